@@ -1,0 +1,41 @@
+import raycast from "@raycast/eslint-config";
+import { defineConfig, globalIgnores } from "eslint/config";
+
+const forbidImports = (regex, message) => ({ "no-restricted-imports": ["error", { patterns: [{ regex, message }] }] });
+
+export default defineConfig(
+  globalIgnores(["dist", "extension/raycast-env.d.ts"]),
+  raycast,
+  {
+    files: ["{companion,shared,extension}/**/*.{ts,tsx}"],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/no-floating-promises": "error",
+      "@typescript-eslint/no-non-null-assertion": "error",
+      "@typescript-eslint/no-unsafe-argument": "error",
+      "@typescript-eslint/no-unsafe-assignment": "error",
+      "@typescript-eslint/no-unsafe-member-access": "error",
+      "@typescript-eslint/no-unsafe-return": "error",
+    },
+  },
+  {
+    files: ["companion/sessions/**"],
+    rules: {
+      ...forbidImports(
+        "^(?!\\./|\\.\\./\\.\\./shared/(protocol|sessions)$)",
+        "The core is pure: it imports only itself and the shared vocabulary.",
+      ),
+      "no-restricted-globals": ["error", "process", "Date", "setTimeout", "setInterval", "fetch"],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            ":matches(Literal[value=/claude|codex|gemini|opencode/i], Identifier[name=/claude|codex|gemini|opencode/i])",
+          message: "The core knows no agent's name.",
+        },
+      ],
+    },
+  },
+  { files: ["extension/**"], rules: forbidImports("/companion/", "The extension imports only shared/.") },
+  { files: ["shared/**"], rules: forbidImports("/(companion|extension)/|^@raycast/", "shared/ serves both sides.") },
+);

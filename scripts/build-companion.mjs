@@ -1,0 +1,14 @@
+import { build } from "esbuild";
+
+await build({
+  entryPoints: ["companion/main.ts"],
+  outfile: "dist/beckon.js",
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  // jsonc-parser's CommonJS build loads its parts in a way that no bundler can follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  // node-notifier finds its macOS program beside its own files. The other two are optional add-ons of ws.
+  external: ["node-notifier", "bufferutil", "utf-8-validate"],
+  logLevel: "warning",
+});
