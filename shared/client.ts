@@ -1,0 +1,117 @@
+import { createConnection } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import WebSocket from "ws";
+import { BeckonError, NOT_RUNNING } from "./errors";
+import { companionMessage, methods, type Method, type Params, type Result, type Snapshot } from "./protocol";
+import { parseJson } from "./text";
+
+const ANSWER_MS = 3000;
+const REPLY_MS = 20_000;
+const RECONNECT_MS = 500;
+
+export interface Client {
+  /** The latest to have arrived. */
+  snapshot: Snapshot;
+  request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
+  /** Resolves, with the reason, when the connection has ended. */
+  closed: Promise<BeckonError>;
+  close(): void;
+}
+
+/** Connects to the companion's Unix socket. Resolves once the first snapshot has arrived. */
+export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) => void): Promise<Client> {
+  // A ws+unix: URL would percent-encode a space in the path.
+  const socket = new WebSocket("ws://localhost/ws", { createConnection: () => createConnection(socketPath) });
+  const pending = new Map<unknown, (result: unknown, error?: Error) => void>();
+  let lastId = 0;
+  let failure = new BeckonError(NOT_RUNNING, "Beckon is not running.", "Start it with `beckon start`.");
+
+  // A hung companion keeps its socket open, so only silence gives it away.
+  let heard = false;
+  const heartbeat = setInterval(() => {
+    if (heard) {
+      heard = false;
+      return socket.ping();
+    }
+    failure = new BeckonError(NOT_RUNNING, "Beckon is not answering.", "Run `beckon stop`, then `beckon start`.");
+    socket.terminate();
+  }, ANSWER_MS);
+  socket.on("pong", () => (heard = true));
+
+  const closed = new Promise<BeckonError>((resolve) => {
+    socket.on("error", (cause) => (failure.cause = cause));
+    socket.on("close", () => {
+      clearInterval(heartbeat);
+      for (const settle of pending.values()) settle(undefined, failure);
+      resolve(failure);
+    });
+  });
+
+  async function request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    if (socket.readyState !== WebSocket.OPEN) throw failure;
+    const id = ++lastId;
+    const result = await new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        settle(undefined, new BeckonError("timeout", `Beckon did not reply to "${method}".`, "Run `beckon doctor`."));
+      }, REPLY_MS);
+      function settle(result: unknown, error?: Error) {
+        clearTimeout(timer);
+        pending.delete(id);
+        return error ? reject(error) : resolve(result);
+      }
+      pending.set(id, settle);
+      socket.send(JSON.stringify({ type: "request", id, method, params }));
+    });
+    return methods[method].result.parse(result) as Result<M>;
+  }
+
+  return new Promise((resolve, reject) => {
+    let client: Client | undefined;
+    void closed.then(reject);
+    socket.on("message", (data) => {
+      heard = true;
+      const message = companionMessage.safeParse(parseJson(String(data))).data;
+      if (message?.type === "snapshot") {
+        onSnapshot?.(message);
+        client ??= { snapshot: message, request, closed, close: () => socket.terminate() };
+        client.snapshot = message;
+        resolve(client);
+      } else if (message) {
+        const { id, result, error } = message;
+        pending.get(id)?.(result, error && new BeckonError(error.code, error.message, error.remedy));
+      }
+    });
+  });
+}
+
+/** Connects for the length of one job. */
+export async function withClient<T>(socketPath: string, job: (client: Client) => T | Promise<T>): Promise<T> {
+  const client = await connect(socketPath);
+  try {
+    return await job(client);
+  } finally {
+    client.close();
+  }
+}
+
+export interface Follower {
+  onSnapshot(snapshot: Snapshot): void;
+  onLost(error: unknown): void;
+}
+
+/** Reports every snapshot, reconnecting as often as it takes, until the signal aborts. */
+export async function follow(socketPath: string, follower: Follower, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    try {
+      const client = await connect(socketPath, (snapshot) => signal.aborted || follower.onSnapshot(snapshot));
+      if (signal.aborted) client.close();
+      signal.addEventListener("abort", client.close);
+      const reason = await client.closed;
+      signal.removeEventListener("abort", client.close);
+      throw reason;
+    } catch (error) {
+      if (!signal.aborted) follower.onLost(error);
+    }
+    await sleep(RECONNECT_MS, undefined, { signal }).catch(() => {});
+  }
+}

@@ -1,0 +1,28 @@
+import type { Problem } from "./protocol";
+
+/** A failure that a person can act on: what happened, and what to do about it. */
+export class BeckonError extends Error implements Problem {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly remedy: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export const NOT_RUNNING = "not-running";
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof BeckonError) return { code: error.code, message: error.message, remedy: error.remedy };
+  return { code: "failed", message: messageOf(error), remedy: "Run `beckon doctor`." };
+}
+
+export const messageOf = (error: unknown): string => String(property(error, "message") ?? error);
+
+/** The `code` of a system error, such as ENOENT, or of a BeckonError. */
+export const codeOf = (error: unknown): unknown => property(error, "code");
+
+const property = (value: unknown, name: string): unknown =>
+  typeof value === "object" && value !== null ? Reflect.get(value, name) : undefined;

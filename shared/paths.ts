@@ -1,0 +1,35 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { BeckonError } from "./errors";
+
+/** macOS allows no more, and Node on Linux cuts a longer path without a word. */
+const MAX_SOCKET_BYTES = 103;
+
+export const defaultHome = (): string => join(homedir(), ".beckon");
+
+export function beckonPaths(folder = process.env.BECKON_HOME) {
+  const home = folder ? resolve(folder.replace(/^~(?=\/|$)/, homedir)) : defaultHome();
+  const socket = join(home, "beckon.sock");
+  if (Buffer.byteLength(socket) > MAX_SOCKET_BYTES) {
+    throw new BeckonError(
+      "path-too-long",
+      `The socket path ${socket} is longer than the ${MAX_SOCKET_BYTES} bytes that the system allows.`,
+      "Set BECKON_HOME to a shorter folder.",
+    );
+  }
+  return {
+    home,
+    socket,
+    app: join(home, "app"),
+    config: join(home, "config.json"),
+    endpoint: join(home, "endpoint.json"),
+    hook: join(home, "hook"),
+    install: join(home, "install.json"),
+    launcher: join(home, "bin", "beckon"),
+    locks: join(home, "locks"),
+    log: join(home, "beckon.log"),
+    state: join(home, "state.json"),
+  };
+}
+
+export type Paths = ReturnType<typeof beckonPaths>;

@@ -1,0 +1,128 @@
+import * as z from "zod";
+
+export const PROTOCOL_VERSION = 1;
+
+export const STATES = ["waiting", "idle", "running", "stale"] as const;
+export type State = (typeof STATES)[number];
+
+export const REQUEST_KINDS = ["permission", "question", "plan"] as const;
+export type RequestKind = (typeof REQUEST_KINDS)[number];
+
+export const sessionId = z.string().regex(/^[A-Za-z0-9._:-]{1,128}$/);
+
+// What the companion sends is read leniently, so that an older client can follow a newer companion.
+
+const problem = z.object({ code: z.string(), message: z.string(), remedy: z.string() });
+export type Problem = z.infer<typeof problem>;
+
+const openRequest = z.object({ id: z.string(), kind: z.string(), summary: z.string(), answerable: z.boolean() });
+
+const row = z.object({
+  id: sessionId,
+  agent: z.string(),
+  agentSessionId: z.string(),
+  state: z.enum(STATES).catch("stale"),
+  reason: z.string(),
+  since: z.number(),
+  unseen: z.boolean(),
+  muted: z.boolean(),
+  title: z.string(),
+  cwd: z.string().optional(),
+  repository: z.string().optional(),
+  worktree: z.string().optional(),
+  branch: z.string().optional(),
+  requests: z.array(openRequest),
+  reply: z.string().optional(),
+  note: z.string().optional(),
+  resumeCommand: z.string().optional(),
+});
+export type Row = z.infer<typeof row>;
+
+const snapshot = z.object({
+  type: z.literal("snapshot"),
+  version: z.number(),
+  sessions: z.array(row),
+  problems: z.array(problem).default([]),
+});
+export type Snapshot = z.infer<typeof snapshot>;
+
+const requestId = z.union([z.string(), z.number()]);
+
+export const requestMessage = z.object({
+  type: z.literal("request"),
+  id: requestId,
+  method: z.string(),
+  params: z.unknown().optional(),
+});
+
+export const companionMessage = z.discriminatedUnion("type", [
+  snapshot,
+  z.object({
+    type: z.literal("reply"),
+    id: requestId.nullable(),
+    result: z.unknown().optional(),
+    error: problem.optional(),
+  }),
+]);
+export type CompanionMessage = z.infer<typeof companionMessage>;
+
+const jump = z.object({
+  reached: z.enum(["pane", "tab", "window", "app", "none"]).catch("app"),
+  confirmed: z.boolean(),
+  reason: z.string(),
+  /** A shell command that would show the session, where no terminal does. */
+  command: z.string().optional(),
+});
+export type Jump = z.infer<typeof jump>;
+
+const requestPart = z.object({
+  label: z.string(),
+  text: z.string(),
+  format: z.enum(["text", "shell", "diff", "json"]).catch("text"),
+});
+export type RequestPart = z.infer<typeof requestPart>;
+
+const none = z.object({});
+const ofSession = z.object({ session: z.string().min(1) });
+
+/** Only this command's background deeplink is accepted, since the companion hands it to `open`. */
+const deeplink = z
+  .string()
+  .regex(/^raycast[a-z-]*:\/\/extensions\/[\w.-]+\/beckon\/agent-status\?launchType=background$/);
+
+export const methods = {
+  focus: { params: ofSession.extend({ fromBanner: z.boolean().default(false) }), result: jump },
+  next: { params: none, result: jump.extend({ session: row.nullable() }) },
+  getRequest: {
+    params: z.object({ request: z.string() }),
+    result: openRequest.extend({ parts: z.array(requestPart) }),
+  },
+  explain: {
+    params: ofSession,
+    result: z.object({
+      session: row,
+      because: z.string(),
+      pid: z.number().optional(),
+      evidence: z.array(z.object({ at: z.number(), source: z.string(), said: z.string() })),
+    }),
+  },
+  markSeen: { params: ofSession, result: none },
+  mute: { params: ofSession.extend({ muted: z.boolean().default(true) }), result: none },
+  menuBarFetched: { params: z.object({ deeplink, byUser: z.boolean().default(false) }), result: none },
+  wakeMenuBar: { params: none, result: z.object({ sent: z.boolean() }) },
+  testAlert: { params: none, result: none },
+  status: {
+    params: none,
+    result: z.object({
+      release: z.string(),
+      pid: z.number(),
+      port: z.number().nullable(),
+      agentsHeardAt: z.record(z.string(), z.number()),
+      menuBar: z.object({ heardAt: z.number().optional(), gaveUp: z.boolean() }),
+    }),
+  },
+};
+
+export type Method = keyof typeof methods;
+export type Params<M extends Method> = z.input<(typeof methods)[M]["params"]>;
+export type Result<M extends Method> = z.infer<(typeof methods)[M]["result"]>;

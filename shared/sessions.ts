@@ -1,0 +1,35 @@
+import { STATES, type Row, type State } from "./protocol";
+
+/** Waiting (longest first), idle (unseen, then latest, first), running, stale. */
+export function compareRows(a: Row, b: Row): number {
+  return (
+    STATES.indexOf(a.state) - STATES.indexOf(b.state) ||
+    Number(b.unseen) - Number(a.unseen) ||
+    (a.state === "idle" ? b.since - a.since : a.since - b.since) ||
+    a.id.localeCompare(b.id)
+  );
+}
+
+/** The states that have rows, in order. */
+export function groupByState(rows: Row[]): { state: State; rows: Row[] }[] {
+  const sorted = rows.toSorted(compareRows);
+  return STATES.map((state) => ({ state, rows: sorted.filter((row) => row.state === state) })).filter(
+    (group) => group.rows.length > 0,
+  );
+}
+
+export const countsAsWaiting = (row: Row): boolean => row.state === "waiting" && !row.muted;
+export const countsAsUnseen = (row: Row): boolean => row.unseen && !row.muted;
+
+export interface Tally {
+  waiting: number;
+  unseen: number;
+  icon: "waiting" | "unseen" | "quiet";
+}
+
+/** All that the closed menu-bar item shows. */
+export function tally(rows: Row[]): Tally {
+  const waiting = rows.filter(countsAsWaiting).length;
+  const unseen = rows.filter(countsAsUnseen).length;
+  return { waiting, unseen, icon: waiting ? "waiting" : unseen ? "unseen" : "quiet" };
+}

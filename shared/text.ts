@@ -1,0 +1,29 @@
+// Control characters, and the marks that reorder text on screen.
+const INVISIBLE = /[\p{Cc}\p{Bidi_Control}]/gu;
+
+/** The start of a text as one line, safe for a terminal, a menu or a banner. */
+export function excerpt(text: string, length = 160): string {
+  // A payload can run to megabytes; only its start is worth cleaning.
+  const start = text.trimStart().slice(0, length * 8);
+  const characters = [...start.replace(INVISIBLE, " ").replace(/\s+/g, " ").trim()];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
+}
+
+/** Spells out invisible characters as `\u{1b}`, keeping tabs and line breaks. */
+export const reveal = (text: string): string =>
+  text.replace(INVISIBLE, (found) => ("\n\t".includes(found) ? found : `\\u{${found.charCodeAt(0).toString(16)}}`));
+
+/** A POSIX shell command line in which every word stays one literal word. */
+export const shellCommand = (...words: string[]): string =>
+  words.map((word) => (/^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Undefined for anything that is not JSON. The parser's own error would quote the text, which may be private. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

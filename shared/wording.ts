@@ -1,0 +1,54 @@
+import type { Jump, Row, State } from "./protocol";
+
+export const STATE_NAMES: Record<State, string> = {
+  waiting: "Waiting",
+  idle: "Idle",
+  running: "Running",
+  stale: "Unconfirmed",
+};
+
+const REASONS = new Map([
+  ["permission", "Needs permission"],
+  ["question", "Has a question"],
+  ["plan", "Plan to review"],
+  ["other", "Needs you"],
+  ["finished", "Finished"],
+  ["failed", "Failed"],
+  ["interrupted", "Interrupted"],
+  ["ready", "Ready"],
+  ["working", "Working"],
+  ["silent", "No word"],
+]);
+
+export const describeReason = ({ reason, state }: Row): string => REASONS.get(reason) ?? STATE_NAMES[state];
+
+/** What is being asked, or how the last reply began. */
+export function describeActivity({ requests: [first, ...others], reply, note }: Row): string {
+  if (first) return others.length ? `${first.summary} (+${others.length} more)` : first.summary;
+  return [reply, note && `(${note})`].filter(Boolean).join(" ");
+}
+
+export const projectName = ({ repository, cwd }: Row): string | undefined =>
+  repository ?? cwd?.split("/").findLast(Boolean);
+
+/** Such as `shop (main)`, or `shop/hotfix (fix-login)` in a linked worktree. */
+export function describePlace(row: Row): string {
+  const folder = [projectName(row), row.worktree].filter(Boolean).join("/");
+  return row.branch ? `${folder} (${row.branch})` : folder;
+}
+
+export function describeDuration(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (minutes < 1) return `${seconds}s`;
+  if (hours < 1) return `${minutes}m`;
+  return hours < 24 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d`;
+}
+
+export const NOBODY_WAITS = "Nobody is waiting";
+
+export function describeJump({ reached, reason, command }: Jump, title: string): string {
+  const outcome = reached === "none" ? `Could not reach ${title}` : `Jumped to ${title}`;
+  return `${outcome}: ${reason}${command ? `. Run: ${command}` : ""}`;
+}
