@@ -1,0 +1,118 @@
+import type { Row } from "../../shared/protocol";
+import { compareRows } from "../../shared/sessions";
+import type { Evidence } from "./evidence";
+import { mergeFacts } from "./facts";
+import { settle } from "./judge";
+import { loseWitness, record } from "./record";
+import { toRow } from "./row";
+import { newSession, type Session } from "./session";
+
+/** With no process to watch, nothing else would ever remove a session that was killed. */
+export const FORGET_MS = 24 * 60 * 60_000;
+
+export interface Change {
+  session: Session;
+  /** Undefined when the session has left the list. */
+  row?: Row;
+}
+
+/** What adapters may read. */
+export interface Sessions {
+  get(id: string): Session | undefined;
+  all(): Session[];
+}
+
+export interface Ledger extends Sessions {
+  /** Takes evidence in. Rows change only in `advance`, so a batch never shows half done. */
+  add(evidence: Evidence[], now: number): void;
+  /** Settles each session that has news or is due, and returns those whose row changed. */
+  advance(now: number): Change[];
+  /** When `advance` is next needed, if no evidence comes first. */
+  dueAt(): number;
+  row(id: string): Row | undefined;
+  rows(): Row[];
+}
+
+/** Holds the sessions, so that one piece of evidence costs the same however many there are. */
+export function createLedger(stored: Omit<Session, "trail">[] = [], savedAt = 0): Ledger {
+  const sessions = new Map<string, Session>(
+    stored.map((session) => {
+      const trail = [{ at: savedAt, source: "state file", said: session.shown?.state ?? "seen" }];
+      return [session.id, loseWitness({ ...session, trail, unwatchedSince: savedAt })];
+    }),
+  );
+  const rows = new Map<string, Row>();
+  const deadlines = new Map<string, number>();
+  const touched = new Set(sessions.keys());
+  let departed: Session[] = [];
+  let nextDeadline = Infinity;
+
+  function remove(session: Session) {
+    for (const collection of [sessions, rows, deadlines, touched]) collection.delete(session.id);
+    departed.push(session);
+  }
+
+  function addOne(evidence: Evidence, now: number) {
+    const { session: id } = evidence;
+    const known = sessions.get(id);
+    const session = known ?? (evidence.type === "seen" ? newSession(id, evidence.facts, evidence.at) : undefined);
+    if (!session) return;
+    if (evidence.type === "ended") return remove(session);
+    touched.add(id);
+    if (evidence.type !== "replaces") return void sessions.set(id, record(session, evidence, now));
+    const previous = sessions.get(evidence.previous);
+    if (!previous || previous === session) return;
+    sessions.set(id, succeed(previous, session));
+    remove(previous);
+  }
+
+  function advanceOne(before: Session, now: number): Change[] {
+    const forgetAt = before.facts.process ? Infinity : before.heardAt + FORGET_MS;
+    if (now >= forgetAt) {
+      remove(before);
+      return [];
+    }
+    const { session, dueAt } = settle(before, now);
+    sessions.set(session.id, session);
+    deadlines.set(session.id, Math.min(dueAt, forgetAt));
+    nextDeadline = Math.min(nextDeadline, dueAt, forgetAt);
+    const row = toRow(session);
+    if (!row || JSON.stringify(row) === JSON.stringify(rows.get(row.id))) return [];
+    rows.set(row.id, row);
+    return [{ session, row }];
+  }
+
+  return {
+    get: (id) => sessions.get(id),
+    all: () => [...sessions.values()],
+    row: (id) => rows.get(id),
+    rows: () => [...rows.values()].sort(compareRows),
+    dueAt: () => nextDeadline,
+    add: (evidence, now) => evidence.forEach((piece) => addOne(piece, now)),
+    advance(now) {
+      if (now >= nextDeadline) {
+        nextDeadline = Infinity;
+        for (const [id, dueAt] of deadlines) {
+          if (dueAt <= now) touched.add(id);
+          else nextDeadline = Math.min(nextDeadline, dueAt);
+        }
+      }
+      const changed = [...touched].flatMap((id) => sessions.get(id) ?? []).flatMap((each) => advanceOne(each, now));
+      const changes = [...departed.map((session) => ({ session })), ...changed];
+      touched.clear();
+      departed = [];
+      return changes;
+    },
+  };
+}
+
+/** The new conversation takes over the old one's terminal and history, but not its turn or its title. */
+function succeed(previous: Session, next: Session): Session {
+  const { agent, agentSessionId, process, terminal, cwd, checkout } = previous.facts;
+  return {
+    ...next,
+    facts: mergeFacts({ agent, agentSessionId, process, terminal, cwd, checkout }, next.facts),
+    muted: previous.muted,
+    trail: [...previous.trail, ...next.trail],
+  };
+}

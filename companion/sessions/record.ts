@@ -1,0 +1,156 @@
+import type { Evidence, Testimony } from "./evidence";
+import { mergeFacts } from "./facts";
+import type { Session } from "./session";
+
+const KEPT_TURNS = 8;
+const KEPT_TRAIL = 20;
+export const MAX_OPEN_REQUESTS = 100;
+
+type Of<Type> = Extract<Evidence, { type: Type }>;
+export type SessionEvidence = Exclude<Evidence, Of<"replaces" | "ended">>;
+
+/** Adds one piece of evidence to a session. It may be late, or a repeat. What it all means is for `judge` to say. */
+export function record(session: Session, evidence: SessionEvidence, now: number): Session {
+  const next = absorb(session, evidence, now);
+  if (evidence.type === "seen") return next;
+  const { at, source, type } = evidence;
+  const fromAgent = type !== "viewed" && type !== "muted";
+  return {
+    ...next,
+    heardAt: fromAgent ? Math.min(now, Math.max(at, next.heardAt)) : next.heardAt,
+    trail: [...next.trail, { at, source, said: summarise(evidence) }].slice(-KEPT_TRAIL),
+  };
+}
+
+function absorb(session: Session, evidence: SessionEvidence, now: number): Session {
+  switch (evidence.type) {
+    case "seen":
+      return { ...session, facts: mergeFacts(session.facts, evidence.facts) };
+    case "turn-started":
+      return startTurn(session, evidence);
+    case "activity": {
+      // Activity never reopens an ended turn, but it can be the first word of a new one.
+      const isNews = !session.turn || (evidence.turn && !session.knownTurns.includes(evidence.turn));
+      return isNews ? enterTurn(session, evidence) : session;
+    }
+    case "turn-ended":
+      return endTurn(session, evidence);
+    case "chore":
+      return { ...session, choreSince: evidence.active ? evidence.at : undefined };
+    case "request-opened":
+      return openRequest(session, evidence);
+    case "request-closed":
+      return { ...session, requests: session.requests.filter(({ key }) => key !== evidence.key) };
+    case "witness":
+      return hearWitness(session, { ...evidence.testimony, at: Math.min(evidence.at, now) }, now);
+    case "witness-lost":
+      return loseWitness(session);
+    case "viewed": {
+      const { turn } = session;
+      return turn?.end ? { ...session, turn: { ...turn, end: { ...turn.end, viewed: true } } } : session;
+    }
+    case "muted":
+      return { ...session, muted: evidence.muted };
+  }
+}
+
+const isEarlierTurn = ({ turn, knownTurns }: Session, id?: string): boolean =>
+  id !== undefined && id !== turn?.id && knownTurns.includes(id);
+
+function enterTurn(session: Session, { turn: id, at }: { turn?: string; at: number }): Session {
+  const knownTurns = id ? [...session.knownTurns, id].slice(-KEPT_TURNS) : session.knownTurns;
+  return { ...session, turn: { id, startedAt: at }, knownTurns, choreSince: undefined };
+}
+
+function startTurn(session: Session, evidence: Of<"turn-started">): Session {
+  const known = evidence.turn !== undefined && session.knownTurns.includes(evidence.turn);
+  const next = known ? session : enterTurn(session, evidence);
+  if (!evidence.byUser) return next;
+  // Whoever can type a prompt has no dialog of an earlier turn in the way.
+  return { ...(known ? next : closeTurnRequests(next, evidence.at)), muted: false };
+}
+
+function endTurn(session: Session, evidence: Of<"turn-ended">): Session {
+  const { turn, shown } = session;
+  const { at, reason, reply, note } = evidence;
+  if (isEarlierTurn(session, evidence.turn)) return session;
+  const isNewTurn = evidence.turn !== undefined && evidence.turn !== turn?.id;
+  const atRest = shown?.state === "idle" && (!turn || turn.end !== undefined);
+  // A turn may finish that nobody saw start. Anything else on a session at rest is a repeat, or a helper's error.
+  if (atRest && !(reason === "finished" && (isNewTurn || !turn))) return session;
+  const next = isNewTurn ? enterTurn(session, evidence) : session;
+  const ended = { startedAt: at, ...next.turn, end: { at, reason, reply, note } };
+  return closeTurnRequests({ ...next, turn: ended, choreSince: undefined }, at);
+}
+
+const closeTurnRequests = (session: Session, at: number): Session => ({
+  ...session,
+  requests: session.requests.filter((request) => request.outlivesTurn || request.at > at),
+});
+
+function openRequest(session: Session, { request, at }: Of<"request-opened">): Session {
+  const { requests, witness } = session;
+  const opened = { ...request, at };
+  if (requests.some(({ key }) => key === request.key) || (witness && closes(witness, opened))) return session;
+  return { ...session, requests: [...requests, opened].slice(-MAX_OPEN_REQUESTS) };
+}
+
+type Witness = Testimony & { at: number };
+
+const closes = (witness: Witness, request: Session["requests"][number]): boolean =>
+  witness.state !== "waiting" && witness.sees.includes(request.kind) && request.at < witness.at;
+
+function hearWitness(before: Session, witness: Witness, now: number): Session {
+  // An observation from the future means that the clock was set back; it must not silence all later ones.
+  if (before.witness && witness.at < before.witness.at && before.witness.at <= now) return before;
+  const session = catchUp(before, witness);
+  const { turn } = session;
+  // Work that resumes before the end was ever shown is a queued prompt: that end will not explain the next rest.
+  const resumed = witness.state === "running" && turn?.end && turn.end.at < witness.at && endIsUnshown(session);
+  return {
+    ...session,
+    witness,
+    turn: resumed ? { id: turn.id, startedAt: turn.startedAt } : turn,
+    requests: session.requests.filter((request) => !closes(witness, request)),
+    choreSince: undefined,
+    unwatchedSince: undefined,
+  };
+}
+
+const endIsUnshown = ({ turn, shown }: Session): boolean =>
+  shown?.state === "running" && turn?.end !== undefined && turn.end.at >= shown.since;
+
+/** If the session moved on while nobody listened, what was stored describes an earlier wait or turn. */
+function catchUp(session: Session, witness: Witness): Session {
+  if (session.unwatchedSince === undefined || witness.at <= session.unwatchedSince) return session;
+  const requests = session.requests.filter(({ kind }) => !witness.sees.includes(kind));
+  const stillAtWork = witness.state !== "idle" && !session.turn?.end;
+  return { ...session, requests, turn: stillAtWork ? session.turn : undefined, shown: undefined };
+}
+
+/** The hooks decide from here on, starting from the witness's last word. */
+export function loseWitness(session: Session): Session {
+  const { witness, turn } = session;
+  const next = { ...session, witness: undefined };
+  if (!witness) return session;
+  if (witness.state !== "idle") return turn ? next : { ...next, choreSince: witness.at };
+  if (!turn || turn.end || turn.startedAt > witness.at) return next;
+  return { ...next, turn: { ...turn, end: { at: witness.at, reason: "interrupted" } } };
+}
+
+function summarise(evidence: SessionEvidence): string {
+  switch (evidence.type) {
+    case "witness":
+      return evidence.testimony.state;
+    case "turn-ended":
+      return `turn ${evidence.reason === "ready" ? "over" : evidence.reason}`;
+    case "request-opened":
+      return `${evidence.request.kind} requested`;
+    case "chore":
+      return evidence.active ? "chore started" : "chore done";
+    case "muted":
+      return evidence.muted ? "muted" : "unmuted";
+    default:
+      return evidence.type.replace("-", " ");
+  }
+}

@@ -1,0 +1,51 @@
+import type { Facts, IdleReason, Request, Testimony, WaitReason } from "./evidence";
+
+export interface TurnEnd {
+  at: number;
+  reason: IdleReason;
+  reply?: string;
+  note?: string;
+  viewed?: boolean;
+}
+
+export interface Turn {
+  id?: string;
+  startedAt: number;
+  end?: TurnEnd;
+}
+
+export type Standing = { since: number } & (
+  | { state: "waiting"; reason: WaitReason }
+  | { state: "idle"; reason: IdleReason }
+  | { state: "running"; reason: "working" }
+);
+
+/** Everything that has been said of one conversation, reduced to what still matters. */
+export interface Session {
+  id: string;
+  facts: Facts;
+  turn?: Turn;
+  /** Ids of the latest turns, by which late evidence is recognised. */
+  knownTurns: string[];
+  choreSince?: number;
+  requests: (Request & { at: number })[];
+  witness?: Testimony & { at: number };
+  /** When the agent last did anything. */
+  heardAt: number;
+  muted: boolean;
+  /** What the user is told. It trails the evidence only to hide blips. */
+  shown?: Standing & { stale: boolean };
+  /** Set on a restored session until a witness speaks: nobody was listening after this time. */
+  unwatchedSince?: number;
+  trail: { at: number; source: string; said: string }[];
+}
+
+export const newSession = (id: string, facts: Facts, at: number): Session => ({
+  id,
+  facts,
+  knownTurns: [],
+  requests: [],
+  heardAt: at,
+  muted: false,
+  trail: [],
+});
