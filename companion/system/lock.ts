@@ -1,0 +1,56 @@
+import { mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "../../shared/errors";
+import type { ProcessId } from "../sessions/evidence";
+import { identify, probe } from "./processes";
+
+// A claim is a numbered symbolic link that names its process, and the highest number holds the lock.
+// Taking over from a dead holder means creating the next number, which only one contender can do.
+// Deleting a stale lock file instead would let a slow contender delete the winner's.
+
+/** Takes the lock for as long as this process lives, or returns the process that has it. */
+export async function acquireLock(folder: string): Promise<"acquired" | ProcessId> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { pid, start = "" } = await identify(process.pid);
+  for (;;) {
+    const [highest = 0] = claims(folder);
+    const holder = await liveClaimant(folder, highest);
+    if (holder) return holder;
+    try {
+      symlinkSync(`${pid} ${start}`, join(folder, `${highest + 1}`));
+    } catch (error) {
+      if (codeOf(error) === "EEXIST") continue;
+      throw error;
+    }
+    const [winner, ...older] = claims(folder);
+    if (winner !== highest + 1) continue;
+    for (const claim of older) rmSync(join(folder, `${claim}`), { force: true });
+    return "acquired";
+  }
+}
+
+export const lockHolder = (folder: string): Promise<ProcessId | undefined> =>
+  liveClaimant(folder, claims(folder)[0] ?? 0);
+
+function claims(folder: string): number[] {
+  const names = unlessMissing(() => readdirSync(folder)) ?? [];
+  return names
+    .map(Number)
+    .filter(Number.isInteger)
+    .sort((a, b) => b - a);
+}
+
+async function liveClaimant(folder: string, claim: number): Promise<ProcessId | undefined> {
+  const [pid, start] = unlessMissing(() => readlinkSync(join(folder, `${claim}`)))?.split(" ") ?? [];
+  const claimant = { pid: Number(pid), start: start || undefined };
+  return claimant.pid > 0 && (await probe(claimant)) !== "gone" ? claimant : undefined;
+}
+
+function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { version } from "../../package.json";
+import type { Paths } from "../../shared/paths";
+
+export const RELEASE = version;
+
+/** The clone, the npm package or the installed app: each has `dist/beckon.js` and `assets/`. */
+export const PACKAGE_ROOT = join(__dirname, "..");
+export const ENTRY = join("dist", "beckon.js");
+
+export const asset = (name: string): string => join(PACKAGE_ROOT, "assets", name);
+
+/** This very copy of Beckon, as a command that needs nothing from the environment. */
+export const ownCommand = (paths: Paths): string[] => [
+  "/usr/bin/env",
+  `BECKON_HOME=${paths.home}`,
+  process.execPath,
+  join(PACKAGE_ROOT, ENTRY),
+];
+
+/** The launcher outlives the clone and any one Node, so it is used wherever setup has written it. */
+export const beckonCommand = (paths: Paths): string[] =>
+  existsSync(paths.launcher) ? [paths.launcher] : ownCommand(paths);

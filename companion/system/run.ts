@@ -1,0 +1,57 @@
+import { execFile } from "node:child_process";
+import { accessSync, constants, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+import { messageOf } from "../../shared/errors";
+import { excerpt } from "../../shared/text";
+
+const TIME_LIMIT_MS = 3000;
+
+export type Outcome = { ok: true; stdout: string } | { ok: false; error: string };
+
+export interface RunOptions {
+  env?: Record<string, string>;
+  timeoutMs?: number;
+}
+
+/** Runs a program with no shell and a time limit. Never throws. */
+export function run(program: string, args: string[], options: RunOptions = {}): Promise<Outcome> {
+  const { env, timeoutMs: timeout = TIME_LIMIT_MS } = options;
+  const file = isAbsolute(program) ? program : findProgram(program, env?.PATH);
+  return new Promise((resolve) => {
+    if (!file) return resolve({ ok: false, error: `${program} is not installed` });
+    const settings = { env: { ...process.env, ...env }, timeout, killSignal: "SIGKILL", maxBuffer: 2 ** 24 } as const;
+    try {
+      execFile(file, args, settings, (error, stdout, stderr) => {
+        if (!error) return resolve({ ok: true, stdout });
+        // Node's own message would quote the arguments, which may hold a user's text.
+        const cause = error.killed ? "did not answer in time" : `failed (${excerpt(stderr) || error.code})`;
+        resolve({ ok: false, error: `${program} ${cause}` });
+      }).stdin?.end();
+    } catch (error) {
+      resolve({ ok: false, error: `${program} could not start (${messageOf(error)})` });
+    }
+  });
+}
+
+/** A login service has almost no PATH, so the usual folders of package managers are searched too. */
+export function findProgram(name: string, preferredPath = ""): string | undefined {
+  const usual = ["/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin", join(homedir(), ".nix-profile/bin")];
+  return findOnPath(name, [preferredPath, process.env.PATH, ...usual, "/usr/bin", "/bin"].join(delimiter));
+}
+
+export const findOnPath = (name: string, path = process.env.PATH ?? ""): string | undefined =>
+  path
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, name))
+    .find(isExecutable);
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
