@@ -1,0 +1,130 @@
+import { BeckonError } from "../../../shared/errors";
+import type { Claim, Evidence, Terminal } from "../../sessions/evidence";
+import type { Sessions } from "../../sessions/ledger";
+import type { Session } from "../../sessions/session";
+import type { Hook } from "../agent";
+import { factsOf, toTitle, type Conversation } from "./conversation";
+import { interpret, isTyped } from "./events";
+import { foreignPayload, isEvent, payload as payloadSchema, type Payload } from "./payload";
+import { testify, type PidFile } from "./pid-file";
+import { createRoster } from "./roster";
+
+const PID_FILE = "pid file";
+
+/** Turns Claude Code's hooks and pid files into evidence. It does no I/O. */
+export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; listHeadless(): boolean }) {
+  const roster = createRoster(sessions);
+  const files = new Map<number, PidFile>();
+
+  const isHidden = (entrypoint?: string) => entrypoint?.startsWith("sdk-") && !listHeadless();
+
+  function fileOf({ pid, sessionId }: { pid?: number; sessionId: string }): PidFile | undefined {
+    const file = pid ? files.get(pid) : undefined;
+    return file?.sessionId === sessionId ? file : undefined;
+  }
+
+  function hook({ event, payload: raw, env, at }: Hook): Evidence[] {
+    if (!isEvent(event) || foreignPayload.safeParse(raw).success) return [];
+    const payload = parsePayload(raw);
+    const { session_id: sessionId } = payload;
+    const pid = /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? "") ? Number(env.CLAUDE_PID) : undefined;
+    const attended = env.CLAUDE_CODE_SESSION_ATTENDED !== "0";
+    const source = `${event} hook`;
+    const known = roster.find(sessionId, pid);
+
+    if (event === "SessionEnd") {
+      // The process goes on with another conversation, whose row will take this one's place.
+      if (!known || (pid && (payload.reason === "clear" || payload.reason === "resume"))) return [];
+      roster.retire(known);
+      return about(known, [{ type: "ended" }], source, at);
+    }
+    if (!known) {
+      const file = fileOf({ pid, sessionId });
+      const isLate = roster.hasLeft(sessionId, pid) && event !== "SessionStart" && event !== "UserPromptSubmit";
+      // Until its pid file is read, a spare process looks like a background session that has just started.
+      const maybeSpare = file ? file.spare : !attended && event === "SessionStart";
+      if (isLate || maybeSpare || file?.parkedJobId || isHidden(env.CLAUDE_CODE_ENTRYPOINT)) return [];
+    }
+
+    const { conversation, succession } = roster.enter(sessionId, pid);
+    if (!payload.agent_id) conversation.cwd = payload.cwd ?? conversation.cwd;
+    if (event === "UserPromptSubmit" && isTyped(payload)) conversation.firstPrompt ??= toTitle(payload.prompt);
+    conversation.projectDir = env.CLAUDE_PROJECT_DIR;
+    conversation.configDir = env.CLAUDE_CONFIG_DIR;
+
+    const inTerminal = attended || env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk-");
+    const terminal = inTerminal ? { process: pid ? { pid } : undefined, env: withoutOwn(env) } : undefined;
+    const claims = interpret(event, payload, { conversation, session: sessions.get(conversation.id), at });
+    return [
+      ...about(conversation, [seen(conversation, terminal), ...succession], source, at),
+      ...statusOf(conversation, at),
+      ...about(conversation, claims, source, at),
+    ];
+  }
+
+  function pidFile(file: PidFile, now: number): Evidence[] {
+    const { pid, sessionId } = file;
+    const unchanged = files.get(pid)?.sessionId === sessionId && files.get(pid)?.start === file.start;
+    files.set(pid, file);
+    if (file.parkedJobId) {
+      // Its row stays until the background process that carries on has appeared.
+      const heir = [...files.values()].find(({ jobId }) => jobId === file.parkedJobId);
+      return heir ? pidFile(heir, now) : [];
+    }
+    const behindHooks = unchanged && roster.hasLeft(sessionId, pid);
+    if (file.spare || behindHooks || (isHidden(file.entrypoint) && !roster.find(sessionId, pid))) return [];
+
+    const { conversation, succession } = roster.enter(sessionId, pid);
+    const parked = file.jobId ? [...files.values()].find(({ parkedJobId }) => parkedJobId === file.jobId) : undefined;
+    const predecessor = parked && roster.ofProcess(parked.pid);
+    if (predecessor) {
+      roster.forget(predecessor.id);
+      succession.push({ type: "replaces", previous: predecessor.id });
+    }
+    const shownBy = file.kind === "bg" ? parked : file;
+    const claims = [seen(conversation, shownBy && terminalOf(shownBy)), ...succession];
+    return [...about(conversation, claims, PID_FILE, now), ...statusOf(conversation, now)];
+  }
+
+  function pidFileGone(pid: number, now: number): Evidence[] {
+    const conversation = files.delete(pid) && roster.ofProcess(pid);
+    if (!conversation) return [];
+    conversation.lastStatus = undefined;
+    return about(conversation, [{ type: "witness-lost" }], PID_FILE, now);
+  }
+
+  const seen = (conversation: Conversation, terminal?: Terminal): Claim => ({
+    type: "seen",
+    facts: { ...factsOf(conversation, fileOf(conversation)), terminal },
+  });
+
+  /** The pid file's status, if the core has not had it yet. */
+  function statusOf(conversation: Conversation, now: number): Evidence[] {
+    const file = fileOf(conversation);
+    const status = file && [file.status, file.waitingFor, file.statusUpdatedAt].join();
+    if (!file || status === conversation.lastStatus || (!file.status && !conversation.lastStatus)) return [];
+    conversation.lastStatus = status;
+    const claim = testify(file);
+    const waiting = claim.type === "witness" && claim.testimony.state === "waiting";
+    if (conversation.unexplainedWait && !waiting) conversation.unexplainedWaitEndedAt = now;
+    conversation.unexplainedWait = waiting && !sessions.get(conversation.id)?.requests.length;
+    return about(conversation, [claim], PID_FILE, file.statusUpdatedAt ?? file.updatedAt ?? now);
+  }
+
+  return { hook, pidFile, pidFileGone, forget: ({ id }: Session) => void (sessions.get(id) || roster.forget(id)) };
+}
+
+function parsePayload(raw: unknown): Payload {
+  const { data } = payloadSchema.safeParse(raw);
+  if (data) return data;
+  throw new BeckonError("bad-payload", "The payload has no session_id.", "Send what Claude Code gives to the hook.");
+}
+
+const about = ({ id }: Conversation, claims: Claim[], source: string, at: number): Evidence[] =>
+  claims.map((claim) => ({ ...claim, session: id, source, at }));
+
+const withoutOwn = (env: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("CLAUDE_")));
+
+/** The file names a pane but not its socket. That is read from the process at the moment of a jump. */
+const terminalOf = ({ pid, start }: PidFile): Terminal => ({ process: { pid, start }, env: {} });

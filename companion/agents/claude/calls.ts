@@ -1,0 +1,78 @@
+import { createHash, randomUUID } from "node:crypto";
+import { kindOf } from "./describe";
+import type { ToolCall } from "./payload";
+
+const KEPT_CALLS = 256;
+/** How far a request can trail the completion of its own call, when another hook allows it at once. */
+const OVERTAKEN_MS = 1000;
+
+interface Call {
+  owner?: string;
+  fingerprint: string;
+  id?: string;
+  /** The key of the request that it raised. */
+  request?: string;
+  doneAt?: number;
+}
+
+export type Calls = ReturnType<typeof trackCalls>;
+
+/**
+ * Pairs requests with tool calls. A `PermissionRequest` has no call id and a completion may have changed its
+ * input, so `PreToolUse`, which has both, is the link. The three can arrive in any order.
+ * An `owner` is a subagent's id, or undefined for the main agent.
+ */
+export function trackCalls() {
+  let calls: Call[] = [];
+
+  function add(call: Call): Call {
+    calls = [...calls.slice(1 - KEPT_CALLS), call];
+    return call;
+  }
+
+  function identify(tool: ToolCall, owner?: string): Call {
+    const id = tool.tool_use_id;
+    const known = id === undefined ? undefined : calls.find((call) => call.id === id);
+    if (known) return known;
+    const fingerprint = fingerprintOf(tool, owner);
+    const unnamed = calls.find((call) => !call.id && !call.doneAt && call.fingerprint === fingerprint);
+    return Object.assign(unnamed ?? add({ owner, fingerprint }), { id });
+  }
+
+  return {
+    began: (tool: ToolCall, owner?: string): void => void identify(tool, owner),
+
+    /** The key for a new request; undefined for a repeat, or for one that is already over. */
+    asked(tool: ToolCall, owner: string | undefined, at: number, isOpen: (key: string) => boolean): string | undefined {
+      const fingerprint = fingerprintOf(tool, owner);
+      const alike = calls.filter((call) => call.fingerprint === fingerprint);
+      const pending = alike.find((call) => !call.request && !call.doneAt);
+      const settled = ({ request, doneAt }: Call) => (request ? isOpen(request) : at - (doneAt ?? 0) < OVERTAKEN_MS);
+      if (!pending && alike.some(settled)) return undefined;
+      const call = pending ?? add({ owner, fingerprint });
+      return (call.request = call.id ?? randomUUID());
+    },
+
+    /** The key of the request that this completion closes. The call's id also finds one from before a restart. */
+    finished(tool: ToolCall, owner: string | undefined, at: number): string | undefined {
+      const call = identify(tool, owner);
+      call.doneAt ??= at;
+      return call.request ?? call.id;
+    },
+
+    /** Forgets an agent's unfinished calls, which will never complete, and returns the keys of their requests. */
+    abandon(owner?: string): string[] {
+      const abandoned = calls.filter((call) => call.owner === owner && !call.doneAt);
+      calls = calls.filter((call) => !abandoned.includes(call));
+      return abandoned.flatMap((call) => call.request ?? []);
+    },
+  };
+}
+
+function fingerprintOf({ tool_name, tool_input }: ToolCall, owner?: string): string {
+  // The input of a question or a plan gains the answer on the way.
+  const input = kindOf(tool_name) === "permission" ? tool_input : undefined;
+  return createHash("sha1")
+    .update(JSON.stringify([owner, tool_name, input]))
+    .digest("base64");
+}

@@ -1,0 +1,57 @@
+import { excerpt, shellCommand } from "../../../shared/text";
+import type { Facts } from "../../sessions/evidence";
+import { trackCalls, type Calls } from "./calls";
+import type { PidFile } from "./pid-file";
+
+const TITLE_LENGTH = 80;
+
+/** What the adapter remembers of one conversation between events. */
+export interface Conversation {
+  id: string;
+  sessionId: string;
+  pid?: number;
+  calls: Calls;
+  firstPrompt?: string;
+  /** Where the main agent is now. It may have moved since it started. */
+  cwd?: string;
+  projectDir?: string;
+  configDir?: string;
+  subagentsAtWork?: boolean;
+  /** The pid file's last status, so that each is reported once. */
+  lastStatus?: string;
+  /** The pid file shows a wait for which no request has come yet; and when such a wait ended. */
+  unexplainedWait?: boolean;
+  unexplainedWaitEndedAt?: number;
+}
+
+export const newConversation = (id: string, sessionId: string, pid?: number): Conversation => ({
+  id,
+  sessionId,
+  pid,
+  calls: trackCalls(),
+});
+
+export const toTitle = (text = ""): string | undefined => excerpt(text, TITLE_LENGTH) || undefined;
+
+export function factsOf(conversation: Conversation, file: PidFile | undefined): Facts {
+  const { sessionId, pid, firstPrompt, cwd } = conversation;
+  const name = toTitle(file?.name);
+  return {
+    agent: "claude",
+    agentSessionId: sessionId,
+    process: pid ? { pid, start: file?.start } : undefined,
+    title: file?.nameSource === "derived" ? (firstPrompt ?? name) : (name ?? firstPrompt),
+    cwd: cwd ?? file?.cwd,
+    resumeCommand: resumeCommand(conversation, file),
+  };
+}
+
+function resumeCommand(conversation: Conversation, file: PidFile | undefined): string {
+  const configDir = file?.configDir ?? conversation.configDir;
+  const claude = configDir ? `CLAUDE_CONFIG_DIR=${shellCommand(configDir)} claude` : "claude";
+  if (file?.kind === "bg" && file.jobId) return `${claude} attach ${shellCommand(file.jobId)}`;
+  // Conversations are filed under the folder that they started in.
+  const folder = file?.cwd ?? conversation.projectDir ?? conversation.cwd;
+  const resume = `${claude} --resume ${shellCommand(conversation.sessionId)}`;
+  return folder ? `${shellCommand("cd", folder)} && ${resume}` : resume;
+}

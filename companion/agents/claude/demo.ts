@@ -1,0 +1,38 @@
+import type { Event } from "./payload";
+
+export interface ScriptedHook {
+  event: Event;
+  project: string;
+  payload: object;
+}
+
+const session =
+  (project: string) =>
+  (event: Event, fields: object): ScriptedHook => ({ event, project, payload: { session_id: project, ...fields } });
+
+const shop = session("shop");
+const docs = session("docs");
+const test = { tool_name: "Bash", tool_input: { command: "npm test" } };
+
+/** What `beckon demo` plays. */
+export const SCENES: { caption: string; hooks: ScriptedHook[] }[] = [
+  {
+    caption: "Two agents get to work.",
+    hooks: [
+      shop("UserPromptSubmit", { prompt: "Demo: fix the login test" }),
+      docs("UserPromptSubmit", { prompt: "Demo: update the API guide" }),
+    ],
+  },
+  {
+    caption: "One is blocked on a permission. It goes to the top, and an alert is sent.",
+    hooks: [shop("PreToolUse", { ...test, tool_use_id: "1" }), shop("PermissionRequest", test)],
+  },
+  {
+    caption: "You allow it, and the alert is withdrawn.",
+    hooks: [shop("PostToolUse", { ...test, tool_use_id: "1" })],
+  },
+  {
+    caption: "The other finishes, and stays marked until you have seen it.",
+    hooks: [docs("Stop", { last_assistant_message: "The guide now covers pagination." })],
+  },
+];

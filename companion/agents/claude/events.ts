@@ -1,0 +1,131 @@
+import { randomUUID } from "node:crypto";
+import { excerpt } from "../../../shared/text";
+import type { Claim } from "../../sessions/evidence";
+import type { Session } from "../../sessions/session";
+import type { Conversation } from "./conversation";
+import { describeCall, type Description } from "./describe";
+import type { Event, Payload } from "./payload";
+import { SHELL_NOTE } from "./pid-file";
+
+/** The key of a request that is known only from a notification. */
+const NOTIFIED = "notification";
+/** How far a request can trail the wait that the pid file showed for it. */
+const LATE_REQUEST_MS = 1000;
+
+interface Context {
+  conversation: Conversation;
+  /** As the core has it, before this event. */
+  session: Session | undefined;
+  at: number;
+}
+
+/** What one hook event says about the state of its conversation. */
+export function interpret(event: Event, payload: Payload, context: Context): Claim[] {
+  const { conversation, session, at } = context;
+  const { calls } = conversation;
+  const { agent_id: owner, prompt_id: turn } = payload;
+  const open = session?.requests.map(({ key }) => key) ?? [];
+  const close = (...keys: (string | undefined)[]): Claim[] =>
+    open.filter((key) => keys.includes(key)).map((key) => ({ type: "request-closed", key }));
+  // A subagent's events carry the id of whichever turn the main agent is on.
+  const activity: Claim = { type: "activity", turn: owner ? undefined : turn };
+  const reply = payload.last_assistant_message && excerpt(payload.last_assistant_message);
+
+  switch (event) {
+    case "SessionStart":
+    case "SessionEnd":
+      return [];
+
+    case "UserPromptSubmit":
+      if (isTyped(payload)) calls.abandon();
+      return [{ type: "turn-started", turn, byUser: isTyped(payload) }];
+
+    case "PreToolUse":
+      calls.began(payload, owner);
+      return [activity];
+
+    case "PermissionRequest": {
+      const key = calls.asked(payload, owner, at, (key) => open.includes(key));
+      const overAlready = at - (conversation.unexplainedWaitEndedAt ?? 0) < LATE_REQUEST_MS;
+      conversation.unexplainedWait = false;
+      conversation.unexplainedWaitEndedAt = undefined;
+      if (!key || (overAlready && session?.witness?.state !== "waiting")) return [activity];
+      return [activity, ...close(NOTIFIED), request(key, describeCall(payload), owner)];
+    }
+
+    case "PostToolUse":
+    case "PostToolUseFailure":
+    case "PostToolBatch": {
+      const keys = (payload.tool_calls ?? [payload]).map((call) => calls.finished(call, owner, at));
+      return [activity, ...close(NOTIFIED, ...keys)];
+    }
+
+    case "Elicitation":
+      conversation.unexplainedWait = false;
+      return [request(elicitationKey(payload), fromMessage("question", payload), owner)];
+
+    case "ElicitationResult":
+      return close(elicitationKey(payload), NOTIFIED);
+
+    case "Notification":
+      return interpretNotification(payload, context);
+
+    case "Stop": {
+      const running = (type: string) =>
+        payload.background_tasks?.some((task) => task.type === type && (task.status ?? "running") === "running");
+      const closed = close(...calls.abandon());
+      conversation.subagentsAtWork = running("subagent");
+      if (conversation.subagentsAtWork) return [activity, ...closed];
+      return [{ type: "turn-ended", turn, reason: "finished", reply, note: running("shell") ? SHELL_NOTE : undefined }];
+    }
+
+    case "StopFailure":
+      if (owner) return close(...calls.abandon(owner));
+      calls.abandon();
+      return [{ type: "turn-ended", turn, reason: "failed", reply }];
+
+    case "Interrupt":
+      calls.abandon();
+      // Esc goes to a dialog first, so none is left open, a subagent's included.
+      return [...close(...open), { type: "turn-ended", turn, reason: "interrupted" }];
+
+    case "SubagentStop":
+      return owner ? close(...calls.abandon(owner)) : [];
+
+    case "PreCompact":
+      // Automatic compaction is part of a turn. Whoever typed /compact has seen the last reply.
+      return payload.trigger === "manual" ? [{ type: "viewed" }, { type: "chore", active: true }] : [];
+
+    case "PostCompact":
+      return [{ type: "chore", active: false }];
+  }
+}
+
+/** Claude Code also prompts itself, when background work ends. */
+export const isTyped = ({ prompt }: Payload): boolean => !prompt?.startsWith("<task-notification>");
+
+/** Notifications come seconds late and name no request, so they only stand in for what was missed. */
+function interpretNotification(payload: Payload, { session, conversation }: Context): Claim[] {
+  const { notification_type: type } = payload;
+  if (type === "idle_prompt") {
+    return session?.witness || conversation.subagentsAtWork ? [] : [{ type: "turn-ended", reason: "ready" }];
+  }
+  if (session?.requests.length) return [];
+  if (type === "agent_needs_input") return [request(NOTIFIED, fromMessage("question", payload))];
+  if (session?.witness) return [];
+  const kind = type === "permission_prompt" ? "permission" : type === "elicitation_dialog" ? "question" : undefined;
+  return kind ? [{ type: "activity", turn: payload.prompt_id }, request(NOTIFIED, fromMessage(kind, payload))] : [];
+}
+
+const request = (key: string, description: Description, owner?: string): Claim => ({
+  type: "request-opened",
+  request: { id: randomUUID(), key, outlivesTurn: owner !== undefined, ...description },
+});
+
+const elicitationKey = ({ mcp_server_name: server = "" }: Payload): string => `elicitation:${server}`;
+
+const fromMessage = (kind: Description["kind"], { message = "", mcp_server_name: server }: Payload): Description => ({
+  kind,
+  summary: excerpt(server ? `${server}: ${message}` : message),
+  parts: [{ label: "Message", format: "text", text: message }],
+});

@@ -1,0 +1,38 @@
+import { isAbsolute, resolve } from "node:path";
+import type { Agent } from "../agent";
+import { createAdapter } from "./adapter";
+import { defaultFolder, installer } from "./installer";
+import { watchPidFiles } from "./watcher";
+
+export const claude: Agent = {
+  name: "claude",
+  label: "Claude Code",
+  installer,
+
+  async observe({ folders, sessions, config, report, signal }) {
+    const adapter = createAdapter({ sessions, listHeadless: () => config()["list.headless"] });
+    const watched = new Set<string>();
+
+    async function watch(folder: string) {
+      if (watched.has(folder)) return;
+      watched.add(folder);
+      const configDir = folder === defaultFolder() ? undefined : folder;
+      await watchPidFiles(
+        folder,
+        (pid, file) =>
+          report(file ? adapter.pidFile({ ...file, configDir }, Date.now()) : adapter.pidFileGone(pid, Date.now())),
+        signal,
+      );
+    }
+
+    await Promise.all([defaultFolder(), ...installer.detect(), ...folders].map(watch));
+    return {
+      forget: adapter.forget,
+      hook(hook) {
+        report(adapter.hook(hook));
+        const folder = hook.env.CLAUDE_CONFIG_DIR;
+        if (folder && isAbsolute(folder)) void watch(resolve(folder));
+      },
+    };
+  },
+};

@@ -1,0 +1,103 @@
+import { existsSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import * as z from "zod";
+import { parseJson } from "../../../shared/text";
+import { readText, removeIfEmpty, tilde, toJson, writeAtomically } from "../../system/files";
+import { findOnPath } from "../../system/run";
+import type { Advice, HookCommand, Installer } from "../agent";
+import { EVENTS, lenient, TOOL_EVENTS } from "./payload";
+import { watchPidFiles } from "./watcher";
+
+/** The script gives up after 0.3 s by itself. This is the backstop, in seconds. */
+const HOOK_TIMEOUT = 5;
+
+export const defaultFolder = (): string => join(homedir(), ".claude");
+
+const pluginFolder = (folder: string) => join(folder, "skills", "beckon");
+
+/** As a plugin the hooks leave settings.json alone, and an older version skips events that it lacks. */
+export const installer: Installer = {
+  detect() {
+    const chosen = process.env.CLAUDE_CONFIG_DIR;
+    const usesDefault = existsSync(defaultFolder()) || (!chosen && findOnPath("claude"));
+    return [...new Set([...(chosen ? [resolve(chosen)] : []), ...(usesDefault ? [defaultFolder()] : [])])];
+  },
+
+  status(folder, command) {
+    const files = pluginFiles(folder, command);
+    if (files.every(([file, content]) => readText(file) === content)) return "current";
+    return files.some(([file]) => existsSync(file)) ? "outdated" : "missing";
+  },
+
+  describe: (folder) => `Add Claude Code's hooks as a plugin in ${tilde(pluginFolder(folder))}`,
+
+  install(folder, command) {
+    for (const [file, content] of pluginFiles(folder, command)) writeAtomically(file, content, 0o644);
+  },
+
+  afterInstall: "Claude Code sessions that are already running need /reload-plugins to say what they are asking.",
+
+  async uninstall(folder) {
+    const plugin = pluginFolder(folder);
+    if (!existsSync(plugin)) return undefined;
+    for (const [file] of pluginFiles(folder, String)) {
+      rmSync(file, { force: true });
+      removeIfEmpty(dirname(file));
+    }
+    if (await hasLiveSession(folder)) {
+      return `${tilde(plugin)} stays, empty: running Claude Code sessions print errors without it. Delete it once they have ended.`;
+    }
+    removeIfEmpty(plugin);
+    removeIfEmpty(dirname(plugin));
+    return existsSync(plugin) ? `${tilde(plugin)} stays: it holds files that are not Beckon's.` : undefined;
+  },
+
+  diagnose(folder) {
+    const settings = readSettings(join(folder, "settings.json"));
+    const state = readSettings(join(folder === defaultFolder() ? homedir() : folder, ".claude.json"));
+    const channel = settings.preferredNotifChannel ?? state.preferredNotifChannel ?? "auto";
+    const advice: Advice[] = [];
+    if (settings.disableAllHooks) {
+      advice.push({
+        level: "problem",
+        message: `disableAllHooks is set in ${tilde(join(folder, "settings.json"))}, so Beckon's hooks do not run.`,
+        remedy: "Remove that setting.",
+      });
+    }
+    if (channel !== "notifications_disabled" && channel !== "terminal_bell") {
+      advice.push({
+        level: "note",
+        message: `Claude Code's own notifications (preferredNotifChannel: ${channel}) double Beckon's in iTerm2, Ghostty and kitty.`,
+        remedy: "To keep only Beckon's, disable notifications in Claude Code's /config.",
+      });
+    }
+    return advice;
+  },
+};
+
+function pluginFiles(folder: string, command: HookCommand): [file: string, content: string][] {
+  const handlers = EVENTS.map((event) => {
+    const async = TOOL_EVENTS.some((name) => name === event) || undefined;
+    return [event, [{ hooks: [{ type: "command", command: command(event), timeout: HOOK_TIMEOUT, async }] }]] as const;
+  });
+  const manifest = { name: "beckon", version: "1.0.0", description: "Tells Beckon when this session is waiting." };
+  return [
+    [join(pluginFolder(folder), ".claude-plugin", "plugin.json"), toJson(manifest)],
+    [join(pluginFolder(folder), "hooks", "hooks.json"), toJson({ hooks: Object.fromEntries(handlers) })],
+  ];
+}
+
+async function hasLiveSession(folder: string): Promise<boolean> {
+  const once = new AbortController();
+  let found = false;
+  await watchPidFiles(folder, (_, file) => (found ||= file !== undefined), once.signal);
+  once.abort();
+  return found;
+}
+
+const settings = z
+  .object({ preferredNotifChannel: lenient(z.string()), disableAllHooks: lenient(z.boolean()) })
+  .catch({});
+
+const readSettings = (file: string) => settings.parse(parseJson(readText(file)?.replace(/^\uFEFF/, "") ?? ""));

@@ -1,0 +1,62 @@
+import * as z from "zod";
+import { REQUEST_KINDS } from "../../../shared/protocol";
+import type { Claim, Testimony } from "../../sessions/evidence";
+import type { ProcessInfo } from "../../system/processes";
+import { lenient } from "./payload";
+
+const text = lenient(z.string().min(1).max(4096));
+const time = lenient(z.number());
+
+/** What each Claude Code process keeps in `<config folder>/sessions/<pid>.json`. */
+export const pidFile = z.object({
+  pid: z.int().positive(),
+  sessionId: z.string().min(1).max(256),
+  cwd: lenient(z.string().startsWith("/").max(4096)),
+  startedAt: time,
+  procStart: text,
+  pidDomain: text,
+  kind: text,
+  entrypoint: text,
+  name: text,
+  nameSource: text,
+  jobId: text,
+  parkedJobId: text,
+  spare: lenient(z.boolean()),
+  status: text,
+  waitingFor: text,
+  statusUpdatedAt: time,
+  updatedAt: time,
+});
+
+export type PidFile = z.infer<typeof pidFile> & {
+  /** The start of the live process that wrote it. */
+  start?: string;
+  /** Its config folder, unless that is the default. */
+  configDir?: string;
+};
+
+export const SHELL_NOTE = "a background shell is running";
+
+/** What the file says about the session's state. */
+export function testify({ status, waitingFor }: PidFile): Claim {
+  const witness = (testimony: Testimony): Claim => ({ type: "witness", testimony });
+  const sees = REQUEST_KINDS;
+  if (status === "busy") return witness({ state: "running", sees });
+  if (status === "idle") return witness({ state: "idle", sees });
+  if (status === "shell") return witness({ state: "idle", note: SHELL_NOTE, sees });
+  // A menu that the user opened hides whether a turn is running behind it.
+  if (status !== "waiting" || waitingFor === "dialog open") return { type: "witness-lost" };
+  const reason =
+    waitingFor === "permission prompt" ? "permission" : waitingFor === "input needed" ? "question" : "other";
+  return witness({ state: "waiting", reason, sees });
+}
+
+/** `ps` gives a start in whole seconds. */
+const START_SLACK_MS = 2000;
+
+/** A killed process leaves its file behind, and its pid may have been reused. A container's pids mean nothing here. */
+export function wasWrittenBy(file: PidFile, { startTicks, startedAt }: ProcessInfo): boolean {
+  if (startTicks) return !file.procStart || file.procStart === startTicks;
+  if (file.pidDomain?.startsWith("linux:")) return false;
+  return !startedAt || !file.startedAt || startedAt <= file.startedAt + START_SLACK_MS;
+}

@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseJson } from "../../../shared/text";
+import { probe } from "../../system/processes";
+import { watchFolder } from "../../system/watch";
+import { pidFile, wasWrittenBy, type PidFile } from "./pid-file";
+
+/** File events can be dropped, so the files are also read this often while there are any. */
+const RECHECK_MS = 2000;
+/** The file is written in place. Unreadable for longer than this, it is broken rather than half written. */
+const TORN_MS = 1500;
+
+/** Reports each pid file of a live process when it changes, and `undefined` when it stops being usable. */
+export async function watchPidFiles(
+  configFolder: string,
+  report: (pid: number, file: PidFile | undefined) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const folder = join(configFolder, "sessions");
+  const known = new Map<string, { text?: string; tornAt?: number }>();
+  let recheck: NodeJS.Timeout | undefined;
+  let queue = Promise.resolve();
+
+  async function read(name: string) {
+    const pid = parseInt(name);
+    const text = attempt(() => readFileSync(join(folder, name), "utf8"));
+    const last = known.get(name);
+    if (text === undefined) return known.delete(name) ? report(pid, undefined) : undefined;
+    if (text === last?.text && !last.tornAt) return;
+
+    const file = pidFile.safeParse(parseJson(text)).data;
+    if (file?.pid !== pid) {
+      const tornAt = last?.tornAt ?? Date.now();
+      known.set(name, { tornAt });
+      return Date.now() - tornAt > TORN_MS ? report(pid, undefined) : undefined;
+    }
+    const writer = await probe({ pid });
+    if (signal.aborted) return;
+    known.set(name, writer === "unknown" ? {} : { text });
+    if (writer === "unknown") return;
+    report(pid, writer !== "gone" && wasWrittenBy(file, writer) ? { ...file, start: writer.start } : undefined);
+  }
+
+  async function scan(changed?: string) {
+    if (signal.aborted) return;
+    const names = changed ? [changed] : new Set([...known.keys(), ...(attempt(() => readdirSync(folder)) ?? [])]);
+    // A private key lies beside each file.
+    await Promise.all([...names].filter((name) => /^\d+\.json$/.test(name)).map(read));
+    if (known.size && !signal.aborted) recheck ??= setTimeout(onTimer, RECHECK_MS);
+  }
+
+  // One scan at a time, so that a slow probe cannot put two readings out of order.
+  const enqueue = (changed?: string) => (queue = queue.then(() => scan(changed)));
+
+  function onTimer() {
+    recheck = undefined;
+    void enqueue();
+  }
+
+  signal.addEventListener("abort", () => clearTimeout(recheck));
+  watchFolder(folder, (name) => void enqueue(name), signal);
+  await enqueue();
+}
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
