@@ -1,0 +1,24 @@
+import type { ProcessId } from "../sessions/evidence";
+import type { AlertKind } from "./policy";
+
+export interface Banner {
+  session: string;
+  kind: AlertKind;
+  title: string;
+  subtitle: string;
+  body: string;
+  sound: boolean;
+  /** The shell command that a click runs. It holds no state, so it also works after a restart. */
+  onClick: string;
+}
+
+/** One system's way of showing banners. */
+export interface Channel {
+  /** Resolves when the banner can be withdrawn. A failure may come later than that. */
+  show(banner: Banner, events: { started(process: ProcessId): void; failed(cause: string): void }): Promise<void>;
+  /** `process` is the one that `started` named, perhaps to an earlier companion. */
+  withdraw(session: string, process?: ProcessId): Promise<void>;
+  /** A plainer way, with no click and no withdrawal. */
+  fallBack(banner: Banner): Promise<unknown>;
+  remedy: string;
+}

@@ -1,0 +1,77 @@
+import type { Row } from "../../shared/protocol";
+import { tally } from "../../shared/sessions";
+import { run } from "../system/run";
+
+const DEBOUNCE_MS = 250;
+const FETCH_WITHIN_MS = 4000;
+/** Each unanswered deeplink may be a confirmation dialog in the user's face. */
+const MAX_MISSES = 3;
+
+export interface Registration {
+  deeplink: string;
+  heardAt: number;
+}
+
+interface Options {
+  stored?: Registration;
+  rows(): Row[];
+  enabled(): boolean;
+  /** Resolves with whether the deeplink was sent. */
+  open?(deeplink: string): Promise<boolean>;
+  signal: AbortSignal;
+}
+
+/** Raycast unloads the menu-bar command once it has drawn. This wakes it when what it shows is out of date. */
+export function createMenuBar({ stored, rows, enabled, open = openInRaycast, signal }: Options) {
+  let registration = stored;
+  let drawn: string | undefined;
+  let wokenAt = -Infinity;
+  let misses = 0;
+  let debounce: NodeJS.Timeout | undefined;
+
+  const face = () => JSON.stringify(tally(rows()));
+  const gaveUp = () => misses >= MAX_MISSES && Date.now() - wokenAt > FETCH_WITHIN_MS;
+
+  async function wake(): Promise<boolean> {
+    if (!registration) return false;
+    // Counted as a miss until a fetch follows, which may be before `open` returns.
+    [wokenAt, misses] = [Date.now(), misses + 1];
+    const sent = await open(registration.deeplink);
+    if (!sent) misses = Math.max(0, misses - 1);
+    return sent;
+  }
+
+  function wakeIfChanged() {
+    debounce = undefined;
+    if (!enabled() || misses >= MAX_MISSES || face() === drawn) return;
+    drawn = face();
+    void wake();
+  }
+
+  signal.addEventListener("abort", () => clearTimeout(debounce));
+  return {
+    wake,
+    registration: () => registration,
+    status: () => ({ heardAt: registration?.heardAt, gaveUp: gaveUp() }),
+
+    rowsChanged() {
+      if (registration) debounce ??= setTimeout(wakeIfChanged, DEBOUNCE_MS);
+    },
+
+    fetched(deeplink: string, byUser: boolean) {
+      registration = { deeplink, heardAt: Date.now() };
+      drawn = face();
+      if (Date.now() - wokenAt <= FETCH_WITHIN_MS) misses = 0;
+      // The interval's fetches prove nothing about deeplinks. Opening the menu earns them one more try.
+      else if (byUser) misses = Math.min(misses, MAX_MISSES - 1);
+    },
+  };
+}
+
+export type MenuBar = ReturnType<typeof createMenuBar>;
+
+async function openInRaycast(deeplink: string): Promise<boolean> {
+  // `open` would start Raycast if it were not running.
+  const running = await run("pgrep", ["-x", "-U", `${process.getuid?.()}`, "Raycast|Raycast Beta"]);
+  return running.ok && (await run("open", ["-g", deeplink])).ok;
+}
