@@ -1,0 +1,87 @@
+import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
+import { WebSocketServer, type WebSocket } from "ws";
+import * as z from "zod";
+import { BeckonError, toProblem } from "../../shared/errors";
+import {
+  methods,
+  requestMessage,
+  type CompanionMessage,
+  type Method,
+  type Result,
+  type Snapshot,
+} from "../../shared/protocol";
+import { excerpt, parseJson } from "../../shared/text";
+
+const MAX_MESSAGE_BYTES = 2 ** 20;
+
+type Checked<M extends Method> = z.output<(typeof methods)[M]["params"]>;
+export type Handlers = { [M in Method]: (params: Checked<M>) => Result<M> | Promise<Result<M>> };
+
+/** The WebSocket side: a snapshot on connecting and on each change, and one reply for each request. */
+export function serveClients(snapshot: () => Snapshot, handlers: Handlers, onConnect: () => void) {
+  const server = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+  const sending = new WeakSet<WebSocket>();
+  const behind = new WeakSet<WebSocket>();
+
+  /** A client that reads slowly, or never, is owed only the latest snapshot. */
+  function push(client: WebSocket, text = JSON.stringify(snapshot())) {
+    if (sending.has(client) && client.bufferedAmount > 0) return void behind.add(client);
+    sending.add(client);
+    client.send(text, () => {
+      sending.delete(client);
+      if (behind.delete(client)) push(client);
+    });
+  }
+
+  function welcome(client: WebSocket) {
+    client.on("error", () => client.terminate());
+    client.on("message", async (data) => client.send(JSON.stringify(await answer(String(data), handlers))));
+    push(client);
+    onConnect();
+  }
+
+  return {
+    upgrade: (request: IncomingMessage, socket: Duplex, head: Buffer) =>
+      server.handleUpgrade(request, socket, head, welcome),
+    broadcast() {
+      if (!server.clients.size) return;
+      const text = JSON.stringify(snapshot());
+      for (const client of server.clients) push(client, text);
+    },
+    close: () => server.clients.forEach((client) => client.terminate()),
+  };
+}
+
+export type Clients = ReturnType<typeof serveClients>;
+
+async function answer(text: string, handlers: Handlers): Promise<CompanionMessage> {
+  const request = requestMessage.safeParse(parseJson(text)).data;
+  const id = request?.id ?? null;
+  try {
+    if (!request) {
+      throw new BeckonError(
+        "bad-request",
+        "That is not a request.",
+        'Send { "type": "request", "id", "method", "params" } as JSON.',
+      );
+    }
+    if (!Object.hasOwn(methods, request.method)) {
+      throw new BeckonError(
+        "unsupported",
+        `There is no method "${excerpt(request.method, 60)}".`,
+        "Update Beckon, and run `beckon setup`.",
+      );
+    }
+    return { type: "reply", id, result: await call(handlers, request.method as Method, request.params ?? {}) };
+  } catch (error) {
+    return { type: "reply", id, error: toProblem(error) };
+  }
+}
+
+function call<M extends Method>(handlers: Handlers, method: M, params: unknown) {
+  const { data, error } = methods[method].params.safeParse(params);
+  if (error)
+    throw new BeckonError("bad-params", excerpt(z.prettifyError(error)), `See "${method}" in docs/protocol.md.`);
+  return handlers[method](data as Checked<M>);
+}

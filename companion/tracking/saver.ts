@@ -1,0 +1,26 @@
+import { toProblem } from "../../shared/errors";
+import type { Problems } from "../system/problems";
+import { saveState, type State } from "./state-file";
+
+const LAZY_MS = 5000;
+
+export function createSaver(file: string, collect: () => Omit<State, "savedAt">, problems: Problems) {
+  let timer: NodeJS.Timeout | undefined;
+
+  /** Synchronous, so that what is about to be shown or sent is on disk first. */
+  function now() {
+    clearTimeout(timer);
+    timer = undefined;
+    try {
+      saveState(file, { ...collect(), savedAt: Date.now() });
+      problems.set("saving");
+    } catch (error) {
+      problems.set("saving", toProblem(error));
+    }
+  }
+
+  /** For changes that a crash may lose without harm. */
+  const soon = (): void => void (timer ??= setTimeout(now, LAZY_MS).unref());
+
+  return { now, soon };
+}
