@@ -1,0 +1,18 @@
+import { beckonPaths } from "../../../shared/paths";
+import { DEFAULTS, KEYS, readConfig, SETTINGS, toKey, writeSetting } from "../../system/config";
+import { print } from "../output";
+
+export const SETTINGS_HELP = [
+  "\nSettings, with their defaults:",
+  ...KEYS.map((key) => `  ${key.padEnd(17)}${String(DEFAULTS[key]).padEnd(7)}${SETTINGS[key].description}`),
+].join("\n");
+
+export function getConfig(name?: string): void {
+  const key = name === undefined ? undefined : toKey(name);
+  const { config } = readConfig(beckonPaths().config);
+  print(key ? String(config[key]) : KEYS.map((each) => `${each} = ${config[each]}`).join("\n"));
+}
+
+export function setConfig(name: string, value: string): void {
+  print(`${name} = ${writeSetting(beckonPaths().config, toKey(name), value)}`);
+}

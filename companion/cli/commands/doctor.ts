@@ -1,0 +1,34 @@
+import { withClient } from "../../../shared/client";
+import { toProblem } from "../../../shared/errors";
+import { beckonPaths, type Paths } from "../../../shared/paths";
+import { reveal } from "../../../shared/text";
+import { diagnose, type Finding } from "../../setup/doctor";
+import { colours, print, printJson } from "../output";
+
+const MARKS = { ok: colours.green("✓"), note: colours.yellow("•"), problem: colours.red("✗") };
+
+export async function doctor({ json, testAlert }: { json?: boolean; testAlert?: boolean }): Promise<void> {
+  const paths = beckonPaths();
+  const sent = testAlert ? await sendTestAlert(paths) : [];
+  const known = await diagnose(paths);
+  // A test that fails is also among the companion's own problems.
+  const findings = [...known, ...sent.filter(({ message }) => !known.some((other) => other.message === message))];
+  const ok = findings.every(({ level }) => level !== "problem");
+  if (!ok) process.exitCode = 1;
+  if (json) return printJson({ ok, findings });
+  for (const { level, message, remedy } of findings) {
+    print(`${MARKS[level]} ${reveal(message)}${remedy ? `\n  ${colours.dim(reveal(remedy))}` : ""}`);
+  }
+}
+
+async function sendTestAlert({ socket }: Paths): Promise<Finding[]> {
+  const topic = "notifications";
+  try {
+    await withClient(socket, (client) => client.request("testAlert", {}));
+    const remedy = "If none appeared, check Do Not Disturb and the system's notification settings.";
+    return [{ topic, level: "ok", message: "A test alert was sent.", remedy }];
+  } catch (error) {
+    const { message, remedy } = toProblem(error);
+    return [{ topic, level: "problem", message, remedy }];
+  }
+}

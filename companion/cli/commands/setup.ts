@@ -1,0 +1,101 @@
+import { dirname } from "node:path";
+import { beckonPaths, type Paths } from "../../../shared/paths";
+import { shellCommand } from "../../../shared/text";
+import { AGENTS } from "../../agents/index";
+import { installApp, requireCurl } from "../../setup/app";
+import { findConnections, type Connection } from "../../setup/connections";
+import { companionStatus, startDaemon, stopDaemon } from "../../setup/daemon";
+import { createLink, isOnPath, proposeLink } from "../../setup/path-link";
+import { findRaycast } from "../../setup/raycast";
+import { readRecord, writeRecord } from "../../setup/record";
+import { loginService } from "../../setup/service";
+import { tilde, writeAtomically } from "../../system/files";
+import { print } from "../output";
+import { agreeTo, carryOut, type Step } from "../plan";
+import { connectRaycast } from "../raycast-steps";
+
+interface Options {
+  yes?: boolean;
+  dryRun?: boolean;
+  service: boolean;
+}
+
+export async function setup({ yes, dryRun, service }: Options): Promise<void> {
+  requireCurl();
+  const paths = beckonPaths();
+  const connections = findConnections(paths, readRecord(paths).folders);
+  const link = proposeLink();
+  const raycast = service && findRaycast();
+
+  const steps: Step[] = [
+    { does: `Install Beckon in ${tilde(paths.home)}`, vital: true, run: () => installApp(paths) },
+    ...connections.map((connection) => connectStep(connection, paths)),
+    ...(link ? [linkStep(link, paths)] : []),
+    ...(service ? [await serviceStep(paths)] : []),
+    ...(raycast
+      ? [{ does: "Build the extension and hand it to Raycast", run: () => connectRaycast(raycast, paths, !yes) }]
+      : []),
+  ];
+  if (!(await agreeTo("Setup", steps, { yes, dryRun, byDefault: true }))) return;
+  await carryOut(steps, { yes });
+
+  print();
+  for (const { installer } of new Set(connections.map(({ agent }) => agent))) print(installer.afterInstall);
+  if (!connections.length)
+    print(`No agent was found. Install ${AGENTS.map(({ label }) => label).join(" or ")}, then run setup again.`);
+  if (service) return print("`beckon list` shows your sessions, and `beckon doctor` checks the whole.");
+  const running = await companionStatus(paths);
+  print(
+    running
+      ? "Restart the companion to use this copy: `beckon stop`, then `beckon start`."
+      : "Nothing was started. Run `beckon start`.",
+  );
+}
+
+function connectStep({ agent, folder, command }: Connection, paths: Paths): Step {
+  return {
+    does: agent.installer.describe(folder),
+    run() {
+      // Recorded first, so that uninstall finds even a half-written plugin.
+      const record = readRecord(paths);
+      const folders = [...new Set([...(record.folders[agent.name] ?? []), folder])];
+      writeRecord(paths, { ...record, folders: { ...record.folders, [agent.name]: folders } });
+      agent.installer.install(folder, command);
+    },
+  };
+}
+
+function linkStep(link: string, paths: Paths): Step {
+  return {
+    does: `Link ${tilde(link)}, to put \`beckon\` on your PATH`,
+    optional: true,
+    run() {
+      writeRecord(paths, { ...readRecord(paths), link });
+      createLink(link, paths);
+      if (isOnPath(dirname(link))) return undefined;
+      return `That folder is not on your PATH yet. Add to your shell's profile: export PATH=${shellCommand(dirname(link))}:"$PATH"`;
+    },
+  };
+}
+
+async function serviceStep(paths: Paths): Promise<Step> {
+  const service = loginService(paths);
+  const available = await service.isAvailable();
+  return {
+    does: available
+      ? `Start the companion now and at each login, as a ${service.kind} (${tilde(service.file)})`
+      : "Start the companion in the background (there is no service manager to start it at login)",
+    vital: true,
+    async run() {
+      if (available) {
+        writeAtomically(service.file, service.content, 0o644);
+        await service.enable();
+      }
+      await stopDaemon(paths);
+      const way = await startDaemon(paths);
+      return available && way === "process"
+        ? `The ${service.kind} would not start, so it runs as a plain process.`
+        : undefined;
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import { beckonPaths } from "../../../shared/paths";
+import { companionStatus, startDaemon, stopDaemon } from "../../setup/daemon";
+import { print } from "../output";
+
+export async function start(): Promise<void> {
+  const paths = beckonPaths();
+  if (await companionStatus(paths)) return print("Beckon is already running.");
+  await startDaemon(paths);
+  print("Beckon is running.");
+}
+
+export async function stop(): Promise<void> {
+  print((await stopDaemon(beckonPaths())) ? "Beckon has stopped." : "Beckon was not running.");
+}

@@ -1,0 +1,44 @@
+import { connect, follow, withClient } from "../../../shared/client";
+import { toProblem } from "../../../shared/errors";
+import { beckonPaths } from "../../../shared/paths";
+import { drawSnapshot } from "../table";
+import { colours, print, printJson, untilInterrupted } from "../output";
+
+export async function watch({ json }: { json?: boolean }): Promise<void> {
+  const { socket } = beckonPaths();
+  if (!json && process.stdout.isTTY) return watchOnScreen(socket);
+  // A script must not go on trusting its last line, so losing the companion ends the stream.
+  const client = await connect(socket, json ? printJson : (snapshot) => print(`${drawSnapshot(snapshot)}\n`));
+  throw await client.closed;
+}
+
+const ENTER_SCREEN = "\x1b[?1049h\x1b[?25l";
+const LEAVE_SCREEN = "\x1b[?25h\x1b[?1049l";
+const CLEAR = "\x1b[H\x1b[J";
+
+async function watchOnScreen(socket: string): Promise<void> {
+  const first = await withClient(socket, (client) => client.snapshot);
+  let view = () => drawSnapshot(first);
+
+  function redraw(next = view) {
+    view = next;
+    const lines = view()
+      .split("\n")
+      .slice(0, Math.max(1, (process.stdout.rows || Infinity) - 2));
+    process.stdout.write(`${CLEAR}${lines.join("\n")}\n\n${colours.dim("Ctrl-C leaves. Beckon keeps running.")}`);
+  }
+
+  process.stdout.write(ENTER_SCREEN);
+  process.stdout.on("resize", () => redraw());
+  const clock = setInterval(redraw, 1000);
+  await follow(
+    socket,
+    {
+      onSnapshot: (snapshot) => redraw(() => drawSnapshot(snapshot)),
+      onLost: (error) => redraw(() => `${toProblem(error).message} ${toProblem(error).remedy}`),
+    },
+    untilInterrupted(),
+  );
+  clearInterval(clock);
+  process.stdout.write(LEAVE_SCREEN);
+}

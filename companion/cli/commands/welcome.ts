@@ -1,0 +1,32 @@
+import { beckonPaths } from "../../../shared/paths";
+import { AGENTS } from "../../agents/index";
+import { startCompanion } from "../../companion";
+import { companionStatus } from "../../setup/daemon";
+import { createLog } from "../../system/log";
+import { confirm, isInteractive, print } from "../output";
+import { demo } from "./demo";
+import { list } from "./list";
+import { setup } from "./setup";
+import { watch } from "./watch";
+
+/** The first run: set up and show the live list, or come as close to that as this machine allows. */
+export async function welcome(): Promise<void> {
+  const paths = beckonPaths();
+  if (!AGENTS.some(({ installer }) => installer.detect().length)) {
+    print(
+      `No agent is installed (Beckon looked for ${AGENTS.map(({ label }) => label).join(", ")}), so here is a demo.\n`,
+    );
+    return demo();
+  }
+  if (isInteractive()) {
+    await setup({ service: true });
+    // The live list takes the whole screen, so what setup said is left up until it has been read.
+    if ((await companionStatus(paths)) && (await confirm("\nShow the live list?", true))) await watch({});
+    return;
+  }
+  const stop = (await companionStatus(paths)) ? undefined : await startCompanion(paths, createLog(paths.log));
+  await list({}).finally(stop);
+  print(
+    "\nThere is no terminal to ask in, so no agent was connected. Run `npm start` in one, or `node dist/beckon.js setup --yes`.",
+  );
+}

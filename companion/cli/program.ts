@@ -1,0 +1,91 @@
+import { Command, Option } from "commander";
+import { RELEASE } from "../system/release";
+import { getConfig, SETTINGS_HELP, setConfig } from "./commands/config";
+import { demo } from "./commands/demo";
+import { doctor } from "./commands/doctor";
+import { explain } from "./commands/explain";
+import { focus, next } from "./commands/focus";
+import { list } from "./commands/list";
+import { serve } from "./commands/serve";
+import { setup } from "./commands/setup";
+import { start, stop } from "./commands/start";
+import { uninstall } from "./commands/uninstall";
+import { watch } from "./commands/watch";
+import { welcome } from "./commands/welcome";
+
+const SESSION = "its id, or the start of it, from `beckon list`";
+
+export const program = new Command("beckon")
+  .description("Shows which coding agent is blocked on you, and takes you to it.")
+  .version(RELEASE)
+  .exitOverride()
+  .showHelpAfterError("Run it with --help for the usage.")
+  .addHelpText(
+    "after",
+    "\nExit status: 0 done, 1 refused or failed, 2 wrong usage, 3 companion not running.\nBeckon's files are in ~/.beckon, or in $BECKON_HOME.",
+  );
+
+program.commandsGroup("Sessions:");
+program.command("list").description("Show every session once").option("--json", "print the snapshot").action(list);
+program
+  .command("watch")
+  .description("Show the sessions as they change")
+  .option("--json", "print one snapshot per line")
+  .action(watch);
+program
+  .command("next")
+  .description("Jump to the longest wait; repeat to cycle")
+  .option("--json", "print how far the jump got")
+  .action(next);
+program
+  .command("focus")
+  .description("Jump to a session")
+  .argument("<session>", SESSION)
+  .option("--json", "print how far the jump got")
+  .addOption(new Option("--from-banner").hideHelp())
+  .action(focus);
+program
+  .command("explain")
+  .description("Show the evidence behind a session's state")
+  .argument("<session>", SESSION)
+  .option("--json", "print it as JSON")
+  .action(explain);
+
+program.commandsGroup("Setting up:");
+program
+  .command("setup")
+  .description("Connect your agents, start the companion, add the Raycast extension")
+  .option("-y, --yes", "ask nothing")
+  .option("--dry-run", "only say what would change")
+  .option("--no-service", "install no login service, and start nothing")
+  .addHelpText(
+    "after",
+    "\nTo connect another config folder: CLAUDE_CONFIG_DIR=<folder> beckon setup\nEarlier ones stay connected.",
+  )
+  .action(setup);
+program
+  .command("doctor")
+  .description("Say what is wrong, and how to mend it")
+  .option("--json", "print the findings as JSON")
+  .option("--test-alert", "also send a notification")
+  .action(doctor);
+const config = program
+  .command("config")
+  .description("Read or change settings; no restart is needed")
+  .addHelpText("after", SETTINGS_HELP);
+config.command("get").description("Print one setting, or all").argument("[key]").action(getConfig);
+config.command("set").description("Change a setting").argument("<key>").argument("<value>").action(setConfig);
+program.command("demo").description("Play scripted sessions for 20 seconds, changing nothing").action(demo);
+program
+  .command("uninstall")
+  .description("Undo setup")
+  .option("-y, --yes", "ask nothing")
+  .option("--purge", "also delete the settings, the state and the log")
+  .action(uninstall);
+program.command("welcome", { hidden: true }).description("What `npm start` runs").action(welcome);
+
+program.commandsGroup("The companion:");
+program.command("start").description("Start it in the background").action(start);
+program.command("stop").description("Stop it").action(stop);
+program.command("serve").description("Run it in the foreground").action(serve);
+program.helpCommand(false);

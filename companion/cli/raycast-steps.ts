@@ -1,0 +1,32 @@
+import { withClient } from "../../shared/client";
+import type { Paths } from "../../shared/paths";
+import { companionStatus } from "../setup/daemon";
+import { importExtension } from "../setup/raycast";
+import { becomesTrue } from "../system/poll";
+import { print } from "./output";
+
+const PATIENCE_MS = 120_000;
+
+const STEPS = [
+  "1. In Raycast, run Agent Status once. That turns the menu bar on.",
+  '2. When Raycast asks whether Agent Status may be opened by deeplink, choose "Always".',
+  "3. In Raycast's Settings > Extensions > Beckon, give Jump to Waiting Agent a hotkey.",
+] as const;
+
+/** Imports the extension and leads through what only the user can do. It works once the extension has called. */
+export async function connectRaycast(raycast: string, paths: Paths, attended: boolean): Promise<string> {
+  print("Building the Raycast extension...");
+  await importExtension(raycast);
+  const importedAt = Date.now();
+  const hasCalled = async () => ((await companionStatus(paths))?.menuBar.heardAt ?? 0) > importedAt;
+
+  print("\nThree steps are yours:");
+  print(attended ? `${STEPS[0]} (Waiting for up to two minutes.)` : STEPS[0]);
+  const called = await becomesTrue(hasCalled, attended ? PATIENCE_MS : 0, 500);
+  print(STEPS[1]);
+  if (called) await withClient(paths.socket, (client) => client.request("wakeMenuBar", {}));
+  print(`${STEPS[2]}\n`);
+  return called
+    ? "The extension has called the companion, so the menu bar works."
+    : "Not confirmed: the extension has not called yet. After step 1, `beckon doctor` shows whether it has.";
+}

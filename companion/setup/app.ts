@@ -1,0 +1,72 @@
+import { cpSync, existsSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import * as z from "zod";
+import { BeckonError } from "../../shared/errors";
+import { defaultHome, type Paths } from "../../shared/paths";
+import { shellCommand } from "../../shared/text";
+import type { HookCommand } from "../agents/agent";
+import { makePrivateFolder, readText, writeAtomically } from "../system/files";
+import { asset, ENTRY, PACKAGE_ROOT } from "../system/release";
+import { findOnPath } from "../system/run";
+
+/** This text must never change: some agents tie their trust in a hook to it. */
+export function hookCommand(paths: Paths, agent: string): HookCommand {
+  const script = paths.home === defaultHome() ? '"$HOME/.beckon/hook"' : `"${paths.hook.replace(/["$`\\]/g, "\\$&")}"`;
+  return (event) => `/bin/sh ${script} ${agent} ${event} 2>/dev/null || cat >/dev/null`;
+}
+
+export function requireCurl(): void {
+  if (!findOnPath("curl"))
+    throw new BeckonError("no-curl", "curl is not on the PATH, and the hooks need it.", "Install curl.");
+}
+
+const hookScript = () => readFileSync(asset("hook.sh"), "utf8");
+
+export const installHook = (paths: Paths): void => writeAtomically(paths.hook, hookScript(), 0o700);
+
+/** Copies Beckon into its own folder, so that the clone or package can be deleted. */
+export function installApp(paths: Paths): void {
+  makePrivateFolder(paths.home);
+  const isInstalledCopy = existsSync(paths.app) && realpathSync(paths.app) === realpathSync(PACKAGE_ROOT);
+  if (!isInstalledCopy) replaceApp(paths.app);
+  installHook(paths);
+  const values = { HOME: paths.home, NODE: process.execPath };
+  const template = readFileSync(asset("launcher.sh"), "utf8");
+  const launcher = template.replace(/@(HOME|NODE)@/g, (_, name: keyof typeof values) => shellCommand(values[name]));
+  writeAtomically(paths.launcher, launcher, 0o700);
+}
+
+export function appStatus(paths: Paths): "current" | "outdated" | "missing" {
+  const [entry, hook, launcher] = [join(paths.app, ENTRY), paths.hook, paths.launcher].map(readText);
+  if (!entry || !hook || !launcher) return "missing";
+  return entry === readText(join(PACKAGE_ROOT, ENTRY)) && hook === hookScript() ? "current" : "outdated";
+}
+
+/** The old copy goes only once the new one is whole. */
+function replaceApp(app: string): void {
+  const draft = `${app}.new`;
+  rmSync(draft, { recursive: true, force: true });
+  for (const part of [ENTRY, "assets", "package.json"])
+    cpSync(join(PACKAGE_ROOT, part), join(draft, part), { recursive: true });
+  copyDependencies(PACKAGE_ROOT, draft);
+  rmSync(app, { recursive: true, force: true });
+  renameSync(draft, app);
+}
+
+const manifest = z.object({ dependencies: z.record(z.string(), z.string()).default({}) });
+
+/** Copies what could not be bundled, from wherever the package manager put it. */
+function copyDependencies(from: string, to: string): void {
+  const file = join(from, "package.json");
+  for (const name of Object.keys(manifest.parse(JSON.parse(readFileSync(file, "utf8"))).dependencies)) {
+    const found = createRequire(file)
+      .resolve.paths(name)
+      ?.map((folder) => join(folder, name))
+      .find(existsSync);
+    if (!found) throw new Error(`The package ${name} is missing from this copy of Beckon. Install Beckon again.`);
+    const [source, target] = [realpathSync(found), join(to, "node_modules", name)];
+    cpSync(source, target, { recursive: true, filter: (path) => path !== join(source, "node_modules") });
+    copyDependencies(source, target);
+  }
+}

@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import { homedir, userInfo } from "node:os";
+import { join } from "node:path";
+import type { Paths } from "../../shared/paths";
+import { run, type Outcome } from "../system/run";
+
+/** A login service. It restarts a companion that crashes, but not one that `beckon stop` ended. */
+export interface Service {
+  kind: string;
+  file: string;
+  content: string;
+  isAvailable(): Promise<boolean>;
+  enable(): Promise<unknown>;
+  start(): Promise<Outcome>;
+  disable(): Promise<unknown>;
+}
+
+export const loginService = (paths: Paths): Service => (process.platform === "darwin" ? launchd : systemd)(paths);
+
+/** Service names are per account, so any other home than the account's usual one gets a name of its own. */
+function serviceName({ home }: Paths): string {
+  const suffix = createHash("sha256").update(home).digest("hex").slice(0, 8);
+  try {
+    if (home === join(userInfo().homedir, ".beckon")) return "beckon";
+  } catch {
+    // An account with no entry in the password file has no usual home.
+  }
+  return `beckon-${suffix}`;
+}
+
+export function launchd(paths: Paths): Service {
+  const label = `local.${serviceName(paths)}`;
+  const file = join(homedir(), "Library", "LaunchAgents", `${label}.plist`);
+  const domain = `gui/${process.getuid?.()}`;
+  const launchctl = (...args: string[]) => run("launchctl", args, { timeoutMs: 15_000 });
+  const xml = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return {
+    kind: "launchd agent",
+    file,
+    content: `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key><string>${label}</string>
+  <key>ProgramArguments</key><array><string>${xml(paths.launcher)}</string><string>serve</string></array>
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
+  <key>ProcessType</key><string>Interactive</string>
+</dict>
+</plist>
+`,
+    isAvailable: async () => (await launchctl("print", domain)).ok,
+    enable: () => launchctl("enable", `${domain}/${label}`),
+    async start() {
+      const kicked = await launchctl("kickstart", `${domain}/${label}`);
+      return kicked.ok ? kicked : launchctl("bootstrap", domain, file);
+    },
+    disable: () => launchctl("bootout", `${domain}/${label}`),
+  };
+}
+
+export function systemd(paths: Paths): Service {
+  const unit = `${serviceName(paths)}.service`;
+  const systemctl = (...args: string[]) => run("systemctl", ["--user", ...args], { timeoutMs: 15_000 });
+  const quoted = `"${paths.launcher.replace(/["\\]/g, "\\$&").replace(/[%$]/g, "$&$&")}"`;
+  return {
+    kind: "systemd user unit",
+    file: join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "systemd", "user", unit),
+    content: `[Unit]
+Description=Beckon companion
+
+[Service]
+ExecStart=/bin/sh ${quoted} serve
+Restart=on-failure
+RestartSec=2
+# Each banner has a waiting process, which the next companion needs in order to withdraw it.
+KillMode=process
+
+[Install]
+WantedBy=default.target
+`,
+    isAvailable: async () => (await systemctl("show-environment")).ok,
+    // Enabling also makes systemd read the file again.
+    enable: () => systemctl("enable", unit),
+    start: () => systemctl("start", unit),
+    disable: () => systemctl("disable", "--now", unit),
+  };
+}
