@@ -1,0 +1,79 @@
+import { Action, ActionPanel, Icon, Keyboard, List } from "@raycast/api";
+import type { Row } from "../../../shared/protocol";
+import {
+  describeActivity,
+  describeDuration,
+  describePlace,
+  describeReason,
+  projectName,
+} from "../../../shared/wording";
+import { ask } from "../lib/companion";
+import { jumpTo, withToast } from "../lib/feedback";
+import { rowIcon } from "../lib/icons";
+import { SessionDetail } from "./session-detail";
+
+interface Props {
+  row: Row;
+  now: number;
+  isSelected: boolean;
+  showsDetail: boolean;
+  onToggleDetail(): void;
+}
+
+export function SessionItem({ row, now, isSelected, showsDetail, onToggleDetail }: Props) {
+  const time = { text: describeDuration(now - row.since), tooltip: "Time in this state" };
+  const searchable = [describePlace(row), describeReason(row), describeActivity(row), row.agent].join(" ");
+  return (
+    <List.Item
+      id={row.id}
+      icon={{ value: rowIcon(row), tooltip: describeReason(row) }}
+      title={row.title}
+      subtitle={showsDetail ? projectName(row) : describeActivity(row)}
+      keywords={[...new Set([row.branch ?? "", ...searchable.split(/[\s/():]+/)])].filter(Boolean)}
+      accessories={showsDetail ? [time] : [{ text: describePlace(row) }, { tag: describeReason(row) }, time]}
+      detail={showsDetail && isSelected ? <SessionDetail row={row} /> : undefined}
+      actions={<SessionActions row={row} onToggleDetail={onToggleDetail} />}
+    />
+  );
+}
+
+function SessionActions({ row, onToggleDetail }: Pick<Props, "row" | "onToggleDetail">) {
+  const { id: session, muted, unseen, cwd, resumeCommand } = row;
+  return (
+    <ActionPanel>
+      <Action icon={Icon.Terminal} title="Jump to Session" onAction={withToast(() => jumpTo(row))} />
+      <ActionPanel.Section>
+        <Action
+          icon={Icon.Sidebar}
+          title="Toggle Details"
+          shortcut={{ modifiers: ["cmd"], key: "d" }}
+          onAction={onToggleDetail}
+        />
+        {unseen && (
+          <Action
+            icon={Icon.Eye}
+            title="Mark as Seen"
+            shortcut={{ modifiers: ["cmd", "shift"], key: "e" }}
+            onAction={withToast(() => ask("markSeen", { session }))}
+          />
+        )}
+        <Action
+          icon={muted ? Icon.Bell : Icon.BellDisabled}
+          title={muted ? "Unmute" : "Mute Until Next Prompt"}
+          shortcut={{ modifiers: ["cmd", "shift"], key: "m" }}
+          onAction={withToast(() => ask("mute", { session, muted: !muted }))}
+        />
+      </ActionPanel.Section>
+      <ActionPanel.Section>
+        {resumeCommand && (
+          <Action.CopyToClipboard
+            title="Copy Resume Command"
+            content={resumeCommand}
+            shortcut={Keyboard.Shortcut.Common.Copy}
+          />
+        )}
+        {cwd && <Action.Open title="Open Folder" target={cwd} shortcut={Keyboard.Shortcut.Common.Open} />}
+      </ActionPanel.Section>
+    </ActionPanel>
+  );
+}

@@ -1,0 +1,9 @@
+import { showHUD } from "@raycast/api";
+import { NOBODY_WAITS } from "../../shared/wording";
+import { ask } from "./lib/companion";
+import { announceJump, withHud } from "./lib/feedback";
+
+export default withHud(async () => {
+  const { session, ...jump } = await ask("next", {});
+  await (session ? announceJump(jump, session.title) : showHUD(NOBODY_WAITS));
+});

@@ -1,0 +1,27 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { getPreferenceValues } from "@raycast/api";
+import { withClient } from "../../../shared/client";
+import { BeckonError } from "../../../shared/errors";
+import { beckonPaths, type Paths } from "../../../shared/paths";
+import type { Method, Params, Result } from "../../../shared/protocol";
+import { excerpt } from "../../../shared/text";
+
+export const paths = (): Paths => beckonPaths(getPreferenceValues<Preferences>().home?.trim() || undefined);
+
+export const ask = async <M extends Method>(method: M, params: Params<M>): Promise<Result<M>> =>
+  withClient(paths().socket, (client) => client.request(method, params));
+
+export async function startCompanion(): Promise<void> {
+  const { launcher } = paths();
+  if (!existsSync(launcher)) {
+    throw new BeckonError("not-installed", "Beckon is not installed.", "Run `npm start` in a clone of Beckon.");
+  }
+  await new Promise<void>((resolve, reject) => {
+    execFile(launcher, ["start"], { timeout: 30_000 }, (error, _, stderr) => {
+      if (error)
+        reject(new BeckonError("no-start", excerpt(stderr) || "Beckon did not start.", "Run `beckon doctor`."));
+      else resolve();
+    });
+  });
+}

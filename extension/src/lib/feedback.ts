@@ -1,0 +1,34 @@
+import { Clipboard, showHUD, showToast, Toast } from "@raycast/api";
+import { toProblem } from "../../../shared/errors";
+import type { Jump, Row } from "../../../shared/protocol";
+import { describeJump } from "../../../shared/wording";
+import { ask } from "./companion";
+
+/** For the list, which stays open. */
+export const withToast = (action: () => Promise<unknown>) => async (): Promise<void> => {
+  try {
+    await action();
+  } catch (error) {
+    const { message, remedy } = toProblem(error);
+    await showToast({ style: Toast.Style.Failure, title: message, message: remedy });
+  }
+};
+
+/** For the menu and the hotkey, which have no window. */
+export const withHud = (action: () => Promise<unknown>) => async (): Promise<void> => {
+  try {
+    await action();
+  } catch (error) {
+    const { message, remedy } = toProblem(error);
+    await showHUD(`${message} ${remedy}`);
+  }
+};
+
+/** A HUD also closes Raycast's window, which would otherwise cover the terminal. */
+export async function announceJump({ command, ...jump }: Jump, title: string): Promise<void> {
+  if (command) await Clipboard.copy(command);
+  await showHUD(`${describeJump(jump, title)}${command ? ". Copied the command that opens it" : ""}`);
+}
+
+export const jumpTo = async ({ id, title }: Row): Promise<void> =>
+  announceJump(await ask("focus", { session: id }), title);

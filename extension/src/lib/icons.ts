@@ -1,0 +1,23 @@
+import { Color, Icon, type Image } from "@raycast/api";
+import type { Row } from "../../../shared/protocol";
+import type { Tally } from "../../../shared/sessions";
+
+export const menuBarIcon = (name: Tally["icon"] | "offline"): Image.ImageLike => ({
+  source: { light: `menu-${name}.png`, dark: `menu-${name}@dark.png` },
+});
+
+export function rowIcon({ state, reason, unseen, muted }: Row): Image.ImageLike {
+  const icon = (source: Icon, tintColor: Color = Color.SecondaryText) => ({ source, tintColor });
+  if (muted) return icon(Icon.BellDisabled);
+  switch (state) {
+    case "waiting":
+      return icon(reason === "question" ? Icon.QuestionMarkCircle : Icon.Bell, Color.Orange);
+    case "running":
+      return icon(Icon.CircleProgress50, Color.Blue);
+    case "stale":
+      return icon(Icon.CircleEllipsis);
+    case "idle":
+      if (reason === "failed") return icon(Icon.XMarkCircle, unseen ? Color.Red : undefined);
+      return reason === "finished" ? icon(Icon.CheckCircle, unseen ? Color.Green : undefined) : icon(Icon.Circle);
+  }
+}

@@ -1,0 +1,60 @@
+import { List } from "@raycast/api";
+import { useCachedState } from "@raycast/utils";
+import { useState } from "react";
+import { STATES } from "../../shared/protocol";
+import { groupByState } from "../../shared/sessions";
+import { STATE_NAMES } from "../../shared/wording";
+import { EmptyView } from "./components/empty-view";
+import { SessionItem } from "./components/session-item";
+import { useLiveSnapshot } from "./hooks/use-live-snapshot";
+import { useNow } from "./hooks/use-now";
+
+const ALL = "all";
+
+export default function ShowWaitingAgents() {
+  const { snapshot, problem } = useLiveSnapshot();
+  const [filter, setFilter] = useState(ALL);
+  const [chosen, setChosen] = useState<string>();
+  const [showsDetail, setShowsDetail] = useCachedState("shows-detail", true);
+  const now = useNow();
+
+  const groups = groupByState(snapshot?.sessions ?? []).filter(({ state }) => filter === ALL || state === filter);
+  const visible = groups.flatMap(({ rows }) => rows);
+  // Held by id, so that Enter goes to the session that the user chose, wherever its row has moved.
+  const selected = (visible.find(({ id }) => id === chosen) ?? visible[0])?.id;
+
+  return (
+    <List
+      isLoading={!snapshot && !problem}
+      isShowingDetail={showsDetail && visible.length > 0}
+      filtering={{ keepSectionOrder: true }}
+      searchBarPlaceholder="Search by title, project, branch or request"
+      searchBarAccessory={
+        <List.Dropdown tooltip="Filter by State" value={filter} onChange={setFilter}>
+          <List.Dropdown.Item title="All Sessions" value={ALL} />
+          {STATES.map((state) => (
+            <List.Dropdown.Item key={state} title={STATE_NAMES[state]} value={state} />
+          ))}
+        </List.Dropdown>
+      }
+      selectedItemId={selected}
+      onSelectionChange={(id) => id && setChosen(id)}
+    >
+      {(snapshot || problem) && <EmptyView problem={problem} hasSessions={!!snapshot?.sessions.length} />}
+      {groups.map(({ state, rows }) => (
+        <List.Section key={state} title={STATE_NAMES[state]} subtitle={`${rows.length}`}>
+          {rows.map((row) => (
+            <SessionItem
+              key={row.id}
+              row={row}
+              now={now}
+              isSelected={row.id === selected}
+              showsDetail={showsDetail}
+              onToggleDetail={() => setShowsDetail(!showsDetail)}
+            />
+          ))}
+        </List.Section>
+      ))}
+    </List>
+  );
+}
