@@ -74,7 +74,9 @@ export function settle(session: Session, now: number): { session: Session; dueAt
   const { shown } = session;
 
   const restsAt = standing.since + BLIP_MS;
-  if (standing.state === "idle" && shown && shown.state !== "idle" && standing.since <= now && now < restsAt) {
+  // An instant of work, such as a slash command, is no turn. Holding it back would only stretch it.
+  const afterTurn = shown?.state === "running" && standing.since - shown.since >= BLIP_MS;
+  if (standing.state === "idle" && afterTurn && standing.since <= now && now < restsAt) {
     return { session, dueAt: restsAt };
   }
 
