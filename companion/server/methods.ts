@@ -102,7 +102,7 @@ export function createHandlers({ ledger, tracker, alerter, menuBar, status }: Pa
 
 /** People type the start of an id, with or without the agent's name. */
 function findByPrefix(rows: Row[], prefix: string): Row | undefined {
-  const matches = rows.filter(({ id, agent }) => id.startsWith(prefix) || id.startsWith(`${agent}:${prefix}`));
+  const matches = rows.filter(({ id, agent }) => id.startsWith(prefix.includes(":") ? prefix : `${agent}:${prefix}`));
   if (matches.length < 2) return matches[0];
   const ids = matches.map(({ id }) => id).join(", ");
   throw new BeckonError(
