@@ -1,0 +1,202 @@
+import { describeCall } from "../../../companion/agents/claude/describe";
+import { wasWrittenBy } from "../../../companion/agents/claude/pid-file";
+import { STALE_MS } from "../../../companion/sessions/judge";
+import { DEFAULTS } from "../../../companion/system/config";
+import { pipeline } from "../../support/replay";
+
+const BASH = { tool_name: "Bash", tool_input: { command: "npm test" } };
+
+/** One second passes after each step, unless a step says otherwise. */
+function scenario(config = DEFAULTS) {
+  const run = pipeline(config);
+  let t = 1_800_000_000_000;
+  const pass = (ms = 1000) => run.runTo((t += ms));
+  return {
+    ...run,
+    pass,
+    states: () => run.ledger.rows().map(({ state, reason, requests }) => `${state} ${reason} ${requests.length}`),
+    hook(event, payload = {}, env = {}, ms = 1000) {
+      run.hook(t, event, { session_id: "a", ...payload }, { CLAUDE_PID: "10", ...env });
+      pass(ms);
+    },
+    file(fields, ms = 1000) {
+      run.pidFile(t, fields.pid ?? 10, { pid: 10, sessionId: "a", statusUpdatedAt: t, ...fields });
+      pass(ms);
+    },
+  };
+}
+
+test("one completion closes one of two identical requests, though it is reported twice", () => {
+  const s = scenario();
+  for (const id of ["1", "2"]) {
+    s.hook("PreToolUse", { ...BASH, tool_use_id: id });
+    s.hook("PermissionRequest", BASH);
+  }
+  s.hook("PostToolUse", { ...BASH, tool_use_id: "1" });
+  s.hook("PostToolBatch", { tool_calls: [{ ...BASH, tool_use_id: "1" }] });
+  expect(s.states()).toEqual(["waiting permission 1"]);
+});
+
+test("a subagent's completion does not close the main agent's identical request", () => {
+  const s = scenario();
+  s.hook("PermissionRequest", BASH);
+  s.hook("PostToolUse", { ...BASH, tool_use_id: "9", agent_id: "helper" });
+  expect(s.states()).toEqual(["waiting permission 1"]);
+});
+
+test("a request that arrives after its own completion opens nothing", () => {
+  const s = scenario();
+  s.hook("PostToolUse", { ...BASH, tool_use_id: "1" }, {}, 50);
+  s.hook("PermissionRequest", BASH);
+  expect(s.states()).toEqual(["running working 0"]);
+});
+
+test("a request that arrives after the pid file has shown its dialog come and go opens nothing", () => {
+  const s = scenario();
+  s.file({ status: "waiting", waitingFor: "permission prompt" }, 100);
+  s.file({ status: "busy" }, 50);
+  s.hook("PermissionRequest", BASH);
+  expect(s.states()).toEqual(["running working 0"]);
+  expect(s.alerts).toEqual([]);
+});
+
+test("the same command asked again is a new request", () => {
+  const s = scenario();
+  s.hook("PermissionRequest", BASH);
+  const [first] = s.ledger.rows()[0].requests;
+  s.file({ status: "busy" });
+  s.hook("PermissionRequest", BASH);
+  expect(s.ledger.rows()[0].requests).toEqual([{ ...first, id: expect.not.stringMatching(first.id) }]);
+});
+
+test("idle_prompt stands in for a missed Stop, without an alert", () => {
+  const s = scenario();
+  s.hook("UserPromptSubmit");
+  s.hook("Notification", { notification_type: "idle_prompt" });
+  expect(s.states()).toEqual(["idle ready 0"]);
+  expect(s.alerts).toEqual([]);
+});
+
+test("idle_prompt does not end a turn that a subagent carries on", () => {
+  const s = scenario();
+  s.hook("UserPromptSubmit");
+  s.hook("Stop", { background_tasks: [{ type: "subagent", status: "running" }] });
+  s.hook("Notification", { notification_type: "idle_prompt" });
+  expect(s.states()).toEqual(["running working 0"]);
+});
+
+test("agent_needs_input is a question", () => {
+  const s = scenario();
+  s.hook("Notification", { notification_type: "agent_needs_input", message: "Pick one" });
+  expect(s.states()).toEqual(["waiting question 1"]);
+});
+
+test("a helper's API error on an idle session is not a failed turn", () => {
+  const s = scenario();
+  s.hook("UserPromptSubmit", { prompt_id: "1" });
+  s.hook("Stop", { prompt_id: "1" });
+  s.hook("StopFailure", { prompt_id: "2" });
+  expect(s.alerts.map(({ kind }) => kind)).toEqual(["finished"]);
+  expect(s.states()).toEqual(["idle finished 0"]);
+});
+
+test("automatic compaction leaves a turn running", () => {
+  const s = scenario();
+  s.hook("UserPromptSubmit");
+  s.hook("PreCompact", { trigger: "auto" });
+  s.hook("SessionStart", { source: "compact" });
+  s.hook("PostCompact");
+  expect(s.states()).toEqual(["running working 0"]);
+});
+
+test("an unknown waitingFor is a wait, and never goes stale", () => {
+  const s = scenario();
+  s.file({ status: "waiting", waitingFor: "something new" }, 100 * STALE_MS);
+  expect(s.states()).toEqual(["waiting other 0"]);
+});
+
+test("a menu opened during a turn is no wait, and the turn can finish behind it", () => {
+  const s = scenario();
+  s.hook("UserPromptSubmit");
+  s.file({ status: "busy" });
+  s.file({ status: "waiting", waitingFor: "dialog open" });
+  expect(s.states()).toEqual(["running working 0"]);
+  s.hook("Stop");
+  expect(s.states()).toEqual(["idle finished 0"]);
+});
+
+test.each([undefined, "something new"])("with a pid file whose status is %s, hooks decide", (status) => {
+  const s = scenario();
+  s.file({ status });
+  s.hook("UserPromptSubmit", {}, {}, 60_000);
+  expect(s.states()).toEqual(["running working 0"]);
+});
+
+test("a late hook, or a pid file that lags, does not bring back a cleared conversation", () => {
+  const s = scenario();
+  s.file({ status: "idle" });
+  s.hook("SessionStart", { session_id: "b", source: "clear" });
+  s.hook("PostToolUse", BASH);
+  s.file({ status: "busy" });
+  expect(s.ledger.rows().map(({ id }) => id)).toEqual(["claude:b"]);
+  s.hook("SessionStart", { source: "resume" });
+  expect(s.ledger.rows().map(({ id }) => id)).toEqual(["claude:a"]);
+});
+
+test("one conversation open in two terminals has two rows", () => {
+  const s = scenario();
+  s.file({ status: "waiting", waitingFor: "permission prompt" });
+  s.file({ pid: 11, status: "idle" });
+  expect(s.states()).toEqual(["waiting permission 0", "idle ready 0"]);
+});
+
+test("a version that gives hooks no pid is matched to its pid file by session", () => {
+  const s = scenario();
+  s.hook("UserPromptSubmit", {}, { CLAUDE_PID: undefined });
+  s.file({});
+  expect(s.ledger.all().map(({ facts }) => facts.process.pid)).toEqual([10]);
+});
+
+test("headless runs are listed when the setting asks for them", () => {
+  const s = scenario({ ...DEFAULTS, "list.headless": true });
+  s.hook("UserPromptSubmit", {}, { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" });
+  expect(s.states()).toEqual(["running working 0"]);
+});
+
+test("Cursor's payloads make no row", () => {
+  const s = scenario();
+  s.hook("Stop", { cursor_version: "2.0" });
+  expect(s.states()).toEqual([]);
+});
+
+test("any session id gives a valid row id and a resume command that keeps it one word", () => {
+  const s = scenario();
+  s.hook("SessionStart", { session_id: "a b; rm", cwd: "/it's here" }, { CLAUDE_CONFIG_DIR: "/work dir" });
+  expect(s.ledger.rows()[0]).toMatchObject({
+    id: expect.stringMatching(/^claude:[0-9a-f]{32}$/),
+    resumeCommand: `cd '/it'\\''s here' && CLAUDE_CONFIG_DIR='/work dir' claude --resume 'a b; rm'`,
+  });
+});
+
+test.each([
+  ["the same tick on Linux", { procStart: "5" }, { startTicks: "5" }, true],
+  ["another tick on Linux", { procStart: "5" }, { startTicks: "6" }, false],
+  ["a start before the file on macOS", { startedAt: 90_000 }, { startedAt: 89_000 }, true],
+  ["a start after the file on macOS", { startedAt: 90_000 }, { startedAt: 99_000 }, false],
+  ["a container's file on macOS", { startedAt: 90_000, pidDomain: "linux:x" }, { startedAt: 1 }, false],
+])("a pid file's writer: %s", (_, file, process, expected) => {
+  expect(wasWrittenBy(file, process)).toBe(expected);
+});
+
+test("a request is described whole: an edit as a diff, and every other field too", () => {
+  const tool_input = { file_path: "/a.ts", old_string: "one\ntwo", new_string: "three", replace_all: true };
+  expect(describeCall({ tool_name: "Edit", tool_input })).toEqual({
+    kind: "permission",
+    summary: "Edit: /a.ts",
+    parts: [
+      { label: "File path", format: "text", text: "/a.ts" },
+      { label: "Replace all", format: "json", text: "true" },
+      { label: "Change", format: "diff", text: "-one\n-two\n+three" },
+    ],
+  });
+});
