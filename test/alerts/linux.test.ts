@@ -1,0 +1,137 @@
+import { DUNST, startDunst } from "../support/desktop";
+import { describeWith } from "../support/needs";
+import { BASH, end, eventually, sandbox, sleep } from "../support/sandbox";
+import { tmuxServer } from "../support/tmux";
+
+const ASKS = ["Needs permission: shop", "shop\nBash: npm test"];
+/** Longer than an alert takes to settle. */
+const QUIET_MS = 1200;
+
+async function desktop() {
+  const box = sandbox({ config: { alerts: { sound: false } } });
+  const dunst = await startDunst(box);
+  return { box, dunst, companion: await box.serve() };
+}
+
+describeWith([...DUNST, "tmux"], "banners in dunst", () => {
+  test("one appears for a wait, and is withdrawn when the wait ends", async () => {
+    const { box, dunst } = await desktop();
+    const agent = box.agent("a");
+    await agent.hook("PermissionRequest", BASH);
+    await dunst.expectDisplayed(1);
+    await agent.hook("Notification", { notification_type: "permission_prompt" });
+    await agent.hook("Interrupt");
+    await dunst.expectDisplayed(0);
+    await agent.hook("Notification", { notification_type: "idle_prompt" });
+    await sleep(QUIET_MS);
+    expect(await dunst.history()).toEqual([ASKS]);
+  });
+
+  test("a session has one at a time, and its text stays text", async () => {
+    const { box, dunst } = await desktop();
+    const agent = box.agent("a");
+    await agent.hook("UserPromptSubmit", { prompt: "--version $(id)" });
+    await agent.hook("PermissionRequest", { tool_name: "Bash", tool_input: { command: "printf '\\n' <b> && `id`" } });
+    await dunst.expectDisplayed(1);
+    await agent.hook("StopFailure", { last_assistant_message: "Rate limited" });
+    await sleep(QUIET_MS);
+    await dunst.expectDisplayed(1);
+    expect(await dunst.history()).toEqual([
+      ["Needs permission: --version $(id)", "shop\nBash: printf '\\n' &lt;b&gt; &amp;&amp; `id`"],
+      ["Failed: --version $(id)", "shop\nRate limited"],
+    ]);
+  });
+
+  test("after kill -9 of the companion none is repeated, one still jumps, and none is left behind", async () => {
+    const { box, dunst, companion } = await desktop();
+    const server = tmuxServer(box);
+    await server.pane(["new-session", "-s", "main"]);
+    const pane = await server.pane(["new-window"]);
+    const client = await server.attach("main");
+    const agents = [
+      box.agent("clicked", { pid: pane.pid }),
+      box.agent("answered meanwhile"),
+      box.agent("answered later"),
+    ];
+    for (const [index, agent] of agents.entries()) {
+      agent.status("waiting");
+      await dunst.expectDisplayed(index + 1);
+    }
+
+    await end(companion);
+    agents[1].status("busy");
+    await box.serve();
+    await dunst.expectDisplayed(2);
+    agents[2].status("busy");
+    await dunst.expectDisplayed(1);
+    await dunst.click();
+    await eventually(async () => expect(await client.view()).toBe(`main ${pane.id}`));
+    await dunst.expectDisplayed(0);
+    expect(await dunst.history()).toHaveLength(3);
+  });
+
+  test("stopping withdraws them, and starting again does not repeat them", async () => {
+    const { box, dunst } = await desktop();
+    await box.agent("a").hook("PermissionRequest", BASH);
+    await dunst.expectDisplayed(1);
+    await box.beckon("stop");
+    await dunst.expectDisplayed(0);
+    await box.serve();
+    await sleep(QUIET_MS);
+    expect(await dunst.history()).toEqual([ASKS]);
+  });
+
+  test("muting, marking as seen and the end of the session each withdraw one", async () => {
+    const { box, dunst } = await desktop();
+    const [muted, seen, killed] = ["a", "b", "c"].map((id) => box.agent(id));
+    await muted.hook("PermissionRequest", BASH);
+    await seen.hook("Stop");
+    await killed.hook("PermissionRequest", BASH);
+    await dunst.expectDisplayed(3);
+    await box.ask("mute", { session: muted.id });
+    await box.ask("markSeen", { session: seen.id });
+    await end(killed.child);
+    await dunst.expectDisplayed(0);
+  });
+
+  test("a click that cannot jump says why", async () => {
+    const { box, dunst } = await desktop();
+    box.agent("a").status("waiting", { kind: "bg", jobId: "job1" });
+    await dunst.expectDisplayed(1);
+    await dunst.click();
+    await sleep(QUIET_MS);
+    await eventually(async () =>
+      expect((await dunst.history())[1]).toEqual([
+        "Beckon",
+        "Could not reach shop: it has no terminal. Run: claude attach job1",
+      ]),
+    );
+  });
+
+  test("the test alert goes through node-notifier, from the installed app", async () => {
+    const { box, dunst } = await desktop();
+    await box.beckon("setup", "--yes");
+    expect((await box.beckon("doctor", "--test-alert")).stdout).toContain("✓ A test alert was sent.");
+    expect(await dunst.history()).toEqual([["Beckon", "This is a test alert. Notifications work."]]);
+  });
+
+  test("a notify-send too old for actions falls back to a plain banner, and that is reported", async () => {
+    const { box, dunst } = await desktop();
+    box.standIn("notify-send", `case "$*" in *--action*) exit 1; esac; PATH=\${PATH#*:} exec notify-send "$@"`);
+    await box.agent("a").hook("PermissionRequest", BASH);
+    await dunst.expectDisplayed(1);
+    expect(await dunst.history()).toEqual([["Needs permission: shop", "shop: Bash: npm test"]]);
+    expect((await box.beckon("doctor")).stdout).toContain(
+      "✗ Notifications are failing: notify-send failed with exit status 1.",
+    );
+  });
+
+  test("the sound is played, once it has been switched on", async () => {
+    const { box, dunst } = await desktop();
+    const played = box.standIn("canberra-gtk-play");
+    await box.beckon("config", "set", "alerts.sound", "true");
+    await box.agent("a").hook("PermissionRequest", BASH);
+    await dunst.expectDisplayed(1);
+    await eventually(() => expect(played()).toEqual([["--id", "message-new-instant"]]));
+  });
+});

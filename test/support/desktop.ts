@@ -1,0 +1,49 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { end, eventually, onCleanup, write } from "./sandbox";
+
+const firstLine = async (child) => String((await once(child.stdout, "data"))[0]).trim();
+const PIPED = { stdio: ["ignore", "pipe", "ignore"] };
+
+/** Gives the sandbox an X server of its own. */
+export async function startX(box) {
+  const server = box.background("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset"], PIPED);
+  // On SIGTERM it removes its socket.
+  onCleanup(() => end(server, "SIGTERM"));
+  box.env.DISPLAY = `:${await firstLine(server)}`;
+}
+
+export const DUNST = ["Xvfb", "dbus-daemon", "dbus-send", "dunst", "dunstctl", "notify-send"];
+
+/** Gives the sandbox a session bus with the real dunst on it. */
+export async function startDunst(box) {
+  await startX(box);
+  // No service folders, so that the bus starts nothing by itself.
+  const config = join(box.root, "bus.conf");
+  write(
+    config,
+    `<busconfig><type>session</type><listen>unix:dir=${box.root}</listen>
+     <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`,
+  );
+  box.env.DBUS_SESSION_BUS_ADDRESS = await firstLine(
+    box.background("dbus-daemon", [`--config-file=${config}`, "--print-address"], PIPED),
+  );
+  const settings = join(box.root, "dunstrc");
+  write(settings, "[global]\nmarkup = full\nstack_duplicates = false\n[urgency_normal]\ntimeout = 0\n");
+  box.background("dunst", ["-config", settings]);
+
+  const dunstctl = async (...args) => (await box.exec("dunstctl", args)).stdout.trim();
+  const expectDisplayed = (count) =>
+    eventually(async () => expect(await dunstctl("count", "displayed")).toBe(`${count}`));
+  await expectDisplayed(0);
+  return {
+    expectDisplayed,
+    click: () => dunstctl("action", "0"),
+    /** Every banner so far, oldest first. It closes those that are still up. */
+    async history() {
+      await dunstctl("close-all");
+      const [banners] = JSON.parse(await dunstctl("history")).data;
+      return banners.sort((a, b) => a.id.data - b.id.data).map(({ summary, body }) => [summary.data, body.data]);
+    },
+  };
+}

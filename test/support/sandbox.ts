@@ -1,0 +1,169 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stopDaemon } from "../../companion/setup/daemon";
+import { withClient } from "../../shared/client";
+import { beckonPaths } from "../../shared/paths";
+import { shellCommand } from "../../shared/text";
+
+export { sleep };
+export const ROOT = join(__dirname, "../..");
+export const BECKON = join(ROOT, "dist/beckon.js");
+export const BASH = { tool_name: "Bash", tool_input: { command: "npm test" } };
+export const QUIET = { alerts: { waiting: false, finished: false, failed: false } };
+
+const cleanups = [];
+export const onCleanup = (cleanup) => cleanups.push(cleanup);
+afterEach(async () => {
+  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+});
+
+/** Repeats an assertion until it holds. The limit is only there to end a test that has failed. */
+export async function eventually(assertion, limitMs = 15_000) {
+  for (const deadline = Date.now() + limitMs; ; await sleep(40)) {
+    try {
+      return await assertion();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export function write(file, content, mode = 0o644) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content), { mode });
+}
+
+export const read = (file) => readFileSync(file, "utf8");
+
+export async function end(child, signal = "SIGKILL") {
+  if (child.exitCode !== null || child.signalCode) return;
+  child.kill(signal);
+  await once(child, "exit");
+}
+
+/** A throwaway home, awkwardly named, in which the built `beckon` runs with a clean environment. */
+export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
+  const root = realpathSync(mkdtempSync("/tmp/beckon-"));
+  const home = join(root, "o'neil é");
+  const bin = join(root, "bin");
+  const paths = beckonPaths(join(home, ".beckon"));
+  const env = { HOME: home, PATH: [bin, dirname(process.execPath), process.env.PATH].join(":"), ...extraEnv };
+  mkdirSync(home);
+  if (config) write(paths.config, config);
+  onCleanup(async () => {
+    await stopDaemon(paths);
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  function exec(file, args = [], { input = "", ...options } = {}) {
+    return new Promise((resolve) => {
+      const settings = { cwd: root, maxBuffer: 2 ** 26, ...options, env: { ...env, ...options.env } };
+      const child = execFile(file, args, settings, (error, stdout, stderr) =>
+        resolve({ code: error ? error.code : 0, stdout, stderr, inputError }),
+      );
+      let inputError;
+      child.stdin.on("error", (error) => (inputError = error.code)).end(input);
+    });
+  }
+
+  function background(file, args, options = {}) {
+    const child = spawn(file, args, { cwd: root, stdio: "ignore", ...options, env: { ...env, ...options.env } });
+    onCleanup(() => end(child));
+    return child;
+  }
+
+  /** Stands in for a program that cannot run here. Returns a function that lists the arguments of each call. */
+  function standIn(name, script = "", file = join(bin, name)) {
+    const log = join(root, `${name}.calls`);
+    rmSync(log, { force: true });
+    write(file, `#!/bin/sh\nprintf '%s\\0' "$@" '<end>' >> ${shellCommand(log)}\n${script}\n`, 0o755);
+    return () =>
+      (existsSync(log) ? read(log) : "")
+        .split("<end>\0")
+        .slice(0, -1)
+        .map((call) => call.split("\0").slice(0, -1));
+  }
+
+  // The developer's own service manager is out of bounds.
+  for (const manager of ["launchctl", "systemctl"]) standIn(manager, "exit 1");
+
+  const snapshot = () => withClient(paths.socket, (client) => client.snapshot);
+  const rows = async () => (await snapshot()).sessions;
+
+  /** Runs the hook script as an agent does. */
+  function hook(event, payload, hookEnv = {}) {
+    if (!existsSync(paths.hook)) write(paths.hook, read(join(ROOT, "assets/hook.sh")));
+    return exec("/bin/sh", [paths.hook, "claude", event], { input: JSON.stringify(payload), env: hookEnv });
+  }
+
+  return {
+    root,
+    home,
+    bin,
+    paths,
+    env,
+    exec,
+    background,
+    standIn,
+    hook,
+    snapshot,
+    rows,
+    beckon: (...args) => exec(BECKON, args),
+    ask: (method, params = {}) => withClient(paths.socket, (client) => client.request(method, params)),
+    expectRows: (expected) =>
+      eventually(async () => {
+        const found = await rows();
+        expect(found).toMatchObject(expected);
+        return found;
+      }),
+
+    async serve(program = BECKON) {
+      const child = background(program, ["serve"]);
+      await eventually(snapshot);
+      return child;
+    },
+
+    /** A live process that speaks as a Claude Code session would: through hooks and a pid file. */
+    agent(id, { pid = undefined, env: agentEnv = {}, folder = join(home, ".claude"), cwd = join(home, "shop") } = {}) {
+      const child = pid ? undefined : background("sleep", ["600"], { detached: true });
+      pid ??= child.pid;
+      const pidFile = join(folder, "sessions", `${pid}.json`);
+      const startedAt = Date.now();
+      return {
+        id: `claude:${id}`,
+        pid,
+        child,
+        pidFile,
+        hook: (event, payload = {}) =>
+          hook(event, { session_id: id, cwd, ...payload }, { CLAUDE_PID: `${pid}`, ...agentEnv }),
+        status(status, more = {}) {
+          const waitingFor = status === "waiting" ? "permission prompt" : undefined;
+          write(pidFile, {
+            pid,
+            sessionId: id,
+            cwd,
+            startedAt,
+            status,
+            waitingFor,
+            statusUpdatedAt: Date.now(),
+            ...more,
+          });
+        },
+      };
+    },
+  };
+}
+
+/** Makes Node programs in the sandbox believe that they run on macOS. */
+export function pretendMac(box) {
+  const preload = join(box.root, "darwin.cjs");
+  write(
+    preload,
+    `Object.defineProperty(process, "platform", { value: "darwin" });
+Object.assign(require("os"), { type: () => "Darwin", release: () => "25.0.0" });`,
+  );
+  box.env.NODE_OPTIONS = `--require ${preload}`;
+}

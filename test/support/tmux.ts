@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { shellCommand } from "../../shared/text";
+import { eventually, onCleanup } from "./sandbox";
+
+/** A private tmux server. */
+export function tmuxServer(box, name = "tmux, private") {
+  const socket = join(box.root, name);
+  const base = ["-u", "-f", "/dev/null", "-S", socket];
+  onCleanup(() => box.exec("tmux", [...base, "kill-server"]));
+
+  async function tmux(...args) {
+    const { code, stdout, stderr } = await box.exec("tmux", [...base, ...args], { env: { SHELL: "/bin/sh" } });
+    if (code) throw new Error(`tmux ${args[0]}: ${stderr}`);
+    return stdout.trimEnd();
+  }
+
+  const clients = async () =>
+    (await tmux("list-clients", "-F", "#{client_tty} #{session_name} #{pane_id}")).split("\n").filter(Boolean);
+  let terminals;
+
+  return {
+    socket,
+    tmux,
+    attachCommand: (session) => ["tmux", ...base, "attach", "-t", session],
+
+    /** Runs `new-session`, `new-window` or `split-window` in the background, and returns the new pane. */
+    async pane(args, command = "exec sleep 600") {
+      const [id, pid] = (await tmux(...args, "-d", "-P", "-F", "#{pane_id} #{pane_pid}", command)).split(" ");
+      return { id, pid: Number(pid) };
+    },
+
+    /** Attaches a real client. Its terminal is a pane of a second server, which it is not told about. */
+    async attach(session) {
+      terminals ??= tmuxServer(box, `${name} terminals`);
+      const command = `exec ${shellCommand("env", "-u", "TMUX", "-u", "TMUX_PANE", ...this.attachCommand(session))}`;
+      const tty = await terminals.tmux("new-session", "-d", "-P", "-F", "#{pane_tty}", command);
+      const view = async () => (await clients()).find((line) => line.startsWith(`${tty} `))?.slice(tty.length + 1);
+      await eventually(async () => expect(await view()).toBeDefined());
+      return { view };
+    },
+  };
+}

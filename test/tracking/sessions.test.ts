@@ -1,0 +1,97 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describeWith } from "../support/needs";
+import { BASH, end, pretendMac, read, sandbox, sleep, write } from "../support/sandbox";
+
+describe.each([
+  ["this system's process table", () => {}],
+  ["ps, as on macOS", pretendMac],
+])("with %s", (_, prepare) => {
+  test("a session that started earlier is listed, and leaves when it is killed", async () => {
+    const box = sandbox();
+    prepare(box);
+    const agent = box.agent("early");
+    agent.status("waiting", { name: "Fix the login test", nameSource: "auto" });
+    await box.serve();
+    const since = JSON.parse(read(agent.pidFile)).statusUpdatedAt;
+    expect(await box.rows()).toMatchObject([
+      { state: "waiting", reason: "permission", title: "Fix the login test", since },
+    ]);
+    await end(agent.child);
+    await box.expectRows([]);
+  });
+
+  test("a file left by a dead process, or by an earlier owner of the pid, lists nothing", async () => {
+    const box = sandbox();
+    prepare(box);
+    const dead = box.agent("dead");
+    dead.status("waiting");
+    await end(dead.child);
+    box.agent("reused").status("waiting", { procStart: "1", startedAt: 1000 });
+    await box.serve();
+    expect(await box.rows()).toEqual([]);
+  });
+});
+
+test("a session known only from hooks leaves when its process is killed", async () => {
+  const box = sandbox();
+  await box.serve();
+  const agent = box.agent("a");
+  await agent.hook("PermissionRequest", BASH);
+  await box.expectRows([{ state: "waiting" }]);
+  await end(agent.child);
+  await box.expectRows([]);
+});
+
+test("a config folder that appears later is found, as is one that only a hook names", async () => {
+  const box = sandbox();
+  await box.serve();
+  box.agent("a").status("waiting");
+  const folder = join(box.home, "other");
+  const other = box.agent("b", { folder, env: { CLAUDE_CONFIG_DIR: folder } });
+  other.status("busy");
+  await other.hook("SessionStart");
+  await box.expectRows([
+    { id: "claude:a", state: "waiting" },
+    { id: "claude:b", state: "running" },
+  ]);
+});
+
+test("a half-written pid file changes nothing, and once it is gone hooks decide", async () => {
+  const box = sandbox();
+  const agent = box.agent("a");
+  agent.status("waiting");
+  await box.serve();
+  write(agent.pidFile, '{"pid":');
+  await sleep(200);
+  await box.expectRows([{ state: "waiting" }]);
+  rmSync(agent.pidFile);
+  await agent.hook("Stop");
+  await box.expectRows([{ state: "idle", reason: "finished" }]);
+});
+
+describeWith(["git"], "a session in a repository", () => {
+  test("has its repository, worktree and branch, kept up to date", async () => {
+    const box = sandbox();
+    const shop = join(box.home, "shop");
+    mkdirSync(join(shop, "src"), { recursive: true });
+    const git = (...args) =>
+      box.exec("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], { cwd: shop });
+    await git("init", "-b", "main");
+    await git("commit", "--allow-empty", "-m", "Start");
+    await git("worktree", "add", "-b", "fix/login", "../hotfix");
+    await box.serve();
+
+    const first = box.agent("a", { cwd: join(shop, "src") });
+    await first.hook("PermissionRequest", BASH);
+    await box.agent("b", { cwd: join(box.home, "hotfix") }).hook("UserPromptSubmit");
+    const [row] = await box.expectRows([
+      { repository: "shop", branch: "main" },
+      { repository: "shop", worktree: "hotfix", branch: "fix/login" },
+    ]);
+    expect(row.worktree).toBeUndefined();
+
+    await git("switch", "--detach");
+    await box.expectRows([{ branch: (await git("rev-parse", "HEAD")).stdout.slice(0, 7) }, {}]);
+  });
+});
