@@ -4,9 +4,11 @@ const INVISIBLE = /[\p{Cc}\p{Bidi_Control}]/gu;
 /** The start of a text as one line, safe for a terminal, a menu or a banner. */
 export function excerpt(text: string, length = 160): string {
   // A payload can run to megabytes; only its start is worth cleaning.
-  const start = text.trimStart().slice(0, length * 8);
+  const whole = text.trim();
+  const start = whole.slice(0, length * 8);
   const characters = [...start.replace(INVISIBLE, " ").replace(/\s+/g, " ").trim()];
-  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
+  const isCut = characters.length > length || start.length < whole.length;
+  return isCut ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
 }
 
 /** Spells out invisible characters as `\u{1b}`, keeping tabs and line breaks. */
