@@ -5,6 +5,9 @@ import { DEFAULTS, readConfig, type Config } from "./config";
 import type { Problems } from "./problems";
 import { watchFolder } from "./watch";
 
+/** An editor may empty or remove the file on its way to saving it, which must not read as "use the defaults". */
+const SAVE_MS = 100;
+
 /** Keeps the settings in step with the config file. While that is broken, the last good ones stay in force. */
 export function followConfig(
   file: string,
@@ -14,11 +17,17 @@ export function followConfig(
 ): () => Config {
   let config = DEFAULTS;
   const watched = new Set<string>();
+  let timer: NodeJS.Timeout | undefined;
+
+  function reloadSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(() => signal.aborted || (load() && onChange()), SAVE_MS);
+  }
 
   function watch(path: string) {
     if (watched.has(path)) return;
     watched.add(path);
-    watchFolder(dirname(path), (name) => (!name || name === basename(path)) && load() && onChange(), signal);
+    watchFolder(dirname(path), (name) => (!name || name === basename(path)) && reloadSoon(), signal);
   }
 
   /** Returns whether a setting changed. */
