@@ -13,7 +13,7 @@ const common = {
   },
   // @raycast/api has types, but its runtime exists only inside Raycast.
   moduleNameMapper: { "^@raycast/api$": "<rootDir>/test/support/raycast-api.tsx" },
-  modulePathIgnorePatterns: ["<rootDir>/dist", "<rootDir>/extension/package.json"],
+  modulePathIgnorePatterns: ["extension/package.json"],
 };
 
 export default {

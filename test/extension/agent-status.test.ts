@@ -1,0 +1,93 @@
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { findOnPath } from "../../companion/system/run";
+import { crowd } from "../support/crowd";
+import { describeWith } from "../support/needs";
+import { choose, open, propsOf, sections } from "../support/raycast";
+import { cached, showHUD } from "../support/raycast-api";
+import { BASH, end, eventually, sandbox, sleep, write } from "../support/sandbox";
+
+const menu = async (box, options = {}) => (await open("agent-status", box, options)).root;
+const face = async (box, options = {}) => {
+  const [item] = propsOf(await menu(box, options), "MenuBarExtra");
+  return item && [item.title, item.icon.source.light];
+};
+
+test("it counts the waits and the unseen turns, and lists every session", async () => {
+  const box = sandbox();
+  await crowd(box);
+  expect(await face(box)).toEqual(["2 (1)", "menu-waiting.png"]);
+  expect(await face(box, { hideUnseen: true })).toEqual(["2", "menu-waiting.png"]);
+  expect(sections(await menu(box), "MenuBarExtra")).toEqual([
+    ["Waiting", "older", "newer"],
+    ["Idle", "done"],
+    ["Running", "busy"],
+  ]);
+  expect([...cached]).toEqual([["tally", '{"waiting":2,"unseen":1,"icon":"waiting"}']]);
+});
+
+test("the icon follows the figures, muted sessions do not count, and it can hide at zero", async () => {
+  const box = sandbox();
+  const { older, newer, done } = await crowd(box);
+  for (const { id } of [older, newer]) await box.ask("mute", { session: id });
+  expect(await face(box, { hideAtZero: true })).toEqual(["0 (1)", "menu-unseen.png"]);
+  expect(await face(box, { hideAtZero: true, hideUnseen: true })).toBeUndefined();
+  await box.ask("markSeen", { session: done.id });
+  expect(await face(box)).toEqual(["0", "menu-quiet.png"]);
+  expect(await face(box, { hideAtZero: true })).toBeUndefined();
+});
+
+test("sessions of one title get items of their own, and choosing one jumps to it", async () => {
+  const box = sandbox();
+  await box.serve();
+  for (const id of ["a", "b"]) await box.agent(id).hook("PermissionRequest", BASH);
+  const items = await menu(box);
+  expect(sections(items, "MenuBarExtra")).toEqual([["Waiting", "shop", "shop (2)"]]);
+  await choose(items, "shop (2)");
+  expect(showHUD.mock.calls).toEqual([["Could not reach shop: its terminal is not one that Beckon can raise"]]);
+});
+
+test.each([
+  ["stopped", (companion) => end(companion), "Beckon is not running."],
+  ["hung", (companion) => companion.kill("SIGSTOP"), "Beckon is not answering."],
+])("with the companion %s it says so, and shows neither zero nor the last count", async (_, breakIt, tooltip) => {
+  const box = sandbox();
+  const { companion } = await crowd(box);
+  await face(box);
+  await breakIt(companion);
+  expect(propsOf(await menu(box, { hideAtZero: true }), "MenuBarExtra")).toMatchObject([
+    { title: "?", tooltip, icon: { source: { light: "menu-offline.png", dark: "menu-offline@dark.png" } } },
+  ]);
+});
+
+test("the companion's problems are in the menu, even one that would be hidden", async () => {
+  const box = sandbox({ config: "{" });
+  await box.serve();
+  const titles = propsOf(await menu(box, { hideAtZero: true }), "MenuBarExtra.Item").map(({ title }) => title);
+  expect(titles).toContainEqual(expect.stringContaining("config.json is not valid JSON"));
+});
+
+describeWith(["pgrep"], "waking the menu bar", () => {
+  test("uses the deeplink that it registered, only while Raycast runs and the setting is on", async () => {
+    const box = sandbox();
+    const opened = box.standIn("open");
+    // The real pgrep, kept to the children of this test so that a developer's own Raycast does not count.
+    box.standIn("pgrep", `exec ${findOnPath("pgrep")} -P ${process.pid} "$@"`);
+    await box.serve();
+    await menu(box);
+    const wait = (id) => box.agent(id).hook("PermissionRequest", BASH);
+
+    expect(await box.ask("wakeMenuBar")).toEqual({ sent: false });
+    copyFileSync(findOnPath("sleep"), join(box.bin, "Raycast"));
+    box.background("Raycast", ["600"]);
+    await wait("a");
+    const once = [["-g", "raycast://extensions/beckon/beckon/agent-status?launchType=background"]];
+    await eventually(() => expect(opened()).toEqual(once));
+
+    write(box.paths.config, { menuBar: { wake: false }, alerts: { waiting: false } });
+    await sleep(1000);
+    await wait("b");
+    await sleep(1000);
+    expect(opened()).toEqual(once);
+  });
+});

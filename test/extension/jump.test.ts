@@ -1,0 +1,46 @@
+import { describeWith } from "../support/needs";
+import { choose, load, open } from "../support/raycast";
+import { Clipboard, showHUD } from "../support/raycast-api";
+import { sandbox } from "../support/sandbox";
+import { tmuxServer } from "../support/tmux";
+
+const pressHotkey = (box) => load("jump-to-waiting-agent", box)();
+
+test("the hotkey says when the companion is not running, and when nobody waits", async () => {
+  const box = sandbox();
+  await pressHotkey(box);
+  await box.serve();
+  await pressHotkey(box);
+  expect(showHUD.mock.calls).toEqual([["Beckon is not running. Start it with `beckon start`."], ["Nobody is waiting"]]);
+});
+
+describeWith(["tmux"], "jumping from Raycast", () => {
+  async function waitInTmux() {
+    const box = sandbox();
+    const server = tmuxServer(box);
+    await server.pane(["new-session", "-s", "home"]);
+    const pane = await server.pane(["new-session", "-s", "work"]);
+    box.agent("a", { pid: pane.pid }).status("waiting");
+    await box.serve();
+    return { box, server, pane };
+  }
+
+  test.each([
+    ["the hotkey", pressHotkey],
+    ["the menu", async (box) => choose((await open("agent-status", box)).root, "shop")],
+    ["the list", async (box) => choose((await open("show-waiting-agents", box)).root, "Jump to Session")],
+  ])("%s lands on the pane, and says where", async (_, jump) => {
+    const { box, server, pane } = await waitInTmux();
+    const client = await server.attach("home");
+    await jump(box);
+    expect(await client.view()).toBe(`work ${pane.id}`);
+    expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^Jumped to shop: tmux pane work:0\.0/)]]);
+  });
+
+  test("for a detached session, the command that attaches is copied", async () => {
+    const { box, server, pane } = await waitInTmux();
+    await pressHotkey(box);
+    expect(Clipboard.copy.mock.calls).toEqual([[`tmux -S '${server.socket}' attach -t ${pane.id}`]]);
+    expect(showHUD.mock.calls).toEqual([[expect.stringContaining("no terminal is attached. Copied the command")]]);
+  });
+});
