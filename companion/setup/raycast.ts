@@ -13,10 +13,12 @@ const BUILD_MS = 120_000;
 /** `ray` tells Raycast of a build a moment after printing that it is done. */
 const HANDOVER_MS = 1500;
 
-export const findRaycast = (): string | undefined =>
-  ["/Applications", join(homedir(), "Applications")]
-    .flatMap((folder) => ["Raycast.app", "Raycast Beta.app"].map((app) => join(folder, app)))
-    .find(existsSync);
+export function findRaycast(chosen = process.env.BECKON_RAYCAST): string | undefined {
+  const usual = ["/Applications", join(homedir(), "Applications")].flatMap((folder) =>
+    ["Raycast.app", "Raycast Beta.app"].map((app) => join(folder, app)),
+  );
+  return (chosen ? [chosen] : usual).find(existsSync);
+}
 
 /** Only `ray develop` tells Raycast about a local extension. It never exits, and the extension stays once it is stopped. */
 export async function importExtension(raycast: string): Promise<void> {

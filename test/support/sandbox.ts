@@ -50,7 +50,8 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
   const home = join(root, "o'neil é");
   const bin = join(root, "bin");
   const paths = beckonPaths(join(home, ".beckon"));
-  const env = { HOME: home, PATH: [bin, dirname(process.execPath), process.env.PATH].join(":"), ...extraEnv };
+  const PATH = [bin, dirname(process.execPath), process.env.PATH].join(":");
+  const env = { HOME: home, PATH, BECKON_RAYCAST: join(home, "Applications/Raycast.app"), ...extraEnv };
   mkdirSync(home);
   if (config) write(paths.config, config);
   onCleanup(async () => {
@@ -87,8 +88,8 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
         .map((call) => call.split("\0").slice(0, -1));
   }
 
-  // The developer's own service manager is out of bounds.
-  for (const manager of ["launchctl", "systemctl"]) standIn(manager, "exit 1");
+  // The developer's own service manager and applications are out of bounds.
+  for (const program of ["launchctl", "systemctl", "open", "xdg-open"]) standIn(program, "exit 1");
 
   const snapshot = () => withClient(paths.socket, (client) => client.snapshot);
   const rows = async () => (await snapshot()).sessions;

@@ -40,3 +40,19 @@ export function tmuxServer(box, name = "tmux, private") {
     },
   };
 }
+
+/** Runs a command on a real terminal, which the test can read and type in. Its exit status is printed after it. */
+export async function terminal(box, command, { columns = 160, cwd = box.root } = {}) {
+  const server = tmuxServer(box, `terminal ${Math.random().toString(36).slice(2, 6)}`);
+  const size = ["-x", `${columns}`, "-y", "50"];
+  const script = `trap : INT; ${shellCommand(...command)}; echo "exit $?"; exec sleep 600`;
+  const pane = await server.pane(["new-session", "-s", "main", "-c", cwd, ...size], script);
+  const text = (...flags) => server.tmux("capture-pane", "-p", "-J", ...flags, "-t", pane.id);
+  return {
+    server,
+    pane,
+    text,
+    press: (...keys) => server.tmux("send-keys", "-t", pane.id, ...keys),
+    shows: (expected, limitMs = undefined) => eventually(async () => expect(await text()).toMatch(expected), limitMs),
+  };
+}

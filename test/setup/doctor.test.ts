@@ -1,0 +1,74 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { open } from "../support/raycast";
+import { sandbox, write } from "../support/sandbox";
+
+async function doctor(box) {
+  const { code, stdout } = await box.beckon("doctor", "--json");
+  const { ok, findings } = JSON.parse(stdout);
+  const problems = findings.filter(({ level }) => level === "problem");
+  expect([code, ok]).toEqual(problems.length ? [1, false] : [0, true]);
+  return {
+    problems: problems.map(({ message, remedy }) => `${message} ${remedy}`),
+    text: findings.map(({ message }) => message).join("\n"),
+  };
+}
+
+async function installed() {
+  const box = sandbox();
+  mkdirSync(join(box.home, ".claude"));
+  await box.beckon("setup", "--yes");
+  return box;
+}
+
+test("before setup it names each missing part, with its remedy", async () => {
+  const box = sandbox();
+  mkdirSync(join(box.home, ".claude"));
+  expect((await doctor(box)).problems).toEqual([
+    "The app, its launcher or the hook script is missing from ~/.beckon. Run `beckon setup`.",
+    "Beckon is not running. Start it with `beckon start`.",
+    "Claude Code's hooks in ~/.claude are missing. Run `beckon setup`.",
+  ]);
+});
+
+test("it says when the agent and the menu bar were last heard", async () => {
+  const box = await installed();
+  expect((await doctor(box)).text).toContain("Claude Code has never been heard.");
+  await box.agent("a").hook("SessionStart");
+  await open("agent-status", box);
+  const { problems, text } = await doctor(box);
+  expect(problems).toEqual([]);
+  expect(text).toMatch(/Claude Code was last heard \d+s ago/);
+  expect(text).toMatch(/The menu bar was last heard \d+s ago/);
+});
+
+test("it notices an outdated hook script and outdated hooks, which setup mends", async () => {
+  const box = await installed();
+  await open("agent-status", box);
+  write(box.paths.hook, "exit 0");
+  rmSync(join(box.home, ".claude/skills/beckon/hooks/hooks.json"));
+  expect((await doctor(box)).problems).toEqual([
+    "The app or the hook script in ~/.beckon is outdated. Run `beckon setup`.",
+    "Claude Code's hooks in ~/.claude are outdated. Run `beckon setup`.",
+  ]);
+  await box.beckon("setup", "--yes");
+  expect((await doctor(box)).problems).toEqual([]);
+});
+
+test("it mentions settings of Claude's own that double or silence Beckon", async () => {
+  const box = await installed();
+  expect((await doctor(box)).text).toContain("preferredNotifChannel: auto");
+  write(join(box.home, ".claude.json"), { preferredNotifChannel: "notifications_disabled" });
+  write(join(box.home, ".claude/settings.json"), { disableAllHooks: true });
+  const { problems, text } = await doctor(box);
+  expect(text).not.toContain("preferredNotifChannel");
+  expect(problems).toContainEqual(expect.stringMatching(/^disableAllHooks is set in ~\/.claude\/settings.json/));
+});
+
+test("a broken config is reported once, and a misspelt setting is pointed out", async () => {
+  const box = await installed();
+  write(box.paths.config, '{\n"port": }');
+  expect((await doctor(box)).text.match(/not valid JSON \(ValueExpected on line 2\)/g)).toHaveLength(1);
+  write(box.paths.config, { alert: { sound: false } });
+  expect((await doctor(box)).text).toContain('has an unknown setting, "alert.sound"');
+});
