@@ -1,0 +1,94 @@
+import { mkdirSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { join } from "node:path";
+import { DUNST, startDunst } from "../support/desktop";
+import { describeWith } from "../support/needs";
+import { end, eventually, sandbox, sleep, write } from "../support/sandbox";
+import { terminal } from "../support/tmux";
+import { scriptedApi } from "./messages-api";
+
+const KEY = "a-dummy-key-for-the-scripted-api";
+const RUN_NODE = { tool: "Bash", input: { command: 'node -e "setTimeout(Date, 4000)"' } };
+
+/** The real Claude Code at its prompt, in tmux, after `beckon setup`. */
+async function startClaude(box, replies) {
+  if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("Run this with `npm run test:live`.");
+  const cwd = join(box.home, "shop");
+  for (const folder of [cwd, join(box.home, ".claude")]) mkdirSync(folder);
+  write(join(box.home, ".claude.json"), {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [KEY.slice(-20)] },
+    projects: { [cwd]: { hasTrustDialogAccepted: true } },
+  });
+  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
+  Object.assign(box.env, {
+    ANTHROPIC_API_KEY: KEY,
+    ANTHROPIC_BASE_URL: await scriptedApi(replies),
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_TMPDIR: box.root,
+    TMPDIR: box.root,
+    XDG_RUNTIME_DIR: box.root,
+    LANG: "C.UTF-8",
+  });
+  const claude = join(process.env.BECKON_TEST_AGENTS, "claude");
+  const screen = await terminal(box, [claude, "--permission-mode", "default"], { cwd });
+  await screen.shows(/^❯/m, 40_000);
+  return {
+    ...screen,
+    async prompt(text) {
+      await screen.press("-l", text);
+      await screen.shows(text);
+      // An Enter that follows the text too closely is taken for part of a paste.
+      await sleep(400);
+      await screen.press("Enter");
+    },
+  };
+}
+
+describeWith([...DUNST, "tmux"], "the real Claude Code", () => {
+  test("prompt, dialog, Waiting, alert, jump, Esc, Idle", async () => {
+    const box = sandbox({ config: {} });
+    const dunst = await startDunst(box);
+    await box.serve();
+    const claude = await startClaude(box, [RUN_NODE]);
+    await claude.server.pane(["new-session", "-s", "elsewhere"]);
+    const client = await claude.server.attach("elsewhere");
+    await box.expectRows([{ state: "idle", reason: "ready" }]);
+
+    await claude.prompt("Run the script");
+    await box.expectRows([{ state: "running" }]);
+    await claude.shows("Do you want to proceed?");
+    const summary = `Bash: ${RUN_NODE.input.command}`;
+    await box.expectRows([{ state: "waiting", reason: "permission", requests: [{ summary }] }]);
+    await dunst.expectDisplayed(1);
+
+    await dunst.click();
+    await eventually(async () => expect(await client.view()).toBe(`main ${claude.pane.id}`));
+
+    await claude.press("Escape");
+    await box.expectRows([{ state: "idle", reason: "interrupted", unseen: false, requests: [] }]);
+    await dunst.expectDisplayed(0);
+    expect(await dunst.history()).toEqual([[expect.stringMatching(/^Needs permission: /), `shop\n${summary}`]]);
+  });
+
+  test("a wait outlasts a crash of the companion, and a Yes in the terminal ends it at once", async () => {
+    const box = sandbox();
+    const companion = await box.serve();
+    const claude = await startClaude(box, [RUN_NODE, { text: "It ran." }]);
+    await box.expectRows([{ reason: "ready" }]);
+    await claude.prompt("Run the script");
+    await claude.shows("Do you want to proceed?");
+    await sleep(1000);
+    const [{ since }] = await box.expectRows([{ state: "waiting" }]);
+
+    await end(companion);
+    await box.serve();
+    expect(await box.rows()).toMatchObject([{ state: "waiting", since }]);
+
+    await claude.press("Enter");
+    await box.expectRows([{ state: "running" }]);
+    expect(await claude.text()).not.toContain("It ran.");
+    await box.expectRows([{ state: "idle", reason: "finished", unseen: true, reply: "It ran." }]);
+    expect(await claude.text()).not.toMatch(/hook (failed|error)/i);
+  });
+});
