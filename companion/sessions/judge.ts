@@ -1,4 +1,4 @@
-import type { Session, Standing } from "./session";
+import { canSee, dialogsOf, type Session, type Standing } from "./session";
 
 /** Between two turns a session can look idle for up to 200 ms. */
 export const BLIP_MS = 300;
@@ -18,13 +18,14 @@ export interface Verdict {
 /** Hooks say what; witnesses say whether. */
 export function judge(session: Session, now: number): Verdict {
   const { witness, turn, choreSince } = session;
-  const [request] = session.requests;
+  const [request] = dialogsOf(session);
 
   if (request) {
+    const since = witness && canSee(witness, request) ? witness.at : request.at;
     return {
-      standing: { state: "waiting", reason: request.kind, since: request.at },
+      standing: { state: "waiting", reason: request.kind, since },
       because: "A request is open, and nothing has closed it.",
-      vouched: witness?.state === "waiting",
+      vouched: witness?.state === "waiting" || !!request.unwitnessed,
     };
   }
   if (witness?.state === "waiting") {

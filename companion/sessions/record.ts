@@ -1,6 +1,6 @@
 import type { Evidence, Testimony } from "./evidence";
 import { mergeFacts } from "./facts";
-import type { Session } from "./session";
+import { canSee, dialogsOf, type Session } from "./session";
 
 const KEPT_TURNS = 8;
 const KEPT_TRAIL = 20;
@@ -98,7 +98,7 @@ function openRequest(session: Session, { request, at }: Of<"request-opened">): S
 type Witness = Testimony & { at: number };
 
 const closes = (witness: Witness, request: Session["requests"][number]): boolean =>
-  witness.state !== "waiting" && witness.sees.includes(request.kind) && request.at < witness.at;
+  witness.state !== "waiting" && canSee(witness, request) && request.at < witness.at;
 
 function hearWitness(before: Session, witness: Witness, now: number): Session {
   // An observation from the future means that the clock was set back; it must not silence all later ones.
@@ -123,7 +123,7 @@ const endIsUnshown = ({ turn, shown }: Session): boolean =>
 /** If the session moved on while nobody listened, what was stored describes an earlier wait or turn. */
 function catchUp(session: Session, witness: Witness): Session {
   if (session.unwatchedSince === undefined || witness.at <= session.unwatchedSince) return session;
-  const requests = session.requests.filter(({ kind }) => !witness.sees.includes(kind));
+  const requests = session.requests.filter((request) => !canSee(witness, request));
   const stillAtWork = witness.state !== "idle" && !session.turn?.end;
   return { ...session, requests, turn: stillAtWork ? session.turn : undefined, shown: undefined };
 }
@@ -131,7 +131,7 @@ function catchUp(session: Session, witness: Witness): Session {
 /** The hooks decide from here on, starting from the witness's last word. */
 export function loseWitness(session: Session): Session {
   const { witness, turn } = session;
-  const next = { ...session, witness: undefined };
+  const next = { ...session, witness: undefined, requests: dialogsOf(session) };
   if (!witness) return session;
   if (witness.state !== "idle") return turn ? next : { ...next, choreSince: witness.at };
   if (!turn || turn.end || turn.startedAt > witness.at) return next;

@@ -1,5 +1,5 @@
 import type { Row } from "../../shared/protocol";
-import type { Session } from "./session";
+import { dialogsOf, type Session } from "./session";
 
 /** A session as clients see it. Undefined until it has been settled once. */
 export function toRow(session: Session): Row | undefined {
@@ -19,7 +19,7 @@ export function toRow(session: Session): Row | undefined {
     title: facts.title ?? facts.cwd?.split("/").findLast(Boolean) ?? facts.agent,
     cwd: facts.cwd,
     ...facts.checkout,
-    requests: session.requests.map(({ id, kind, summary = "" }) => ({ id, kind, summary, answerable: false })),
+    requests: dialogsOf(session).map(({ id, kind, summary = "" }) => ({ id, kind, summary, answerable: false })),
     reply: end?.reply,
     note: shown.stale ? `was ${shown.state}` : idle && witness?.state === "idle" ? witness.note : end?.note,
     resumeCommand: facts.resumeCommand,

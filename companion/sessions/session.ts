@@ -40,6 +40,13 @@ export interface Session {
   trail: { at: number; source: string; said: string }[];
 }
 
+export const canSee = (witness: Testimony, { kind, unwitnessed }: Request): boolean =>
+  !unwitnessed && witness.sees.includes(kind);
+
+/** A request that another hook or a reviewer settles never becomes a dialog, so it counts once the witness agrees. */
+export const dialogsOf = ({ requests, witness }: Session): Session["requests"] =>
+  requests.filter((request) => !witness || witness.state === "waiting" || !canSee(witness, request));
+
 export const newSession = (id: string, facts: Facts, at: number): Session => ({
   id,
   facts,

@@ -34,7 +34,16 @@ const session = z.object({
     .optional(),
   knownTurns: z.array(z.string()),
   choreSince: z.number().optional(),
-  requests: z.array(z.object({ id: z.string(), key: z.string(), kind, outlivesTurn: z.boolean(), at: z.number() })),
+  requests: z.array(
+    z.object({
+      id: z.string(),
+      key: z.string(),
+      kind,
+      outlivesTurn: z.boolean(),
+      unwitnessed: z.boolean().optional(),
+      at: z.number(),
+    }),
+  ),
   witness: z
     .discriminatedUnion("state", [
       z.object({ ...witness, state: z.literal("waiting"), reason: waitReason }),

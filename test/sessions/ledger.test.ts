@@ -58,14 +58,34 @@ describe("requests", () => {
       rowAfter([
         [20, opened("a")],
         [30, witness("running"), 10],
-      ]).state,
-    ).toBe("waiting");
+        [40, witness("waiting")],
+      ]).requests,
+    ).toHaveLength(1);
     expect(
       rowAfter([
         [20, witness("running")],
         [30, opened("a"), 10],
-      ]).state,
-    ).toBe("running");
+        [40, witness("waiting")],
+      ]).requests,
+    ).toHaveLength(0);
+  });
+
+  test("one that a witness could see is a wait only from when it does", () => {
+    const steps = [
+      [1, witness("running")],
+      [2, opened("a")],
+    ];
+    expect(rowAfter(steps)).toMatchObject({ state: "running", requests: [] });
+    expect(rowAfter([...steps, [3, { type: "witness-lost" }]]).state).toBe("running");
+    expect(rowAfter([...steps, [5000, witness("waiting")]])).toMatchObject({ since: 5000, requests: [{ id: "a" }] });
+  });
+
+  test("one that no witness can see is neither closed by one nor goes stale", () => {
+    const steps = [
+      [1, opened("a", { unwitnessed: true })],
+      [2, witness("running")],
+    ];
+    expect(rowAfter(steps, 10 * STALE_MS)).toMatchObject({ state: "waiting", since: 1 });
   });
 });
 

@@ -104,11 +104,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     const status = file && [file.status, file.waitingFor, file.statusUpdatedAt].join();
     if (!file || status === conversation.lastStatus || (!file.status && !conversation.lastStatus)) return [];
     conversation.lastStatus = status;
-    const claim = testify(file);
-    const waiting = claim.type === "witness" && claim.testimony.state === "waiting";
-    if (conversation.unexplainedWait && !waiting) conversation.unexplainedWaitEndedAt = now;
-    conversation.unexplainedWait = waiting && !sessions.get(conversation.id)?.requests.length;
-    return about(conversation, [claim], PID_FILE, file.statusUpdatedAt ?? file.updatedAt ?? now);
+    return about(conversation, [testify(file)], PID_FILE, file.statusUpdatedAt ?? file.updatedAt ?? now);
   }
 
   return { hook, pidFile, pidFileGone, forget: ({ id }: Session) => void (sessions.get(id) || roster.forget(id)) };

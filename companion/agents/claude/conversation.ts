@@ -19,9 +19,6 @@ export interface Conversation {
   subagentsAtWork?: boolean;
   /** The pid file's last status, so that each is reported once. */
   lastStatus?: string;
-  /** The pid file shows a wait for which no request has come yet; and when such a wait ended. */
-  unexplainedWait?: boolean;
-  unexplainedWaitEndedAt?: number;
 }
 
 export const newConversation = (id: string, sessionId: string, pid?: number): Conversation => ({

@@ -9,8 +9,6 @@ import { SHELL_NOTE } from "./pid-file";
 
 /** The key of a request that is known only from a notification. */
 const NOTIFIED = "notification";
-/** How far a request can trail the wait that the pid file showed for it. */
-const LATE_REQUEST_MS = 1000;
 
 interface Context {
   conversation: Conversation;
@@ -46,10 +44,7 @@ export function interpret(event: Event, payload: Payload, context: Context): Cla
 
     case "PermissionRequest": {
       const key = calls.asked(payload, owner, at, (key) => open.includes(key));
-      const overAlready = at - (conversation.unexplainedWaitEndedAt ?? 0) < LATE_REQUEST_MS;
-      conversation.unexplainedWait = false;
-      conversation.unexplainedWaitEndedAt = undefined;
-      if (!key || (overAlready && session?.witness?.state !== "waiting")) return [activity];
+      if (!key) return [activity];
       return [activity, ...close(NOTIFIED), request(key, describeCall(payload), owner)];
     }
 
@@ -61,7 +56,6 @@ export function interpret(event: Event, payload: Payload, context: Context): Cla
     }
 
     case "Elicitation":
-      conversation.unexplainedWait = false;
       return [request(elicitationKey(payload), fromMessage("question", payload), owner)];
 
     case "ElicitationResult":
@@ -111,13 +105,15 @@ function interpretNotification(payload: Payload, { session, conversation }: Cont
     return session?.witness || conversation.subagentsAtWork ? [] : [{ type: "turn-ended", reason: "ready" }];
   }
   if (session?.requests.length) return [];
-  if (type === "agent_needs_input") return [request(NOTIFIED, fromMessage("question", payload))];
+  // The pid file is not known to show this one.
+  if (type === "agent_needs_input")
+    return [request(NOTIFIED, { ...fromMessage("question", payload), unwitnessed: true })];
   if (session?.witness) return [];
   const kind = type === "permission_prompt" ? "permission" : type === "elicitation_dialog" ? "question" : undefined;
   return kind ? [{ type: "activity", turn: payload.prompt_id }, request(NOTIFIED, fromMessage(kind, payload))] : [];
 }
 
-const request = (key: string, description: Description, owner?: string): Claim => ({
+const request = (key: string, description: Description & { unwitnessed?: boolean }, owner?: string): Claim => ({
   type: "request-opened",
   request: { id: randomUUID(), key, outlivesTurn: owner !== undefined, ...description },
 });

@@ -60,12 +60,21 @@ test("a request that arrives after the pid file has shown its dialog come and go
   expect(s.alerts).toEqual([]);
 });
 
+test("a subagent's request that another hook allows, with no dialog, is no wait", () => {
+  const s = scenario();
+  s.file({ status: "busy" });
+  s.hook("PermissionRequest", { ...BASH, agent_id: "helper" }, {}, 9000);
+  expect(s.states()).toEqual(["running working 0"]);
+  expect(s.alerts).toEqual([]);
+});
+
 test("the same command asked again is a new request", () => {
   const s = scenario();
   s.hook("PermissionRequest", BASH);
   const [first] = s.ledger.rows()[0].requests;
   s.file({ status: "busy" });
   s.hook("PermissionRequest", BASH);
+  s.file({ status: "waiting" });
   expect(s.ledger.rows()[0].requests).toEqual([{ ...first, id: expect.not.stringMatching(first.id) }]);
 });
 
@@ -87,6 +96,7 @@ test("idle_prompt does not end a turn that a subagent carries on", () => {
 
 test("agent_needs_input is a question", () => {
   const s = scenario();
+  s.file({ status: "busy" });
   s.hook("Notification", { notification_type: "agent_needs_input", message: "Pick one" });
   expect(s.states()).toEqual(["waiting question 1"]);
 });
