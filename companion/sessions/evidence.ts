@@ -52,6 +52,8 @@ export type Claim =
   | { type: "replaces"; previous: string }
   | { type: "ended" }
   | { type: "turn-started"; turn?: string; byUser: boolean }
+  /** From a source that knows when the user last typed, but not of which turn. */
+  | { type: "prompted" }
   | { type: "activity"; turn?: string }
   | { type: "turn-ended"; turn?: string; reason: IdleReason; reply?: string; note?: string }
   /** Work outside any turn, such as compaction. The session goes back to what it was. */

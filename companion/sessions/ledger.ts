@@ -112,7 +112,7 @@ function succeed(previous: Session, next: Session): Session {
   return {
     ...next,
     facts: mergeFacts({ agent, agentSessionId, process, terminal, cwd, checkout }, next.facts),
-    muted: previous.muted,
+    mutedAt: previous.mutedAt,
     trail: [...previous.trail, ...next.trail],
   };
 }

@@ -50,7 +50,9 @@ function absorb(session: Session, evidence: SessionEvidence, now: number): Sessi
       return turn?.end ? { ...session, turn: { ...turn, end: { ...turn.end, viewed: true } } } : session;
     }
     case "muted":
-      return { ...session, muted: evidence.muted };
+      return { ...session, mutedAt: evidence.muted ? evidence.at : undefined };
+    case "prompted":
+      return unmute(session, evidence.at);
   }
 }
 
@@ -67,8 +69,11 @@ function startTurn(session: Session, evidence: Of<"turn-started">): Session {
   const next = known ? session : enterTurn(session, evidence);
   if (!evidence.byUser) return next;
   // Whoever can type a prompt has no dialog of an earlier turn in the way.
-  return { ...(known ? next : closeTurnRequests(next, evidence.at)), muted: false };
+  return unmute(known ? next : closeTurnRequests(next, evidence.at), evidence.at);
 }
+
+const unmute = (session: Session, promptedAt: number): Session =>
+  promptedAt >= (session.mutedAt ?? Infinity) ? { ...session, mutedAt: undefined } : session;
 
 function endTurn(session: Session, evidence: Of<"turn-ended">): Session {
   const { turn, shown } = session;

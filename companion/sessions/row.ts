@@ -3,7 +3,7 @@ import { dialogsOf, type Session } from "./session";
 
 /** A session as clients see it. Undefined until it has been settled once. */
 export function toRow(session: Session): Row | undefined {
-  const { id, facts, shown, turn, witness, muted } = session;
+  const { id, facts, shown, turn, witness, mutedAt } = session;
   if (!shown) return undefined;
   const idle = shown.state === "idle";
   const end = idle ? turn?.end : undefined;
@@ -15,7 +15,7 @@ export function toRow(session: Session): Row | undefined {
     reason: shown.stale ? "silent" : shown.reason,
     since: shown.stale ? session.heardAt : shown.since,
     unseen: !!end && !end.viewed && (end.reason === "finished" || end.reason === "failed"),
-    muted,
+    muted: mutedAt !== undefined,
     title: facts.title ?? facts.cwd?.split("/").findLast(Boolean) ?? facts.agent,
     cwd: facts.cwd,
     ...facts.checkout,

@@ -32,7 +32,7 @@ export interface Session {
   witness?: Testimony & { at: number };
   /** When the agent last did anything. */
   heardAt: number;
-  muted: boolean;
+  mutedAt?: number;
   /** What the user is told. It trails the evidence only to hide blips. */
   shown?: Standing & { stale: boolean };
   /** Set on a restored session until a witness speaks: nobody was listening after this time. */
@@ -53,6 +53,5 @@ export const newSession = (id: string, facts: Facts, at: number): Session => ({
   knownTurns: [],
   requests: [],
   heardAt: at,
-  muted: false,
   trail: [],
 });

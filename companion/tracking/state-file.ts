@@ -52,7 +52,7 @@ const session = z.object({
     ])
     .optional(),
   heardAt: z.number(),
-  muted: z.boolean(),
+  mutedAt: z.number().optional(),
   shown: z
     .discriminatedUnion("state", [
       z.object({ ...shown, state: z.literal("waiting"), reason: waitReason }),

@@ -95,3 +95,15 @@ describeWith(["git"], "a session in a repository", () => {
     await box.expectRows([{ branch: (await git("rev-parse", "HEAD")).stdout.slice(0, 7) }, {}]);
   });
 });
+
+test("a session with no hooks is unmuted by its next prompt, and not by an earlier one", async () => {
+  const box = sandbox();
+  const agent = box.agent("a");
+  agent.status("waiting");
+  await box.serve();
+  await box.ask("mute", { session: agent.id });
+  agent.status("busy", { promptedAt: 1000 });
+  await box.expectRows([{ state: "running", muted: true }]);
+  agent.status("waiting", { promptedAt: Date.now() });
+  await box.expectRows([{ state: "waiting", muted: false }]);
+});

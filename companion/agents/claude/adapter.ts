@@ -64,7 +64,8 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
 
   function pidFile(file: PidFile, now: number): Evidence[] {
     const { pid, sessionId } = file;
-    const unchanged = files.get(pid)?.sessionId === sessionId && files.get(pid)?.start === file.start;
+    const last = files.get(pid);
+    const unchanged = last?.sessionId === sessionId && last.start === file.start;
     files.set(pid, file);
     if (file.parkedJobId) {
       // Its row stays until the background process that carries on has appeared.
@@ -83,7 +84,12 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     }
     const shownBy = file.kind === "bg" ? parked : file;
     const claims = [seen(conversation, shownBy && terminalOf(shownBy)), ...succession];
-    return [...about(conversation, claims, PID_FILE, now), ...statusOf(conversation, now)];
+    const { promptedAt } = file;
+    const prompt =
+      promptedAt && promptedAt !== last?.promptedAt
+        ? about(conversation, [{ type: "prompted" }], PID_FILE, promptedAt)
+        : [];
+    return [...about(conversation, claims, PID_FILE, now), ...prompt, ...statusOf(conversation, now)];
   }
 
   function pidFileGone(pid: number, now: number): Evidence[] {

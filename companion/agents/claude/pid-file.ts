@@ -26,6 +26,7 @@ export const pidFile = z.object({
   waitingFor: text,
   statusUpdatedAt: time,
   updatedAt: time,
+  promptedAt: time,
 });
 
 export type PidFile = z.infer<typeof pidFile> & {
