@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import * as z from "zod";
@@ -25,8 +25,23 @@ const hookScript = () => readFileSync(asset("hook.sh"), "utf8");
 
 export const installHook = (paths: Paths): void => writeAtomically(paths.hook, hookScript(), 0o700);
 
+/** BECKON_HOME may be a folder of the user's, in which these names are already taken. */
+export function foreignParts({ home, app, hook, launcher, locks }: Paths): string[] {
+  if (home === defaultHome()) return [];
+  const mentions = (file: string) => statSync(file).isFile() && readText(file)?.includes("Beckon");
+  const isOurs = {
+    [app]: () => existsSync(join(app, ENTRY)),
+    [hook]: () => mentions(hook),
+    [launcher]: () => mentions(launcher),
+    [locks]: () => readdirSync(locks).every((name) => /^\d+$/.test(name)),
+  };
+  return Object.entries(isOurs).flatMap(([part, test]) => (existsSync(part) && !test() ? [part] : []));
+}
+
 /** Copies Beckon into its own folder, so that the clone or package can be deleted. */
 export function installApp(paths: Paths): void {
+  const [taken] = foreignParts(paths);
+  if (taken) throw new BeckonError("taken", `${taken} is not Beckon's.`, "Set BECKON_HOME to a folder of its own.");
   makePrivateFolder(paths.home);
   const isInstalledCopy = existsSync(paths.app) && realpathSync(paths.app) === realpathSync(PACKAGE_ROOT);
   if (!isInstalledCopy) replaceApp(paths.app);

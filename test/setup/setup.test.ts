@@ -105,6 +105,18 @@ test("with BECKON_HOME the hook names that folder, whatever it is called", async
   expect(JSON.parse((await box.exec(launcher, ["list", "--json"])).stdout).sessions).toHaveLength(1);
 });
 
+test.each(["app/main.py", "hook"])("a BECKON_HOME that holds the user's own %s loses nothing", async (name) => {
+  const box = withClaude();
+  box.env.BECKON_HOME = join(box.home, "tools");
+  write(join(box.env.BECKON_HOME, name), "mine");
+  expect(await box.beckon("setup", "--yes")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("is not Beckon's"),
+  });
+  await box.beckon("uninstall", "--yes", "--purge");
+  expect(read(join(box.env.BECKON_HOME, name))).toBe("mine");
+});
+
 test("the launcher finds another Node when its own is gone", async () => {
   const box = withClaude();
   await box.beckon("setup", "--yes", "--no-service");

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beckonPaths, type Paths } from "../../../shared/paths";
+import { foreignParts } from "../../setup/app";
 import { findConnections } from "../../setup/connections";
 import { stopDaemon } from "../../setup/daemon";
 import { removeLink } from "../../setup/path-link";
@@ -51,7 +52,9 @@ export async function uninstall({ yes, purge }: { yes?: boolean; purge?: boolean
 const remove = (path: string) => rmSync(path, { recursive: true, force: true });
 
 function removeProgram(paths: Paths): void {
-  [paths.app, paths.hook, paths.launcher, paths.socket, paths.locks, paths.install].forEach(remove);
+  const foreign = foreignParts(paths);
+  const parts = [paths.app, paths.hook, paths.launcher, paths.socket, paths.locks, paths.install];
+  parts.filter((part) => !foreign.includes(part)).forEach(remove);
   removeIfEmpty(dirname(paths.launcher));
 }
 
