@@ -12,6 +12,14 @@ import { decide, wordAlert, type AlertKind, type Memory } from "./policy";
 
 type Entry = Memory & { process?: ProcessId };
 
+const channel: Channel = process.platform === "darwin" ? macos : linux;
+
+/** For the banners of a companion that crashed, when no other is going to start. */
+export async function withdrawStored(stored: Record<string, Entry>): Promise<void> {
+  const up = Object.entries(stored).filter(([, entry]) => entry.up);
+  await Promise.allSettled(up.map(([id, entry]) => channel.withdraw(id, entry.process)));
+}
+
 interface Options {
   stored: Record<string, Entry>;
   ledger: Ledger;
@@ -24,7 +32,6 @@ interface Options {
 
 /** Carries out the policy's decisions, and remembers them across restarts. */
 export function createAlerter({ stored, ledger, config, problems, clickCommand, save }: Options) {
-  const channel: Channel = process.platform === "darwin" ? macos : linux;
   const entries = new Map(Object.entries(stored));
   const timers = new Map<string, NodeJS.Timeout>();
   const queues = new Map<string, Promise<void>>();

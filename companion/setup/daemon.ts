@@ -4,10 +4,12 @@ import { withClient } from "../../shared/client";
 import { BeckonError } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Result } from "../../shared/protocol";
+import { withdrawStored } from "../alerts/alerter";
 import { lockHolder } from "../system/lock";
 import { becomesTrue } from "../system/poll";
 import { probe } from "../system/processes";
 import { beckonCommand } from "../system/release";
+import { peekState } from "../tracking/state-file";
 import { loginService } from "./service";
 
 const START_MS = 15_000;
@@ -47,4 +49,11 @@ export async function stopDaemon(paths: Paths): Promise<boolean> {
     if (await becomesTrue(gone, STOP_MS)) return true;
   }
   throw new BeckonError("no-stop", `Beckon (pid ${holder.pid}) did not stop.`, "End that process yourself.");
+}
+
+/** Stops it with no successor, which would otherwise take over the banners. */
+export async function shutDown(paths: Paths): Promise<boolean> {
+  const wasRunning = await stopDaemon(paths);
+  await withdrawStored(peekState(paths.state)?.alerts ?? {});
+  return wasRunning;
 }

@@ -78,6 +78,9 @@ export type State = Omit<z.infer<typeof stored>, "version">;
 
 const empty = (): State => ({ savedAt: 0, sessions: [], alerts: {}, agentsHeardAt: {} });
 
+/** Undefined if it is missing or cannot be used. */
+export const peekState = (file: string): State | undefined => stored.safeParse(parseJson(readText(file) ?? "")).data;
+
 /** A file that cannot be used is set aside, never overwritten. */
 export function loadState(file: string): { state: State; problem?: Problem } {
   const remedy = "Nothing to do: sessions are listed again as they are found or heard from.";

@@ -81,6 +81,16 @@ describeWith([...DUNST, "tmux"], "banners in dunst", () => {
     expect(await dunst.history()).toEqual([ASKS]);
   });
 
+  test.each([[["stop"]], [["uninstall", "--yes", "--purge"]]])("after a crash, %j withdraws them", async (command) => {
+    const { box, dunst, companion } = await desktop();
+    await box.agent("a").hook("PermissionRequest", BASH);
+    await dunst.expectDisplayed(1);
+    await sleep(QUIET_MS);
+    await end(companion);
+    await box.beckon(...command);
+    await dunst.expectDisplayed(0);
+  });
+
   test("muting, marking as seen and the end of the session each withdraw one", async () => {
     const { box, dunst } = await desktop();
     const [muted, seen, killed] = ["a", "b", "c"].map((id) => box.agent(id));

@@ -1,5 +1,5 @@
 import { beckonPaths } from "../../../shared/paths";
-import { companionStatus, startDaemon, stopDaemon } from "../../setup/daemon";
+import { companionStatus, startDaemon, shutDown } from "../../setup/daemon";
 import { print } from "../output";
 
 export async function start(): Promise<void> {
@@ -10,5 +10,5 @@ export async function start(): Promise<void> {
 }
 
 export async function stop(): Promise<void> {
-  print((await stopDaemon(beckonPaths())) ? "Beckon has stopped." : "Beckon was not running.");
+  print((await shutDown(beckonPaths())) ? "Beckon has stopped." : "Beckon was not running.");
 }

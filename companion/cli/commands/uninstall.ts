@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import { foreignParts } from "../../setup/app";
 import { findConnections } from "../../setup/connections";
-import { stopDaemon } from "../../setup/daemon";
+import { shutDown } from "../../setup/daemon";
 import { removeLink } from "../../setup/path-link";
 import { findRaycast } from "../../setup/raycast";
 import { readRecord, writeRecord } from "../../setup/record";
@@ -25,7 +25,7 @@ export async function uninstall({ yes, purge }: { yes?: boolean; purge?: boolean
       async run() {
         if (existsSync(service.file)) await service.disable();
         rmSync(service.file, { force: true });
-        await stopDaemon(paths);
+        await shutDown(paths);
       },
     },
     ...findConnections(paths, folders).map(({ agent, folder }) => ({
