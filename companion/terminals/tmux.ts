@@ -1,5 +1,6 @@
 import { excerpt, shellCommand } from "../../shared/text";
 import { run, type Outcome } from "../system/run";
+import { desktop } from "./desktop";
 import { unreached, type Host, type Place, type Step } from "./host";
 
 const PANE_FIELDS = [
@@ -36,7 +37,7 @@ export const tmux: Host = {
     const listing = await tmux("list-panes", "-a", "-F", format(PANE_FIELDS));
     const panes = listing.ok ? findPane(parse(PANE_FIELDS, listing.stdout), place, serverPid) : [];
     const [pane] = panes;
-    if (pane) return show(tmux, socket, pane, panes);
+    if (pane) return (await raiseOwnWindow(place, pane)) ?? show(tmux, socket, pane, panes);
 
     // A terminal that was started from a pane inherits its variables without being in it.
     const elsewhere = place.lineage[0]?.tty && !place.lineage.some(({ pid }) => `${pid}` === serverPid);
@@ -50,6 +51,14 @@ function findPane(panes: Pane[], { lineage, env }: Place, serverPid?: string): P
   // Pane ids start again with each server.
   if (!tty) return panes.filter((pane) => pane.pane_id === env.TMUX_PANE && pane.pid === serverPid);
   return panes.filter((pane) => pane.pane_tty === tty || lineage.some(({ pid }) => `${pid}` === pane.pane_pid));
+}
+
+/** With a tty of its own below the pane, it is in an editor's terminal there, or in a window started from there. */
+async function raiseOwnWindow({ lineage, env }: Place, pane: Pane): Promise<Step | undefined> {
+  if (!lineage[0]?.tty || lineage[0].tty === pane.pane_tty) return undefined;
+  const below = lineage.slice(0, lineage.findIndex(({ pid }) => `${pid}` === pane.pane_pid) + 1);
+  const step = await desktop.focus({ lineage: below, env: { ...env, __CFBundleIdentifier: "" } });
+  return step?.reached === "none" ? undefined : step;
 }
 
 async function show(tmux: Tmux, socket: string, first: Pane, links: Pane[]): Promise<Step> {

@@ -3,6 +3,7 @@ import { macApp } from "../../companion/terminals/mac-app";
 import { startX } from "../support/desktop";
 import { describeWith } from "../support/needs";
 import { eventually, onCleanup, read, sandbox } from "../support/sandbox";
+import { tmuxServer } from "../support/tmux";
 
 describe("an application on macOS", () => {
   function mac(runningApps = "") {
@@ -50,15 +51,18 @@ test("a background session says that it has no terminal, and how to open it", as
   });
 });
 
-describeWith(["Xvfb", "openbox", "xterm", "xdotool"], "a terminal on X11", () => {
+describeWith(["Xvfb", "openbox", "xterm", "xdotool", "tmux"], "a terminal on X11", () => {
   test("has its window raised", async () => {
     const box = sandbox();
     await startX(box);
     box.background("openbox", []);
     const active = async () => (await box.exec("xdotool", ["getactivewindow"])).stdout.trim();
     await eventually(async () => expect((await box.exec("xdotool", ["get_num_desktops"])).code).toBe(0));
-    async function xterm(name) {
+    function xterm(name) {
       box.background("xterm", ["-e", "sh", "-c", `echo $$ $WINDOWID > ${name}; exec sleep 600`]);
+      return appears(name);
+    }
+    function appears(name) {
       return eventually(async () => {
         const [pid, window] = read(join(box.root, name)).trim().split(" ");
         expect(await active()).toBe(window);
@@ -71,5 +75,16 @@ describeWith(["Xvfb", "openbox", "xterm", "xdotool"], "a terminal on X11", () =>
     await box.serve();
     expect(await box.ask("next")).toMatchObject({ reached: "window", confirmed: true, reason: "xterm" });
     expect(await active()).toBe(window);
+
+    // One that was started from a tmux pane descends from it and has its variables, but is not in it.
+    const inherited = `xterm -e env TMUX="$TMUX" sh -c 'echo $$ $WINDOWID > nested; exec sleep 600'; :`;
+    await tmuxServer(box).pane(["new-session", "-c", box.root], inherited);
+    const nested = await appears("nested");
+    await xterm("last");
+    const agent = box.agent("b", { pid: nested.pid });
+    agent.status("waiting");
+    await box.expectRows([{}, {}]);
+    expect(await box.ask("focus", { session: agent.id })).toMatchObject({ reached: "window", reason: "xterm" });
+    expect(await active()).toBe(nested.window);
   });
 });
