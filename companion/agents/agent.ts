@@ -37,6 +37,8 @@ export interface Hook {
   /** The allow-list in the hook script. */
   env: Record<string, string>;
   at: number;
+  /** Its script had given up before it was read, so it happened some unknown time before `at`. */
+  late?: boolean;
 }
 
 /** The shell command that an agent must run for an event. */

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { BeckonError } from "../../shared/errors";
 import { parseJson } from "../../shared/text";
 import type { Hook } from "../agents/agent";
@@ -10,13 +11,17 @@ const MAX_BODY_MB = 128;
 /** Reads one `POST /hook/<agent>/<event>`. Nothing of a request that is refused reaches a session. */
 export async function readHook(request: IncomingMessage): Promise<{ agent: string; hook: Hook }> {
   const at = Date.now();
+  const { socket } = request;
   const [, agent, event] = /^\/hook\/([\w-]{1,64})\/([\w.-]{1,64})$/.exec(request.url ?? "") ?? [];
   if (request.method !== "POST" || !agent || !event) throw notFound();
 
   const payload = parseJson(await readBody(request));
   if (payload === undefined)
     throw new BeckonError("bad-payload", "The body is not valid JSON.", "Send the hook's payload unchanged.");
-  return { agent, hook: { event, payload, at, env: readEnv(request) } };
+  // The second turn of the event loop is the first in which a hang-up behind the body can have been read.
+  await nextTurn().then(nextTurn);
+  const late = socket.readableEnded || socket.destroyed;
+  return { agent, hook: { event, payload, at, late, env: readEnv(request) } };
 }
 
 function readBody(request: IncomingMessage): Promise<string> {

@@ -35,6 +35,8 @@ export interface Request {
   kind: RequestKind;
   /** A background subagent's dialog, say, stays up when the main turn ends. */
   outlivesTurn: boolean;
+  /** Another hook or a reviewer may settle it with no dialog. Where there is a witness, it counts once that agrees. */
+  tentative?: boolean;
   /** No witness can see it. It is believed, however long the silence, until its adapter or its turn closes it. */
   unwitnessed?: boolean;
   summary?: string;

@@ -1,4 +1,4 @@
-import { canSee, dialogsOf, type Session, type Standing } from "./session";
+import { dialogsOf, type Session, type Standing } from "./session";
 
 /** Between two turns a session can look idle for up to 200 ms. */
 export const BLIP_MS = 300;
@@ -21,7 +21,7 @@ export function judge(session: Session, now: number): Verdict {
   const [request] = dialogsOf(session);
 
   if (request) {
-    const since = witness && canSee(witness, request) ? witness.at : request.at;
+    const since = witness && request.tentative ? witness.at : request.at;
     return {
       standing: { state: "waiting", reason: request.kind, since },
       because: "A request is open, and nothing has closed it.",

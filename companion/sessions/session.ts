@@ -43,9 +43,9 @@ export interface Session {
 export const canSee = (witness: Testimony, { kind, unwitnessed }: Request): boolean =>
   !unwitnessed && witness.sees.includes(kind);
 
-/** A request that another hook or a reviewer settles never becomes a dialog, so it counts once the witness agrees. */
+/** The requests that a person is being shown. */
 export const dialogsOf = ({ requests, witness }: Session): Session["requests"] =>
-  requests.filter((request) => !witness || witness.state === "waiting" || !canSee(witness, request));
+  requests.filter(({ tentative }) => !tentative || !witness || witness.state === "waiting");
 
 export const newSession = (id: string, facts: Facts, at: number): Session => ({
   id,

@@ -40,6 +40,7 @@ const session = z.object({
       key: z.string(),
       kind,
       outlivesTurn: z.boolean(),
+      tentative: z.boolean().optional(),
       unwitnessed: z.boolean().optional(),
       at: z.number(),
     }),

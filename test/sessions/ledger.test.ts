@@ -70,10 +70,10 @@ describe("requests", () => {
     ).toHaveLength(0);
   });
 
-  test("one that a witness could see is a wait only from when it does", () => {
+  test("a tentative one is a wait only from when the witness agrees", () => {
     const steps = [
       [1, witness("running")],
-      [2, opened("a")],
+      [2, opened("a", { tentative: true })],
     ];
     expect(rowAfter(steps)).toMatchObject({ state: "running", requests: [] });
     expect(rowAfter([...steps, [3, { type: "witness-lost" }]]).state).toBe("running");

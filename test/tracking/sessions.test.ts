@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describeWith } from "../support/needs";
-import { BASH, end, pretendMac, read, sandbox, sleep, write } from "../support/sandbox";
+import { BASH, end, eventually, pretendMac, read, sandbox, sleep, write } from "../support/sandbox";
 
 describe.each([
   ["this system's process table", () => {}],
@@ -106,4 +106,21 @@ test("a session with no hooks is unmuted by its next prompt, and not by an earli
   await box.expectRows([{ state: "running", muted: true }]);
   agent.status("waiting", { promptedAt: Date.now() });
   await box.expectRows([{ state: "waiting", muted: false }]);
+});
+
+test("a request that was answered while the companion hung is no wait once it wakes", async () => {
+  const box = sandbox();
+  const companion = await box.serve();
+  const agent = box.agent("a");
+  agent.status("busy");
+  await box.expectRows([{ state: "running" }]);
+  companion.kill("SIGSTOP");
+  await agent.hook("PermissionRequest", BASH);
+  agent.status("busy");
+  companion.kill("SIGCONT");
+  await eventually(async () => {
+    const { session, evidence } = await box.ask("explain", { session: agent.id });
+    expect(evidence).toContainEqual(expect.objectContaining({ said: "permission requested" }));
+    expect(session.state).toBe("running");
+  });
 });

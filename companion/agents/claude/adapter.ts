@@ -23,7 +23,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     return file?.sessionId === sessionId ? file : undefined;
   }
 
-  function hook({ event, payload: raw, env, at }: Hook): Evidence[] {
+  function hook({ event, payload: raw, env, at, late }: Hook): Evidence[] {
     if (!isEvent(event) || foreignPayload.safeParse(raw).success) return [];
     const payload = parsePayload(raw);
     const { session_id: sessionId } = payload;
@@ -54,7 +54,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
 
     const inTerminal = attended || env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk-");
     const terminal = inTerminal ? { process: pid ? { pid } : undefined, env: withoutOwn(env) } : undefined;
-    const claims = interpret(event, payload, { conversation, session: sessions.get(conversation.id), at });
+    const claims = interpret(event, payload, { conversation, session: sessions.get(conversation.id), at, late });
     return [
       ...about(conversation, [seen(conversation, terminal), ...succession], source, at),
       ...statusOf(conversation, at),
@@ -110,6 +110,8 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     const status = file && [file.status, file.waitingFor, file.statusUpdatedAt].join();
     if (!file || status === conversation.lastStatus || (!file.status && !conversation.lastStatus)) return [];
     conversation.lastStatus = status;
+    const session = sessions.get(conversation.id);
+    if (session?.witness?.state === "waiting" && !session.requests.length) conversation.bareWaitEndedAt = now;
     return about(conversation, [testify(file)], PID_FILE, file.statusUpdatedAt ?? file.updatedAt ?? now);
   }
 

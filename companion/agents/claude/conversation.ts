@@ -19,6 +19,8 @@ export interface Conversation {
   subagentsAtWork?: boolean;
   /** The pid file's last status, so that each is reported once. */
   lastStatus?: string;
+  /** When the pid file last ended a wait for which no request had come. */
+  bareWaitEndedAt?: number;
 }
 
 export const newConversation = (id: string, sessionId: string, pid?: number): Conversation => ({

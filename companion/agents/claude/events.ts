@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { excerpt } from "../../../shared/text";
-import type { Claim } from "../../sessions/evidence";
+import type { Claim, Request } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
 import type { Conversation } from "./conversation";
 import { describeCall, type Description } from "./describe";
@@ -9,17 +9,20 @@ import { SHELL_NOTE } from "./pid-file";
 
 /** The key of a request that is known only from a notification. */
 const NOTIFIED = "notification";
+/** How far a request can trail the wait that the pid file showed for it. */
+const LATE_REQUEST_MS = 1000;
 
 interface Context {
   conversation: Conversation;
   /** As the core has it, before this event. */
   session: Session | undefined;
   at: number;
+  late?: boolean;
 }
 
 /** What one hook event says about the state of its conversation. */
 export function interpret(event: Event, payload: Payload, context: Context): Claim[] {
-  const { conversation, session, at } = context;
+  const { conversation, session, at, late } = context;
   const { calls } = conversation;
   const { agent_id: owner, prompt_id: turn } = payload;
   const open = session?.requests.map(({ key }) => key) ?? [];
@@ -45,7 +48,9 @@ export function interpret(event: Event, payload: Payload, context: Context): Cla
     case "PermissionRequest": {
       const key = calls.asked(payload, owner, at, (key) => open.includes(key));
       if (!key) return [activity];
-      return [activity, ...close(NOTIFIED), request(key, describeCall(payload), owner)];
+      // A background subagent gets its dialog only once every hook has passed. Any other has it at once.
+      const tentative = owner !== undefined || late || at - (conversation.bareWaitEndedAt ?? 0) < LATE_REQUEST_MS;
+      return [activity, ...close(NOTIFIED), request(key, { ...describeCall(payload), tentative }, owner)];
     }
 
     case "PostToolUse":
@@ -113,7 +118,7 @@ function interpretNotification(payload: Payload, { session, conversation }: Cont
   return kind ? [{ type: "activity", turn: payload.prompt_id }, request(NOTIFIED, fromMessage(kind, payload))] : [];
 }
 
-const request = (key: string, description: Description & { unwitnessed?: boolean }, owner?: string): Claim => ({
+const request = (key: string, description: Description & Partial<Request>, owner?: string): Claim => ({
   type: "request-opened",
   request: { id: randomUUID(), key, outlivesTurn: owner !== undefined, ...description },
 });
