@@ -21,6 +21,8 @@ export function beckonPaths(folder = process.env.BECKON_HOME) {
     home,
     socket,
     app: join(home, "app"),
+    /** The folder's name is its format version. */
+    backups: join(home, "backups", "v1"),
     config: join(home, "config.json"),
     endpoint: join(home, "endpoint.json"),
     hook: join(home, "hook"),

@@ -26,12 +26,14 @@ export function readText(file: string): string | undefined {
 }
 
 /** Replaces a file whole or not at all, writing through a symbolic link. */
-export function writeAtomically(file: string, content: string, mode = 0o600): void {
+export function writeAtomically(file: string, content: string | Buffer, mode = 0o600): void {
   const target = existsSync(file) ? realpathSync(file) : file;
   const draft = `${target}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     writeFileSync(draft, content, { mode });
+    // The umask has had its say in the above.
+    chmodSync(draft, mode);
     renameSync(draft, target);
   } catch (cause) {
     if (existsSync(draft)) rmSync(draft);

@@ -1,0 +1,65 @@
+import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import { lineEndOf } from "./edit";
+
+// jsonc-parser's own `modify` lays out the neighbouring lines afresh. These two touch nothing but the one entry.
+
+export function parseObject(text: string, { comments }: { comments: boolean }): Node {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { disallowComments: !comments });
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length;
+    throw new Error(`it is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line})`);
+  }
+  if (root?.type !== "object") throw new Error("it does not hold a JSON object");
+  return root;
+}
+
+/** The value of a property. Of two with one name, the last counts. */
+export const member = (object: Node | undefined, key: string): Node | undefined =>
+  object?.type === "object"
+    ? object.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1]
+    : undefined;
+
+const endOf = ({ offset, length }: Node) => offset + length;
+
+/** Adds a last element to an array, or with a key, a last property to an object, laid out like its neighbours. */
+export function append(text: string, container: Node, value: unknown, key?: string): string {
+  const last = container.children?.at(-1);
+  const inner = text.slice(container.offset, endOf(container) - 1);
+  const at = container.offset + inner.trimEnd().length;
+  const name = key === undefined ? "" : `${JSON.stringify(key)}: `;
+  if (last && !inner.includes("\n")) return `${text.slice(0, at)}, ${name}${JSON.stringify(value)}${text.slice(at)}`;
+
+  const eol = lineEndOf(text);
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", container.offset) + 1))?.[0] ?? "";
+  const entry = `\n${name}${JSON.stringify(value, null, step)}`.replaceAll("\n", eol + outer + step);
+  const closing = text.slice(at, endOf(container)).includes("\n") ? "" : eol + outer;
+  const before = last ? `${text.slice(0, endOf(last))},${text.slice(endOf(last), at)}` : text.slice(0, at);
+  return before + entry + closing + text.slice(at);
+}
+
+/** Takes out an element or a property, with its comma and the space before it. */
+export function remove(text: string, entry: Node): string {
+  const siblings = entry.parent?.children ?? [];
+  const start = text.slice(0, entry.offset).trimEnd().length;
+  const [before, after] = [text.slice(0, start), text.slice(endOf(entry))];
+  // What follows must not end up inside a line comment.
+  const gap = /\/\/[^\n"]*$/.test(before) && !/^,?[ \t]*\r?\n/.test(after) ? lineEndOf(text) : "";
+  if (entry !== siblings.at(-1)) return before + gap + withoutComma(after, 0);
+  const previous = siblings.at(-2);
+  return (previous ? withoutComma(before, endOf(previous)) : before) + gap + after;
+}
+
+function withoutComma(text: string, from: number): string {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(from);
+  scanner.scan();
+  return text.slice(0, scanner.getTokenOffset()) + text.slice(scanner.getPosition());
+}
+
+/** Whether a container holds this one entry and nothing else, not even a comment. */
+export function holdsOnly(text: string, container: Node, entry: Node): boolean {
+  const rest = text.slice(container.offset + 1, entry.offset) + text.slice(endOf(entry), endOf(container) - 1);
+  return !rest.trim();
+}
