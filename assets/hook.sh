@@ -6,8 +6,8 @@ socket=${0%/*}/beckon.sock
 url=http://localhost/hook/$1/$2
 
 set --
-for name in PATH TMUX TMUX_PANE TERM_PROGRAM __CFBundleIdentifier DISPLAY XAUTHORITY WINDOWID \
-  CLAUDE_PID CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED; do
+for name in PPID PATH TMUX TMUX_PANE TERM_PROGRAM __CFBundleIdentifier DISPLAY XAUTHORITY WINDOWID \
+  CLAUDE_PID CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED CODEX_HOME; do
   eval "value=\${$name-}"
   case $value in
     # A control character would break the request. Lose the variable, not the event.

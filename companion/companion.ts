@@ -104,8 +104,8 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   const loopback = listenOnLoopback(paths, clients, problems);
   onConfig = () => void loopback.bind(config().port);
   await loopback.bind(config().port);
-  const socket = await listenOnSocket(paths.socket, clients, (agent, hook) => {
-    agents.hook(agent, hook);
+  const socket = await listenOnSocket(paths.socket, clients, async (agent, hook) => {
+    await agents.hook(agent, hook);
     agentsHeardAt[agent] = hook.at;
   });
   log(`started Beckon ${RELEASE} on Node ${process.version}`);

@@ -12,7 +12,7 @@ export const sessionId = z.string().regex(/^[A-Za-z0-9._:-]{1,128}$/);
 
 // What the companion sends is read leniently, so that an older client can follow a newer companion.
 
-const problem = z.object({ code: z.string(), message: z.string(), remedy: z.string() });
+export const problem = z.object({ code: z.string(), message: z.string(), remedy: z.string() });
 export type Problem = z.infer<typeof problem>;
 
 const openRequest = z.object({ id: z.string(), kind: z.string(), summary: z.string(), answerable: z.boolean() });

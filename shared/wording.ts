@@ -24,8 +24,9 @@ export const describeReason = ({ reason, state }: Row): string => REASONS.get(re
 
 /** What is being asked, or how the last reply began. */
 export function describeActivity({ requests: [first, ...others], reply, note }: Row): string {
-  if (first) return others.length ? `${first.summary} (+${others.length} more)` : first.summary;
-  return [reply, note && `(${note})`].filter(Boolean).join(" ");
+  const more = others.length ? `+${others.length} more` : "";
+  const asides = [more, note].flatMap((aside) => (aside ? [`(${aside})`] : []));
+  return [first ? first.summary : reply, ...asides].filter(Boolean).join(" ");
 }
 
 export const projectName = ({ repository, cwd }: Row): string | undefined =>

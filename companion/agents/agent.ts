@@ -1,16 +1,21 @@
 import { createHash } from "node:crypto";
+import type { Paths } from "../../shared/paths";
 import { sessionId, type Problem } from "../../shared/protocol";
 import type { Evidence } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
 import type { Session } from "../sessions/session";
 import type { Config } from "../system/config";
 
-export interface Agent {
+/** Anything that sends hooks. */
+export interface Source {
   /** As it appears in hook commands and in rows. */
   name: string;
-  label: string;
   /** Starts its witnesses. Resolves once sessions that are already running have been reported. */
   observe(host: Host): Promise<Observer>;
+}
+
+export interface Agent extends Source {
+  label: string;
   installer: Installer;
 }
 
@@ -25,10 +30,10 @@ export interface Host {
 }
 
 export interface Observer {
-  /** Throws a BeckonError to refuse the payload. */
-  hook(hook: Hook): void;
+  /** Called for one hook at a time, while its script waits. Throws a BeckonError to refuse the payload. */
+  hook(hook: Hook): void | Promise<void>;
   /** The session has left the list. */
-  forget(session: Session): void;
+  forget?(session: Session): void;
 }
 
 export interface Hook {
@@ -36,6 +41,8 @@ export interface Hook {
   payload: unknown;
   /** The allow-list in the hook script. */
   env: Record<string, string>;
+  /** The pid of whatever ran the script. */
+  parent?: number;
   at: number;
   /** Its script had given up before it was read, so it happened some unknown time before `at`. */
   late?: boolean;
@@ -44,19 +51,36 @@ export interface Hook {
 /** The shell command that an agent must run for an event. */
 export type HookCommand = (event: string) => string;
 
+/** One config folder of an agent's, and how it reaches this Beckon. */
+export interface Site {
+  folder: string;
+  command: HookCommand;
+  paths: Paths;
+}
+
 export interface Installer {
   /** The config folders to connect on this machine; none if the agent is not installed. */
   detect(): string[];
-  status(folder: string, command: HookCommand): "current" | "outdated" | "missing";
+  status(site: Site): "current" | "outdated" | "missing";
   /** What `install` will do, for the user to agree to. */
-  describe(folder: string): string;
-  install(folder: string, command: HookCommand): void;
+  describe(site: Site): string;
+  /** May return a remark for the user. */
+  install(site: Site): string | void;
+  /** Further changes that would help, and are not yet made. */
+  extras?(site: Site): Extra[];
   /** What the user must do or know afterwards. */
   afterInstall: string;
-  /** Returns what had to be left behind, and why. */
-  uninstall(folder: string): Promise<string | undefined>;
-  /** Settings of the agent's own that get in Beckon's way. */
-  diagnose(folder: string): Advice[];
+  /** Returns what the user must know, such as what had to be left behind. */
+  uninstall(site: Site): Promise<string | undefined>;
+  /** Whatever else about the agent gets in Beckon's way. */
+  diagnose?(site: Site): Promise<Advice[]>;
+}
+
+export interface Extra {
+  does: string;
+  /** The option of `beckon setup` that asks for it. With none, it is offered. */
+  option?: string;
+  run(): string | void;
 }
 
 export type Advice = Omit<Problem, "code"> & { level: "note" | "problem" };

@@ -21,7 +21,8 @@ export async function readHook(request: IncomingMessage): Promise<{ agent: strin
   // The second turn of the event loop is the first in which a hang-up behind the body can have been read.
   await nextTurn().then(nextTurn);
   const late = socket.readableEnded || socket.destroyed;
-  return { agent, hook: { event, payload, at, late, env: readEnv(request) } };
+  const { PPID = "", ...env } = readEnv(request);
+  return { agent, hook: { event, payload, at, late, env, parent: /^\d{1,9}$/.test(PPID) ? Number(PPID) : undefined } };
 }
 
 function readBody(request: IncomingMessage): Promise<string> {

@@ -22,7 +22,11 @@ interface Routes {
 }
 
 /** Hooks and clients, with no token: the folder admits only its owner. The caller must hold the lock. */
-export async function listenOnSocket(path: string, clients: Clients, onHook: (agent: string, hook: Hook) => void) {
+export async function listenOnSocket(
+  path: string,
+  clients: Clients,
+  onHook: (agent: string, hook: Hook) => Promise<void>,
+) {
   const server = serve({
     clients,
     admit() {},

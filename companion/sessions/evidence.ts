@@ -13,6 +13,8 @@ export interface ProcessId {
 export interface Terminal {
   process?: ProcessId;
   env: Record<string, string>;
+  /** It outlives its terminals, and has none now, or one of several that cannot be told apart. */
+  missing?: "none" | "unsure";
 }
 
 /** What is known of a session apart from its state. */
@@ -44,9 +46,11 @@ export interface Request {
 }
 
 /** What a source other than the hooks says that the session is doing. */
-export type Testimony = { sees: readonly RequestKind[] } & (
-  { state: "waiting"; reason: WaitReason } | { state: "running" } | { state: "idle"; note?: string }
-);
+export type Testimony = {
+  sees: readonly RequestKind[];
+  /** It says how things are, but not since when. After a restart, the same state is taken to be the same spell. */
+  undated?: boolean;
+} & ({ state: "waiting"; reason: WaitReason } | { state: "running" } | { state: "idle"; note?: string });
 
 /** The whole vocabulary in which adapters, and the user, speak to the core. */
 export type Claim =

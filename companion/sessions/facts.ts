@@ -1,14 +1,24 @@
-import type { Facts, ProcessId } from "./evidence";
+import type { Facts, ProcessId, Terminal } from "./evidence";
 
 /** Each source knows only some facts, so what it leaves out stays as it was. */
 export function mergeFacts(known: Facts, news: Facts): Facts {
   const given = Object.fromEntries(Object.entries(news).filter(([, value]) => value !== undefined));
   const process = latest(known.process, news.process);
-  const terminal = (known.terminal ?? news.terminal) && {
-    env: { ...known.terminal?.env, ...news.terminal?.env },
-    process: latest(process, latest(known.terminal?.process, news.terminal?.process)),
+  const terminal = mergeTerminals(known.terminal, news.terminal);
+  // The process's start is often learnt later, and is the terminal's too.
+  const isOwn = process && terminal?.process?.pid === process.pid;
+  return {
+    ...known,
+    ...given,
+    process,
+    terminal: isOwn ? { ...terminal, process: latest(terminal.process, process) } : terminal,
   };
-  return { ...known, ...given, process, terminal };
+}
+
+function mergeTerminals(known?: Terminal, news?: Terminal): Terminal | undefined {
+  if (!known || !news || news.missing) return news ?? known;
+  const moved = known.process && news.process && known.process.pid !== news.process.pid;
+  return moved ? news : { env: { ...known.env, ...news.env }, process: latest(known.process, news.process) };
 }
 
 const latest = (old?: ProcessId, fresh?: ProcessId): ProcessId | undefined =>

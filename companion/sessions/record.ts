@@ -42,7 +42,7 @@ function absorb(session: Session, evidence: SessionEvidence, now: number): Sessi
     case "request-closed":
       return { ...session, requests: session.requests.filter(({ key }) => key !== evidence.key) };
     case "witness":
-      return hearWitness(session, { ...evidence.testimony, at: Math.min(evidence.at, now) }, now);
+      return hearWitness(session, { ...evidence.testimony, at: Math.min(dateOf(evidence, session), now) }, now);
     case "witness-lost":
       return loseWitness(session);
     case "viewed": {
@@ -125,12 +125,17 @@ function hearWitness(before: Session, witness: Witness, now: number): Session {
 const endIsUnshown = ({ turn, shown }: Session): boolean =>
   shown?.state === "running" && turn?.end !== undefined && turn.end.at >= shown.since;
 
+const dateOf = ({ testimony: { undated, state }, at }: Of<"witness">, { unwatchedSince, shown }: Session): number =>
+  undated && shown?.state === state ? (unwatchedSince ?? at) : at;
+
 /** If the session moved on while nobody listened, what was stored describes an earlier wait or turn. */
 function catchUp(session: Session, witness: Witness): Session {
-  if (session.unwatchedSince === undefined || witness.at <= session.unwatchedSince) return session;
-  const requests = session.requests.filter((request) => !canSee(witness, request));
-  const stillAtWork = witness.state !== "idle" && !session.turn?.end;
-  return { ...session, requests, turn: stillAtWork ? session.turn : undefined, shown: undefined };
+  const { unwatchedSince, turn, shown } = session;
+  if (unwatchedSince === undefined || witness.at <= unwatchedSince) return session;
+  const requests = session.requests.filter((request) => request.at > unwatchedSince || !canSee(witness, request));
+  const isCurrent = turn?.end ? turn.end.at > unwatchedSince : witness.state !== "idle";
+  const waitGoesOn = requests.some(({ at }) => at <= unwatchedSince);
+  return { ...session, requests, turn: isCurrent ? turn : undefined, shown: waitGoesOn ? shown : undefined };
 }
 
 /** The hooks decide from here on, starting from the witness's last word. */

@@ -1,12 +1,16 @@
 import type { Row } from "../../shared/protocol";
 import { dialogsOf, type Session } from "./session";
 
+const TERMINAL_NOTES = { none: "no terminal", unsure: "terminal unknown" };
+
 /** A session as clients see it. Undefined until it has been settled once. */
 export function toRow(session: Session): Row | undefined {
   const { id, facts, shown, turn, witness, mutedAt } = session;
   if (!shown) return undefined;
   const idle = shown.state === "idle";
   const end = idle ? turn?.end : undefined;
+  const note = shown.stale ? `was ${shown.state}` : idle && witness?.state === "idle" ? witness.note : end?.note;
+  const missing = facts.terminal?.missing;
   return {
     id,
     agent: facts.agent,
@@ -21,7 +25,7 @@ export function toRow(session: Session): Row | undefined {
     ...facts.checkout,
     requests: dialogsOf(session).map(({ id, kind, summary = "" }) => ({ id, kind, summary, answerable: false })),
     reply: end?.reply,
-    note: shown.stale ? `was ${shown.state}` : idle && witness?.state === "idle" ? witness.note : end?.note,
+    note: [note, missing && TERMINAL_NOTES[missing]].filter(Boolean).join("; ") || undefined,
     resumeCommand: facts.resumeCommand,
   };
 }

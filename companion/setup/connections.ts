@@ -1,19 +1,17 @@
 import type { Paths } from "../../shared/paths";
-import type { Agent, HookCommand } from "../agents/agent";
+import type { Agent, Site } from "../agents/agent";
 import { AGENTS } from "../agents/index";
 import { hookCommand } from "./app";
 import type { InstallRecord } from "./record";
 
-export interface Connection {
+export interface Connection extends Site {
   agent: Agent;
-  folder: string;
-  command: HookCommand;
 }
 
 /** Every agent folder that is, or should be, connected: those found now, and those that an earlier setup recorded. */
 export function findConnections(paths: Paths, known: InstallRecord["folders"]): Connection[] {
   return AGENTS.flatMap((agent) => {
     const folders = new Set([...agent.installer.detect(), ...(known[agent.name] ?? [])]);
-    return [...folders].map((folder) => ({ agent, folder, command: hookCommand(paths, agent.name) }));
+    return [...folders].map((folder) => ({ agent, folder, paths, command: hookCommand(paths, agent.name) }));
   });
 }

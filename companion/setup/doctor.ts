@@ -4,13 +4,13 @@ import { toProblem } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Problem, Result } from "../../shared/protocol";
 import { describeDuration } from "../../shared/wording";
-import { AGENTS } from "../agents/index";
+import { ANY_AGENT } from "../agents/index";
 import { KEYS, readConfig } from "../system/config";
 import { tilde } from "../system/files";
 import { RELEASE } from "../system/release";
 import { findProgram } from "../system/run";
 import { appStatus, requireCurl } from "./app";
-import { findConnections } from "./connections";
+import { findConnections, type Connection } from "./connections";
 import { findRaycast } from "./raycast";
 import { readRecord } from "./record";
 import { loginService } from "./service";
@@ -99,21 +99,12 @@ async function checkService(paths: Paths): Promise<Draft[]> {
   return [note("It does not start at login.", remedy)];
 }
 
-function checkAgents(paths: Paths, status?: Status): Draft[] {
+async function checkAgents(paths: Paths, status?: Status): Promise<Draft[]> {
   const connections = findConnections(paths, readRecord(paths).folders);
   if (!connections.length) {
-    return [
-      note(
-        "No agent is installed.",
-        `Install ${AGENTS.map(({ label }) => label).join(" or ")}, then run \`beckon setup\`.`,
-      ),
-    ];
+    return [note("No agent is installed.", `Install ${ANY_AGENT}, then run \`beckon setup\`.`)];
   }
-  const hooks = connections.flatMap(({ agent: { label, installer }, folder, command }) => {
-    const state = installer.status(folder, command);
-    const message = `${label}'s hooks in ${tilde(folder)} are ${state === "current" ? "installed" : state}.`;
-    return [state === "current" ? ok(message) : problem({ message, remedy: RUN_SETUP }), ...installer.diagnose(folder)];
-  });
+  const hooks = (await Promise.all(connections.map(checkConnection))).flat();
   if (!status) return hooks;
   const heard = [...new Set(connections.map(({ agent }) => agent))].map(({ name, label, installer }) => {
     const at = status.agentsHeardAt[name];
@@ -122,6 +113,17 @@ function checkAgents(paths: Paths, status?: Status): Draft[] {
       : note(`${label} has never been heard.`, `Start a session. ${installer.afterInstall}`);
   });
   return [...hooks, ...heard];
+}
+
+async function checkConnection({ agent: { label, installer }, ...site }: Connection): Promise<Draft[]> {
+  try {
+    const state = installer.status(site);
+    const message = `${label}'s hooks in ${tilde(site.folder)} are ${state === "current" ? "installed" : state}.`;
+    const advice = (await installer.diagnose?.(site)) ?? [];
+    return [state === "current" ? ok(message) : problem({ message, remedy: RUN_SETUP }), ...advice];
+  } catch (error) {
+    return [problem(toProblem(error))];
+  }
 }
 
 function checkNotifications(): Draft[] {

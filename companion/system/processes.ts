@@ -8,7 +8,7 @@ export interface ProcessInfo {
   parent: number;
   /** Differs between any two processes that have had this pid. */
   start: string;
-  /** The start in the form that this system gives it. */
+  /** Linux's own, exact, form of the start. */
   startTicks?: string;
   startedAt?: number;
   /** The executable's path on macOS, its name on Linux. */
@@ -25,6 +25,10 @@ export interface ProcessTable {
   probe(pid: number): Promise<Probe>;
   /** Empty when it cannot be read. */
   environment(pid: number): Promise<Record<string, string>>;
+  args(pid: number): Promise<string[]>;
+  cwd(pid: number): Promise<string | undefined>;
+  /** The pids of the programs whose name fits. Undefined if the table cannot be read. */
+  find(name: RegExp): Promise<number[] | undefined>;
 }
 
 export const processTable: ProcessTable = process.platform === "linux" ? procfs : ps;

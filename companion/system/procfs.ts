@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readdir, readFile, readlink } from "node:fs/promises";
+import { uptime } from "node:os";
 import { codeOf } from "../../shared/errors";
 import type { Probe, ProcessTable } from "./processes";
+
+const TICK_MS = 10;
 
 let bootId: string | undefined;
 
@@ -15,18 +18,36 @@ export const procfs: ProcessTable = {
       bootId = "";
     }
     try {
-      return parseStat(readFileSync(`/proc/${pid}/stat`, "utf8"), bootId);
+      const found = parseStat(readFileSync(`/proc/${pid}/stat`, "utf8"), bootId);
+      if (typeof found !== "object") return found;
+      return { ...found, startedAt: Date.now() - uptime() * 1000 + Number(found.startTicks) * TICK_MS };
     } catch (error) {
       return codeOf(error) === "ESRCH" ? "gone" : "unknown";
     }
   },
   async environment(pid) {
-    const text = await readFile(`/proc/${pid}/environ`, "utf8").catch(() => "");
+    const text = await read(pid, "environ");
     return Object.fromEntries(
       [...text.matchAll(/([^\0=]+)=([^\0]*)/g)].map(([, name = "", value = ""]) => [name, value]),
     );
   },
+  args: async (pid) => (await read(pid, "cmdline")).split("\0").filter(Boolean),
+  cwd: (pid) => readlink(`/proc/${pid}/cwd`).catch(() => undefined),
+  async find(name) {
+    const pids = (await readdir("/proc").catch(() => undefined))?.map(Number).filter(Number.isInteger);
+    return pids?.filter((pid) => name.test(nameOf(pid)));
+  },
 };
+
+const read = (pid: number, file: string) => readFile(`/proc/${pid}/${file}`, "utf8").catch(() => "");
+
+function nameOf(pid: number): string {
+  try {
+    return readFileSync(`/proc/${pid}/comm`, "utf8").trimEnd();
+  } catch {
+    return "";
+  }
+}
 
 export function parseStat(stat: string, boot: string): Probe {
   // The name may itself hold spaces and brackets.

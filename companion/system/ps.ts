@@ -15,6 +15,22 @@ export const ps: ProcessTable = {
     const outcome = await run("/bin/ps", ["eww", "-o", "command=", "-p", `${pid}`], { env });
     return outcome.ok ? parseEnvironment(outcome.stdout) : {};
   },
+  /** An argument that holds a space comes back as several. */
+  async args(pid) {
+    const outcome = await run("/bin/ps", ["-ww", "-o", "args=", "-p", `${pid}`], { env });
+    return outcome.ok ? outcome.stdout.trim().split(" ") : [];
+  },
+  async cwd(pid) {
+    const outcome = await run("lsof", ["-a", "-d", "cwd", "-Fn", "-p", `${pid}`], {
+      env: { ...env, PATH: "/usr/sbin" },
+    });
+    return outcome.ok ? /^n(\/.*)/m.exec(outcome.stdout)?.[1] : undefined;
+  },
+  async find(name) {
+    const outcome = await run("/bin/ps", ["-Aww", "-o", "pid=,comm="], { env });
+    const lines = outcome.ok ? [...outcome.stdout.matchAll(/^ *(\d+) +(?:.*\/)?(.*)/gm)] : undefined;
+    return lines?.filter(([, , command = ""]) => name.test(command)).map(([, pid]) => Number(pid));
+  },
 };
 
 export function parseProcess(line: string): Probe {

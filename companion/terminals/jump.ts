@@ -9,7 +9,9 @@ const MAX_DEPTH = 4;
 
 /** Brings a session into view, resolving everything now: panes move, and clients come and go. */
 export async function jump({ terminal, resumeCommand }: Facts): Promise<Jump> {
-  if (!terminal || (terminal.process && (await probe(terminal.process)) === "gone")) {
+  if (terminal?.missing === "unsure")
+    return unreached("Beckon cannot tell which of several terminals it is in", resumeCommand);
+  if (!terminal || terminal.missing || (terminal.process && (await probe(terminal.process)) === "gone")) {
     return unreached("it has no terminal", resumeCommand);
   }
   return (await focus(terminal, MAX_DEPTH)) ?? unreached("its terminal is not one that Beckon can raise");

@@ -27,13 +27,20 @@ type Pane = Record<(typeof PANE_FIELDS)[number], string>;
 type Client = Record<(typeof CLIENT_FIELDS)[number], string>;
 type Tmux = (...args: string[]) => Promise<Outcome>;
 
+/** The tmux server that a place's variables name. */
+export function serverOf({ env }: Place): { socket: string; serverPid?: string; tmux: Tmux } | undefined {
+  const [, socket, serverPid] = /^(\/.*),(\d+),-?\d+$/s.exec(env.TMUX ?? "") ?? [];
+  if (!socket) return undefined;
+  // Without -u and a UTF-8 locale, tmux prints tabs as underscores. The agent's PATH has the matching tmux.
+  const tmux: Tmux = (...args) => run("tmux", ["-u", "-S", socket, ...args], { env: { PATH: env.PATH ?? "" } });
+  return { socket, serverPid, tmux };
+}
+
 export const tmux: Host = {
   async focus(place) {
-    const [, socket, serverPid] = /^(\/.*),(\d+),-?\d+$/s.exec(place.env.TMUX ?? "") ?? [];
-    if (!socket) return undefined;
-    // Without -u and a UTF-8 locale, tmux prints tabs as underscores. The agent's PATH has the matching tmux.
-    const tmux: Tmux = (...args) => run("tmux", ["-u", "-S", socket, ...args], { env: { PATH: place.env.PATH ?? "" } });
-
+    const server = serverOf(place);
+    if (!server) return undefined;
+    const { socket, serverPid, tmux } = server;
     const listing = await tmux("list-panes", "-a", "-F", format(PANE_FIELDS));
     const panes = listing.ok ? findPane(parse(PANE_FIELDS, listing.stdout), place, serverPid) : [];
     const [pane] = panes;

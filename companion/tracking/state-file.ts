@@ -21,7 +21,13 @@ const session = z.object({
     agent: z.string(),
     agentSessionId: z.string(),
     process: processId.optional(),
-    terminal: z.object({ process: processId.optional(), env: z.record(z.string(), z.string()) }).optional(),
+    terminal: z
+      .object({
+        process: processId.optional(),
+        env: z.record(z.string(), z.string()),
+        missing: z.enum(["none", "unsure"]).optional(),
+      })
+      .optional(),
     cwd: z.string().optional(),
     resumeCommand: z.string().optional(),
   }),

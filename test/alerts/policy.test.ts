@@ -1,8 +1,8 @@
 import { DEFAULTS } from "../../companion/system/config";
-import { pipeline } from "../support/replay";
+import { claudePipeline } from "../agents/claude/replay";
 
 function play(config, events) {
-  const run = pipeline({ ...DEFAULTS, ...config });
+  const run = claudePipeline({ ...DEFAULTS, ...config });
   events.forEach((event, index) => run.hook(10_000 * (index + 1), event, { session_id: "a", tool_name: "Bash" }, {}));
   run.runTo(100_000);
   return run;

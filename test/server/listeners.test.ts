@@ -46,7 +46,7 @@ test("bad hooks get a clear refusal and disturb no session", async () => {
   });
   expect(await send("/hook/claude/Stop", "[]")).toMatchObject({
     status: 400,
-    message: "The payload has no session_id.",
+    message: "The payload is not an object.",
   });
   expect(await send("/hook/nobody/Stop", "{}")).toMatchObject({
     status: 404,

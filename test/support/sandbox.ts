@@ -95,9 +95,9 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
   const rows = async () => (await snapshot()).sessions;
 
   /** Runs the hook script as an agent does. */
-  function hook(event, payload, hookEnv = {}) {
+  function hook(event, payload, hookEnv = {}, agent = "claude") {
     if (!existsSync(paths.hook)) write(paths.hook, read(join(ROOT, "assets/hook.sh")));
-    return exec("/bin/sh", [paths.hook, "claude", event], { input: JSON.stringify(payload), env: hookEnv });
+    return exec("/bin/sh", [paths.hook, agent, event], { input: JSON.stringify(payload), env: hookEnv });
   }
 
   return {

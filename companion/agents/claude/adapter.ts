@@ -1,11 +1,12 @@
-import { BeckonError } from "../../../shared/errors";
 import type { Claim, Evidence, Terminal } from "../../sessions/evidence";
 import type { Sessions } from "../../sessions/ledger";
 import type { Session } from "../../sessions/session";
 import type { Hook } from "../agent";
-import { factsOf, toTitle, type Conversation } from "./conversation";
+import { about, toTitle } from "../claims";
+import { parsePayload } from "../fields";
+import { factsOf, type Conversation } from "./conversation";
 import { interpret, isTyped } from "./events";
-import { foreignPayload, isEvent, payload as payloadSchema, type Payload } from "./payload";
+import { foreignPayload, isEvent, payload as payloadSchema } from "./payload";
 import { testify, type PidFile } from "./pid-file";
 import { createRoster } from "./roster";
 
@@ -25,7 +26,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
 
   function hook({ event, payload: raw, env, at, late }: Hook): Evidence[] {
     if (!isEvent(event) || foreignPayload.safeParse(raw).success) return [];
-    const payload = parsePayload(raw);
+    const payload = parsePayload(payloadSchema, raw);
     const { session_id: sessionId } = payload;
     const pid = /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? "") ? Number(env.CLAUDE_PID) : undefined;
     const attended = env.CLAUDE_CODE_SESSION_ATTENDED !== "0";
@@ -36,7 +37,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
       // The process goes on with another conversation, whose row will take this one's place.
       if (!known || (pid && (payload.reason === "clear" || payload.reason === "resume"))) return [];
       roster.retire(known);
-      return about(known, [{ type: "ended" }], source, at);
+      return about(known.id, [{ type: "ended" }], source, at);
     }
     if (!known) {
       const file = fileOf({ pid, sessionId });
@@ -53,12 +54,12 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     conversation.configDir = env.CLAUDE_CONFIG_DIR;
 
     const inTerminal = attended || env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk-");
-    const terminal = inTerminal ? { process: pid ? { pid } : undefined, env: withoutOwn(env) } : undefined;
+    const terminal = inTerminal ? { process: pid ? { pid } : undefined, env } : undefined;
     const claims = interpret(event, payload, { conversation, session: sessions.get(conversation.id), at, late });
     return [
-      ...about(conversation, [seen(conversation, terminal), ...succession], source, at),
+      ...about(conversation.id, [seen(conversation, terminal), ...succession], source, at),
       ...statusOf(conversation, at),
-      ...about(conversation, claims, source, at),
+      ...about(conversation.id, claims, source, at),
     ];
   }
 
@@ -87,16 +88,16 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     const { promptedAt } = file;
     const prompt =
       promptedAt && promptedAt !== last?.promptedAt
-        ? about(conversation, [{ type: "prompted" }], PID_FILE, promptedAt)
+        ? about(conversation.id, [{ type: "prompted" }], PID_FILE, promptedAt)
         : [];
-    return [...about(conversation, claims, PID_FILE, now), ...prompt, ...statusOf(conversation, now)];
+    return [...about(conversation.id, claims, PID_FILE, now), ...prompt, ...statusOf(conversation, now)];
   }
 
   function pidFileGone(pid: number, now: number): Evidence[] {
     const conversation = files.delete(pid) && roster.ofProcess(pid);
     if (!conversation) return [];
     conversation.lastStatus = undefined;
-    return about(conversation, [{ type: "witness-lost" }], PID_FILE, now);
+    return about(conversation.id, [{ type: "witness-lost" }], PID_FILE, now);
   }
 
   const seen = (conversation: Conversation, terminal?: Terminal): Claim => ({
@@ -112,23 +113,11 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     conversation.lastStatus = status;
     const session = sessions.get(conversation.id);
     if (session?.witness?.state === "waiting" && !session.requests.length) conversation.bareWaitEndedAt = now;
-    return about(conversation, [testify(file)], PID_FILE, file.statusUpdatedAt ?? file.updatedAt ?? now);
+    return about(conversation.id, [testify(file)], PID_FILE, file.statusUpdatedAt ?? file.updatedAt ?? now);
   }
 
   return { hook, pidFile, pidFileGone, forget: ({ id }: Session) => void (sessions.get(id) || roster.forget(id)) };
 }
-
-function parsePayload(raw: unknown): Payload {
-  const { data } = payloadSchema.safeParse(raw);
-  if (data) return data;
-  throw new BeckonError("bad-payload", "The payload has no session_id.", "Send what Claude Code gives to the hook.");
-}
-
-const about = ({ id }: Conversation, claims: Claim[], source: string, at: number): Evidence[] =>
-  claims.map((claim) => ({ ...claim, session: id, source, at }));
-
-const withoutOwn = (env: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("CLAUDE_")));
 
 /** The file names a pane but not its socket. That is read from the process at the moment of a jump. */
 const terminalOf = ({ pid, start }: PidFile): Terminal => ({ process: { pid, start }, env: {} });

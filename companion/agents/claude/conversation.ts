@@ -1,9 +1,9 @@
-import { excerpt, shellCommand } from "../../../shared/text";
+import { shellCommand } from "../../../shared/text";
 import type { Facts } from "../../sessions/evidence";
-import { trackCalls, type Calls } from "./calls";
+import { trackCalls, type Calls } from "../calls";
+import { inFolder, toTitle } from "../claims";
 import type { PidFile } from "./pid-file";
-
-const TITLE_LENGTH = 80;
+import { stableInput } from "./tools";
 
 /** What the adapter remembers of one conversation between events. */
 export interface Conversation {
@@ -27,10 +27,8 @@ export const newConversation = (id: string, sessionId: string, pid?: number): Co
   id,
   sessionId,
   pid,
-  calls: trackCalls(),
+  calls: trackCalls(stableInput),
 });
-
-export const toTitle = (text = ""): string | undefined => excerpt(text, TITLE_LENGTH) || undefined;
 
 export function factsOf(conversation: Conversation, file: PidFile | undefined): Facts {
   const { sessionId, pid, firstPrompt, cwd } = conversation;
@@ -49,8 +47,6 @@ function resumeCommand(conversation: Conversation, file: PidFile | undefined): s
   const configDir = file?.configDir ?? conversation.configDir;
   const claude = configDir ? `CLAUDE_CONFIG_DIR=${shellCommand(configDir)} claude` : "claude";
   if (file?.kind === "bg" && file.jobId) return `${claude} attach ${shellCommand(file.jobId)}`;
-  // Conversations are filed under the folder that they started in.
   const folder = file?.cwd ?? conversation.projectDir ?? conversation.cwd;
-  const resume = `${claude} --resume ${shellCommand(conversation.sessionId)}`;
-  return folder ? `${shellCommand("cd", folder)} && ${resume}` : resume;
+  return inFolder(folder, `${claude} --resume ${shellCommand(conversation.sessionId)}`);
 }

@@ -1,11 +1,12 @@
-import { randomUUID } from "node:crypto";
 import { excerpt } from "../../../shared/text";
-import type { Claim, Request } from "../../sessions/evidence";
+import type { Claim } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
+import { closed, opened } from "../claims";
+import { describeMessage, type Description } from "../describe";
 import type { Conversation } from "./conversation";
-import { describeCall, type Description } from "./describe";
 import type { Event, Payload } from "./payload";
 import { SHELL_NOTE } from "./pid-file";
+import { describeCall } from "./tools";
 
 /** The key of a request that is known only from a notification. */
 const NOTIFIED = "notification";
@@ -26,8 +27,7 @@ export function interpret(event: Event, payload: Payload, context: Context): Cla
   const { calls } = conversation;
   const { agent_id: owner, prompt_id: turn } = payload;
   const open = session?.requests.map(({ key }) => key) ?? [];
-  const close = (...keys: (string | undefined)[]): Claim[] =>
-    open.filter((key) => keys.includes(key)).map((key) => ({ type: "request-closed", key }));
+  const close = (...keys: (string | undefined)[]): Claim[] => closed(session, ({ key }) => keys.includes(key));
   // A subagent's events carry the id of whichever turn the main agent is on.
   const activity: Claim = { type: "activity", turn: owner ? undefined : turn };
   const reply = payload.last_assistant_message && excerpt(payload.last_assistant_message);
@@ -50,7 +50,7 @@ export function interpret(event: Event, payload: Payload, context: Context): Cla
       if (!key) return [activity];
       // A background subagent gets its dialog only once every hook has passed. Any other has it at once.
       const tentative = owner !== undefined || late || at - (conversation.bareWaitEndedAt ?? 0) < LATE_REQUEST_MS;
-      return [activity, ...close(NOTIFIED), request(key, { ...describeCall(payload), tentative }, owner)];
+      return [activity, ...close(NOTIFIED), opened(key, describeCall(payload), { tentative, outlivesTurn: !!owner })];
     }
 
     case "PostToolUse":
@@ -61,7 +61,7 @@ export function interpret(event: Event, payload: Payload, context: Context): Cla
     }
 
     case "Elicitation":
-      return [request(elicitationKey(payload), fromMessage("question", payload), owner)];
+      return [opened(elicitationKey(payload), fromMessage("question", payload), { outlivesTurn: !!owner })];
 
     case "ElicitationResult":
       return close(elicitationKey(payload), NOTIFIED);
@@ -72,9 +72,9 @@ export function interpret(event: Event, payload: Payload, context: Context): Cla
     case "Stop": {
       const running = (type: string) =>
         payload.background_tasks?.some((task) => task.type === type && (task.status ?? "running") === "running");
-      const closed = close(...calls.abandon());
+      const abandoned = close(...calls.abandon());
       conversation.subagentsAtWork = running("subagent");
-      if (conversation.subagentsAtWork) return [activity, ...closed];
+      if (conversation.subagentsAtWork) return [activity, ...abandoned];
       return [{ type: "turn-ended", turn, reason: "finished", reply, note: running("shell") ? SHELL_NOTE : undefined }];
     }
 
@@ -111,22 +111,13 @@ function interpretNotification(payload: Payload, { session, conversation }: Cont
   }
   if (session?.requests.length) return [];
   // The pid file is not known to show this one.
-  if (type === "agent_needs_input")
-    return [request(NOTIFIED, { ...fromMessage("question", payload), unwitnessed: true })];
+  if (type === "agent_needs_input") return [opened(NOTIFIED, fromMessage("question", payload), { unwitnessed: true })];
   if (session?.witness) return [];
   const kind = type === "permission_prompt" ? "permission" : type === "elicitation_dialog" ? "question" : undefined;
-  return kind ? [{ type: "activity", turn: payload.prompt_id }, request(NOTIFIED, fromMessage(kind, payload))] : [];
+  return kind ? [{ type: "activity", turn: payload.prompt_id }, opened(NOTIFIED, fromMessage(kind, payload))] : [];
 }
-
-const request = (key: string, description: Description & Partial<Request>, owner?: string): Claim => ({
-  type: "request-opened",
-  request: { id: randomUUID(), key, outlivesTurn: owner !== undefined, ...description },
-});
 
 const elicitationKey = ({ mcp_server_name: server = "" }: Payload): string => `elicitation:${server}`;
 
-const fromMessage = (kind: Description["kind"], { message = "", mcp_server_name: server }: Payload): Description => ({
-  kind,
-  summary: excerpt(server ? `${server}: ${message}` : message),
-  parts: [{ label: "Message", format: "text", text: message }],
-});
+const fromMessage = (kind: Description["kind"], { message, mcp_server_name: server }: Payload): Description =>
+  describeMessage(kind, message, server);

@@ -1,12 +1,13 @@
 import { existsSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
 import { readText, removeIfEmpty, tilde, toJson, writeAtomically } from "../../system/files";
-import { findOnPath } from "../../system/run";
 import type { Advice, HookCommand, Installer } from "../agent";
-import { EVENTS, lenient, TOOL_EVENTS } from "./payload";
+import { detectFolders } from "../detect";
+import { lenient } from "../fields";
+import { EVENTS, TOOL_EVENTS } from "./payload";
 import { watchPidFiles } from "./watcher";
 
 /** The script gives up after 0.3 s by itself. This is the backstop, in seconds. */
@@ -18,27 +19,23 @@ const pluginFolder = (folder: string) => join(folder, "skills", "beckon");
 
 /** As a plugin the hooks leave settings.json alone, and an older version skips events that it lacks. */
 export const installer: Installer = {
-  detect() {
-    const chosen = process.env.CLAUDE_CONFIG_DIR;
-    const usesDefault = existsSync(defaultFolder()) || (!chosen && findOnPath("claude"));
-    return [...new Set([...(chosen ? [resolve(chosen)] : []), ...(usesDefault ? [defaultFolder()] : [])])];
-  },
+  detect: () => detectFolders("claude", defaultFolder(), process.env.CLAUDE_CONFIG_DIR),
 
-  status(folder, command) {
+  status({ folder, command }) {
     const files = pluginFiles(folder, command);
     if (files.every(([file, content]) => readText(file) === content)) return "current";
     return files.some(([file]) => existsSync(file)) ? "outdated" : "missing";
   },
 
-  describe: (folder) => `Add Claude Code's hooks as a plugin in ${tilde(pluginFolder(folder))}`,
+  describe: ({ folder }) => `Add Claude Code's hooks as a plugin in ${tilde(pluginFolder(folder))}`,
 
-  install(folder, command) {
+  install({ folder, command }) {
     for (const [file, content] of pluginFiles(folder, command)) writeAtomically(file, content, 0o644);
   },
 
   afterInstall: "Claude Code sessions that are already running need /reload-plugins to say what they are asking.",
 
-  async uninstall(folder) {
+  async uninstall({ folder }) {
     const plugin = pluginFolder(folder);
     if (!existsSync(plugin)) return undefined;
     for (const [file] of pluginFiles(folder, String)) {
@@ -53,7 +50,7 @@ export const installer: Installer = {
     return existsSync(plugin) ? `${tilde(plugin)} stays: it holds files that are not Beckon's.` : undefined;
   },
 
-  diagnose(folder) {
+  async diagnose({ folder }) {
     const settings = readSettings(join(folder, "settings.json"));
     const state = readSettings(join(folder === defaultFolder() ? homedir() : folder, ".claude.json"));
     const channel = settings.preferredNotifChannel ?? state.preferredNotifChannel ?? "auto";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { id, lenient, name, oneOf, path, text, toolCall } from "../fields";
 
 /** Tool events fire often and are not awaited. They may arrive after the events that follow them. */
 export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"] as const;
@@ -21,22 +22,13 @@ export const EVENTS = [
 ] as const;
 export type Event = (typeof EVENTS)[number];
 
-export const isEvent = (name: string): name is Event => EVENTS.some((event) => event === name);
+export const isEvent = oneOf(EVENTS);
 
-/** A field that a later version gives another shape must not cost the whole event. */
-export const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
-const text = lenient(z.string());
-const name = lenient(z.string().min(1).max(256));
-
-const toolCall = z.object({ tool_name: name, tool_use_id: name, tool_input: z.unknown().optional() });
-export type ToolCall = z.infer<typeof toolCall>;
-
-/** Whatever is not named here, tool output above all, is dropped on arrival. */
 export const payload = toolCall.extend({
-  session_id: z.string().min(1).max(256),
+  session_id: id,
   prompt_id: name,
   agent_id: name,
-  cwd: lenient(z.string().startsWith("/").max(4096)),
+  cwd: path,
   source: name,
   reason: name,
   trigger: name,

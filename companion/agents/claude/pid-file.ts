@@ -2,7 +2,7 @@ import * as z from "zod";
 import { REQUEST_KINDS } from "../../../shared/protocol";
 import type { Claim, Testimony } from "../../sessions/evidence";
 import type { ProcessInfo } from "../../system/processes";
-import { lenient } from "./payload";
+import { id, lenient, path } from "../fields";
 
 const text = lenient(z.string().min(1).max(4096));
 const time = lenient(z.number());
@@ -10,8 +10,8 @@ const time = lenient(z.number());
 /** What each Claude Code process keeps in `<config folder>/sessions/<pid>.json`. */
 export const pidFile = z.object({
   pid: z.int().positive(),
-  sessionId: z.string().min(1).max(256),
-  cwd: lenient(z.string().startsWith("/").max(4096)),
+  sessionId: id,
+  cwd: path,
   startedAt: time,
   procStart: text,
   pidDomain: text,

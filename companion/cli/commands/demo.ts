@@ -23,7 +23,7 @@ export async function demo(): Promise<void> {
   process.on("exit", () => rmSync(home, { recursive: true, force: true }));
   // The companion runs in this process, so nothing can outlive the demo. It must not see the user's sessions.
   process.env.HOME = home;
-  delete process.env.CLAUDE_CONFIG_DIR;
+  for (const name of ["CLAUDE_CONFIG_DIR", "CODEX_HOME"]) delete process.env[name];
   const paths = beckonPaths(join(home, ".beckon"));
   const stop = await startCompanion(paths, () => {});
   installHook(paths);

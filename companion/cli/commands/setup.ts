@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import { shellCommand } from "../../../shared/text";
-import { AGENTS } from "../../agents/index";
+import { ANY_AGENT } from "../../agents/index";
 import { installApp, requireCurl } from "../../setup/app";
 import { findConnections, type Connection } from "../../setup/connections";
 import { companionStatus, startDaemon, stopDaemon } from "../../setup/daemon";
@@ -18,9 +18,11 @@ interface Options {
   yes?: boolean;
   dryRun?: boolean;
   service: boolean;
+  /** Those that ask for an installer's extra. */
+  [option: string]: boolean | undefined;
 }
 
-export async function setup({ yes, dryRun, service }: Options): Promise<void> {
+export async function setup({ yes, dryRun, service, ...asked }: Options): Promise<void> {
   requireCurl();
   const paths = beckonPaths();
   const connections = findConnections(paths, readRecord(paths).folders);
@@ -29,7 +31,7 @@ export async function setup({ yes, dryRun, service }: Options): Promise<void> {
 
   const steps: Step[] = [
     { does: `Install Beckon in ${tilde(paths.home)}`, vital: true, run: () => installApp(paths) },
-    ...connections.map((connection) => connectStep(connection, paths)),
+    ...connections.flatMap((connection) => [connectStep(connection), ...extraSteps(connection, asked)]),
     ...(link ? [linkStep(link, paths)] : []),
     ...(service ? [await serviceStep(paths)] : []),
     ...(raycast
@@ -41,8 +43,7 @@ export async function setup({ yes, dryRun, service }: Options): Promise<void> {
 
   print();
   for (const { installer } of new Set(connections.map(({ agent }) => agent))) print(installer.afterInstall);
-  if (!connections.length)
-    print(`No agent was found. Install ${AGENTS.map(({ label }) => label).join(" or ")}, then run setup again.`);
+  if (!connections.length) print(`No agent was found. Install ${ANY_AGENT}, then run setup again.`);
   if (service) return print("`beckon list` shows your sessions, and `beckon doctor` checks the whole.");
   const running = await companionStatus(paths);
   print(
@@ -52,15 +53,21 @@ export async function setup({ yes, dryRun, service }: Options): Promise<void> {
   );
 }
 
-function connectStep({ agent, folder, command }: Connection, paths: Paths): Step {
+const extraSteps = ({ agent, ...site }: Connection, asked: Partial<Options>): Step[] =>
+  (agent.installer.extras?.(site) ?? [])
+    .filter(({ option }) => !option || asked[option])
+    .map(({ does, run, option }) => ({ does, run, optional: !option }));
+
+function connectStep({ agent, ...site }: Connection): Step {
+  const { folder, paths } = site;
   return {
-    does: agent.installer.describe(folder),
+    does: agent.installer.describe(site),
     run() {
       // Recorded first, so that uninstall finds even a half-written plugin.
       const record = readRecord(paths);
       const folders = [...new Set([...(record.folders[agent.name] ?? []), folder])];
       writeRecord(paths, { ...record, folders: { ...record.folders, [agent.name]: folders } });
-      agent.installer.install(folder, command);
+      return agent.installer.install(site);
     },
   };
 }

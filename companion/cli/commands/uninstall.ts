@@ -28,12 +28,12 @@ export async function uninstall({ yes, purge }: { yes?: boolean; purge?: boolean
         await shutDown(paths);
       },
     },
-    ...findConnections(paths, folders).map(({ agent, folder }) => ({
-      does: `Remove the hooks from ${agent.label} in ${tilde(folder)}`,
+    ...findConnections(paths, folders).map(({ agent, ...site }) => ({
+      does: `Remove the hooks from ${agent.label} in ${tilde(site.folder)}`,
       async run() {
         const pending = (unfinished[agent.name] ??= []);
-        pending.push(folder);
-        const remains = await agent.installer.uninstall(folder);
+        pending.push(site.folder);
+        const remains = await agent.installer.uninstall(site);
         if (!remains) pending.pop();
         return remains;
       },
@@ -62,7 +62,7 @@ function removeApp(paths: Paths, unfinished: Record<string, string[]>): string |
   removeProgram(paths);
   if (Object.values(unfinished).flat().length) writeRecord(paths, { version: 1, folders: unfinished });
   return existsSync(paths.home)
-    ? `Settings, state and log stay in ${tilde(paths.home)}; --purge removes them too.`
+    ? `Settings, state, backups and log stay in ${tilde(paths.home)}; --purge removes them too.`
     : undefined;
 }
 
@@ -70,6 +70,8 @@ function removeApp(paths: Paths, unfinished: Record<string, string[]>): string |
 function removeEverything(paths: Paths): string | undefined {
   if (!existsSync(paths.home)) return undefined;
   removeProgram(paths);
+  remove(paths.backups);
+  removeIfEmpty(dirname(paths.backups));
   const own = [paths.config, paths.endpoint, paths.state, paths.log];
   readdirSync(paths.home)
     .map((name) => join(paths.home, name))

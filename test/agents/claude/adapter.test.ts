@@ -1,14 +1,14 @@
-import { describeCall } from "../../../companion/agents/claude/describe";
+import { describeCall } from "../../../companion/agents/claude/tools";
 import { wasWrittenBy } from "../../../companion/agents/claude/pid-file";
 import { STALE_MS } from "../../../companion/sessions/judge";
 import { DEFAULTS } from "../../../companion/system/config";
-import { pipeline } from "../../support/replay";
+import { claudePipeline } from "./replay";
 
 const BASH = { tool_name: "Bash", tool_input: { command: "npm test" } };
 
 /** One second passes after each step, unless a step says otherwise. */
 function scenario(config = DEFAULTS) {
-  const run = pipeline(config);
+  const run = claudePipeline(config);
   let t = 1_800_000_000_000;
   const pass = (ms = 1000) => run.runTo((t += ms));
   return {

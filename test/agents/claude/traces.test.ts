@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
-import { describeActivity } from "../../../shared/wording";
-import { disagreements, readTrace, replay, TRACES, withoutRepeats } from "../../support/replay";
+import { outcomeOf as judged, readTrace as read, traceNames, withoutRepeats } from "../../support/traces";
+import { replay } from "./replay";
 
 const WRITE = "permission: Write: /home/user/project/note.txt";
 const SUB_WRITE = "permission: Write: /home/user/project/sub.txt";
@@ -149,30 +148,11 @@ const WITHOUT_PID_FILE = {
 /** `claude -p` has no screen, and is left out of the list on purpose. */
 const UNLISTED = { headless: ["exited while running"] };
 
-const label = ({ reason, requests }) => (requests.length ? `${reason}[${requests.length}]` : reason);
-
-/** A hook and the pid file report one dialog a moment apart. Such an instant of a bare wait is left out. */
-function storyOf(frames) {
-  const isInstant = ({ t, rows: [row] }, next) => row?.state === "waiting" && !row.requests.length && next?.t - t < 250;
-  const lasting = frames.filter((frame, index) => !isInstant(frame, frames[index + 1]));
-  return withoutRepeats(lasting.map(({ rows }) => rows.map(label).join("+") || "none")).join(" ");
-}
-
-function outcomeOf(lines) {
-  const { frames, alerts } = replay(lines);
-  return {
-    wrong: disagreements(lines, frames),
-    rows: storyOf(frames),
-    alerts: alerts.map(({ row }) => `${row.reason}: ${describeActivity(row)}`),
-  };
-}
+const readTrace = (name) => read("claude", name);
+const outcomeOf = (lines) => judged(lines, replay(lines));
 
 test("every recording has an expectation", () => {
-  expect(
-    readdirSync(TRACES)
-      .map((file) => file.replace(".jsonl", ""))
-      .sort(),
-  ).toEqual(Object.keys(EXPECTED).sort());
+  expect(traceNames("claude")).toEqual(Object.keys(EXPECTED).sort());
 });
 
 describe.each(Object.entries(EXPECTED))("%s", (name, [rows, ...alerts]) => {

@@ -1,6 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { kindOf } from "./describe";
-import type { ToolCall } from "./payload";
+import type { ToolCall } from "./fields";
 
 const KEPT_CALLS = 256;
 /** How far a request can trail the completion of its own call, when another hook allows it at once. */
@@ -21,9 +20,15 @@ export type Calls = ReturnType<typeof trackCalls>;
  * Pairs requests with tool calls. A `PermissionRequest` has no call id and a completion may have changed its
  * input, so `PreToolUse`, which has both, is the link. The three can arrive in any order.
  * An `owner` is a subagent's id, or undefined for the main agent.
+ * `stableInput` gives the part of a call's input that all three carry alike.
  */
-export function trackCalls() {
+export function trackCalls(stableInput: (tool: ToolCall) => unknown) {
   let calls: Call[] = [];
+
+  const fingerprintOf = (tool: ToolCall, owner?: string): string =>
+    createHash("sha1")
+      .update(JSON.stringify([owner, tool.tool_name, stableInput(tool)]))
+      .digest("base64");
 
   function add(call: Call): Call {
     calls = [...calls.slice(1 - KEPT_CALLS), call];
@@ -67,12 +72,4 @@ export function trackCalls() {
       return abandoned.flatMap((call) => call.request ?? []);
     },
   };
-}
-
-function fingerprintOf({ tool_name, tool_input }: ToolCall, owner?: string): string {
-  // The input of a question or a plan gains the answer on the way.
-  const input = kindOf(tool_name) === "permission" ? tool_input : undefined;
-  return createHash("sha1")
-    .update(JSON.stringify([owner, tool_name, input]))
-    .digest("base64");
 }

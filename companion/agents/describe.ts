@@ -1,0 +1,69 @@
+import * as z from "zod";
+import type { RequestKind, RequestPart } from "../../shared/protocol";
+import { excerpt } from "../../shared/text";
+import { text } from "./fields";
+
+/** One line for a row, and the whole request for the detail view. */
+export interface Description {
+  kind: RequestKind;
+  summary: string;
+  parts: RequestPart[];
+}
+
+export const fieldsOf = (input: unknown) => z.record(z.string(), z.unknown()).catch({}).parse(input);
+
+/** The input that says most about a call, whatever the tool. */
+const SUBJECTS = ["command", "file_path", "notebook_path", "url", "query", "pattern", "path", "description"];
+
+export function describeTool(tool = "A tool", input: unknown, subject?: string): Description {
+  const fields = fieldsOf(input);
+  subject ??= SUBJECTS.map((name) => fields[name]).find((value) => typeof value === "string");
+  return { kind: "permission", summary: excerpt(subject ? `${tool}: ${subject}` : tool), parts: partsOf(fields) };
+}
+
+const option = z.union([
+  z.string(),
+  z
+    .object({ label: z.string(), description: text })
+    .transform(({ label, description }) => (description ? `${label}: ${description}` : label)),
+]);
+const question = z.object({ question: text, title: text, options: z.array(option).catch([]) });
+const questions = z.object({ questions: z.array(question).min(1) });
+
+export function describeQuestions(input: unknown): Description {
+  const asked = questions.safeParse(input).data?.questions;
+  if (!asked) return { ...describeTool("A question", input), kind: "question" };
+  const lines = asked.map(({ question, title = "", options }) => [question ?? title, ...options.map((o) => `- ${o}`)]);
+  return {
+    kind: "question",
+    summary: excerpt(lines.map(([first]) => first).join(" ")),
+    parts: lines.map((each) => ({ label: "Question", format: "text", text: each.join("\n") })),
+  };
+}
+
+export const describePlan = (plan: string): Description => ({
+  kind: "plan",
+  summary: excerpt(plan.replace(/^#+ /gm, "")),
+  parts: [{ label: "Plan", format: "text", text: plan }],
+});
+
+export const describeMessage = (kind: RequestKind, message = "", from?: string): Description => ({
+  kind,
+  summary: excerpt(from ? `${from}: ${message}` : message),
+  parts: [{ label: "Message", format: "text", text: message }],
+});
+
+/** Every field of the input, so that nothing that is being asked for goes unseen. */
+function partsOf(input: Record<string, unknown>): RequestPart[] {
+  const { old_string: before, new_string: after, ...others } = input;
+  if (typeof before !== "string" || typeof after !== "string") return Object.entries(input).flatMap(toPart);
+  const text = `${before.replace(/^/gm, "-")}\n${after.replace(/^/gm, "+")}`;
+  return [...Object.entries(others).flatMap(toPart), { label: "Change", format: "diff", text }];
+}
+
+function toPart([name, value]: [string, unknown]): RequestPart[] {
+  if (value === undefined) return [];
+  const label = excerpt(name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase()));
+  if (typeof value !== "string") return [{ label, format: "json", text: JSON.stringify(value, null, 2) }];
+  return [{ label, format: name === "command" ? "shell" : name === "diff" ? "diff" : "text", text: value }];
+}

@@ -1,0 +1,34 @@
+export const BRISK_MS = 250;
+export const SLOW_MS = 3000;
+/** What a hook announces reaches the screen within this time. */
+const BURST_MS = 2500;
+
+/**
+ * Repeats a look at something that sends no events. `look` returns how soon it is next needed, or Infinity.
+ * It should date a change by `changedAfter`, so that what it sees cannot overrule a hook that came in between.
+ */
+export function pace(look: (changedAfter: number) => Promise<number>, signal: AbortSignal) {
+  let timer: NodeJS.Timeout | undefined;
+  let looking: Promise<void> | undefined;
+  let briskUntil = 0;
+
+  function now(): Promise<void> {
+    clearTimeout(timer);
+    return (looking ??= look(Date.now() - BRISK_MS).then((needed) => {
+      looking = undefined;
+      const delay = performance.now() < briskUntil ? BRISK_MS : needed;
+      if (delay < Infinity && !signal.aborted) timer = setTimeout(now, delay);
+    }));
+  }
+
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  return {
+    now,
+    /** Something has just happened, so look at once and keep looking for a moment. */
+    hurry() {
+      const wasBrisk = performance.now() < briskUntil;
+      briskUntil = performance.now() + BURST_MS;
+      if (!wasBrisk) void now();
+    },
+  };
+}
