@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 
-const AGENTS = { "@anthropic-ai/claude-code": "2.1.358" };
+const AGENTS = { "@anthropic-ai/claude-code": "2.1.358", "@openai/codex": "0.177.3" };
 
 function run(program, args, options) {
   const { status, error } = spawnSync(program, args, { stdio: "inherit", ...options });
@@ -18,7 +18,14 @@ if (!existsSync(`${folder}/node_modules/.package-lock.json`)) {
   run("npm", ["install", "--loglevel=error"], { cwd: folder });
 }
 
-const jest = [process.execPath, "node_modules/jest/bin/jest.js", ...process.argv.slice(2), "--selectProjects", "live"];
+const jest = [
+  process.execPath,
+  "node_modules/jest/bin/jest.js",
+  ...process.argv.slice(2),
+  "--runInBand",
+  "--selectProjects",
+  "live",
+];
 const isolated = [...(process.getuid() === 0 ? [] : ["--map-root-user"]), "--net"];
 run("unshare", [...isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...jest], {
   env: {

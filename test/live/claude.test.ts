@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
-import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { DUNST, startDunst } from "../support/desktop";
 import { describeWith } from "../support/needs";
 import { end, eventually, sandbox, sleep, write } from "../support/sandbox";
 import { terminal } from "../support/tmux";
+import { agentProgram, prompt } from "./agent";
 import { scriptedApi } from "./messages-api";
 
 const KEY = "a-dummy-key-for-the-scripted-api";
@@ -12,7 +12,6 @@ const RUN_NODE = { tool: "Bash", input: { command: 'node -e "setTimeout(Date, 40
 
 /** The real Claude Code at its prompt, in tmux, after `beckon setup`. */
 async function startClaude(box, replies) {
-  if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("Run this with `npm run test:live`.");
   const cwd = join(box.home, "shop");
   for (const folder of [cwd, join(box.home, ".claude")]) mkdirSync(folder);
   write(join(box.home, ".claude.json"), {
@@ -30,19 +29,9 @@ async function startClaude(box, replies) {
     XDG_RUNTIME_DIR: box.root,
     LANG: "C.UTF-8",
   });
-  const claude = join(process.env.BECKON_TEST_AGENTS, "claude");
-  const screen = await terminal(box, [claude, "--permission-mode", "default"], { cwd });
+  const screen = await terminal(box, [agentProgram("claude"), "--permission-mode", "default"], { cwd });
   await screen.shows(/^❯/m, 40_000);
-  return {
-    ...screen,
-    async prompt(text) {
-      await screen.press("-l", text);
-      await screen.shows(text);
-      // An Enter that follows the text too closely is taken for part of a paste.
-      await sleep(400);
-      await screen.press("Enter");
-    },
-  };
+  return { ...screen, prompt: (text) => prompt(screen, text) };
 }
 
 describeWith([...DUNST, "tmux"], "the real Claude Code", () => {

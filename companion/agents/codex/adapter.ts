@@ -1,0 +1,176 @@
+import type { Claim, Evidence } from "../../sessions/evidence";
+import type { Hook } from "../agent";
+import { closed, toTitle } from "../claims";
+import type { ThreadRecord } from "./daemon";
+import { cutTurn, finishTurn, interpretEntry, interpretHook, noteOrigin, type Context } from "./events";
+import type { Event, Notification, Payload } from "./payload";
+import type { Program } from "./programs";
+import { birthOf, type Entry } from "./rollout";
+import { claim, createSeating, titleOf, type Tui } from "./seats";
+import type { Thread } from "./thread";
+import { createThreads, type Options } from "./threads";
+import { activityIn } from "./title";
+
+/** A turn that ended longer ago than this, before anyone was following it, is history. */
+const NEWS_MS = 5000;
+/** How long a dialog takes to be drawn. */
+const DRAW_MS = 1500;
+const PLAN_DIALOG = "Implement this plan?";
+
+/** Where a hook came from. */
+export type Origin = Pick<Hook, "env" | "at"> & { home?: string; program?: Program };
+
+/** Turns Codex's hooks, its daemon's status, its rollouts and its terminals into evidence. It does no I/O. */
+export function createAdapter(options: Options) {
+  const threads = createThreads(options);
+  const seat = createSeating();
+  const contextOf = (thread: Thread, at: number): Context => ({
+    thread,
+    session: options.sessions.get(thread.row),
+    at,
+  });
+  const planOf = ({ row }: Thread) => options.sessions.get(row)?.requests.find(({ kind }) => kind === "plan");
+
+  function enter(id: string, cwd: string | undefined, { env, at, home, program }: Origin): Thread {
+    const thread = threads.enter(id, at);
+    Object.assign(thread, { cwd: cwd ?? thread.cwd, home: home ?? thread.home });
+    if (!program) return thread;
+    const { pid, start, role } = program;
+    thread.process = { pid, start };
+    // The daemon's variables and parents are those of whichever terminal happened to start it.
+    thread.terminal = role === "daemon" ? undefined : { process: thread.process, env };
+    thread.owner = role === "tui" ? pid : undefined;
+    if (role === "exec" || role === "app") thread.origin = role;
+    return thread;
+  }
+
+  function hook(event: Event, payload: Payload, origin: Origin): Evidence[] {
+    const source = `${event} hook`;
+    if (event === "SessionEnd") return payload.agent_id ? [] : threads.end(payload.session_id, source, origin.at);
+    const thread = enter(payload.session_id, payload.agent_id ? undefined : payload.cwd, origin);
+    Object.assign(thread, { hooked: true, prompted: true });
+    if (event === "SessionStart") claim(thread, origin.at);
+    return threads.publish(thread, interpretHook(event, payload, contextOf(thread, origin.at)), source, origin.at);
+  }
+
+  function notify(said: Notification, origin: Origin): Evidence[] {
+    if (threads.find(said["thread-id"])?.hooked) return [];
+    const thread = enter(said["thread-id"], said.cwd, origin);
+    thread.preview ??= toTitle(said["input-messages"][0]);
+    if (said.client === "codex_exec") thread.origin = "exec";
+    if (thread.owner) claim(thread, origin.at);
+    const claims = finishTurn(contextOf(thread, origin.at), said["turn-id"], said["last-assistant-message"]);
+    return threads.publish(thread, claims, "notify", origin.at);
+  }
+
+  /** Of what a rollout held before it was followed, the entries that still say something. */
+  function stillTrue(id: string, backlog: Entry[], now: number): Entry[] {
+    const turn = backlog.slice(
+      Math.max(
+        0,
+        backlog.findLastIndex(({ kind }) => kind === "task_started"),
+      ),
+    );
+    const end = turn.find(({ kind }) => kind === "task_complete" || kind === "turn_aborted");
+    const known = options.sessions.get(threads.find(id)?.row ?? "")?.turn;
+    const isNews = !end || (known?.id === end.turn_id ? !known?.end : !!known || now - end.at < NEWS_MS);
+    return backlog.filter((entry) => entry.kind === "session_meta" || (isNews && turn.includes(entry)));
+  }
+
+  function entry(id: string, entry: Entry, now: number): Evidence[] {
+    const [thread, at] = [threads.enter(id, now), Math.min(entry.at, now)];
+    return threads.publish(thread, interpretEntry(entry, contextOf(thread, at)), "rollout", at);
+  }
+
+  function named(id: string, name: string, now: number): Evidence[] {
+    const thread = threads.find(id);
+    return thread ? threads.publish(Object.assign(thread, { name }), [], "session index", now) : [];
+  }
+
+  /** `isNew`: it has just been opened, rather than found on connecting. */
+  function record(home: string, record: ThreadRecord, isNew: boolean, now: number): Evidence[] {
+    const { id, status, name, preview, cwd, path, updatedAt = 0 } = record;
+    const root = record.sessionId !== id ? (record.sessionId ?? record.parentThreadId) : record.parentThreadId;
+    if (root) {
+      const parent = threads.enter(root, now);
+      if (status?.type === "active") parent.subagents.set(id, status);
+      else parent.subagents.delete(id);
+      return threads.publish(parent, [], "daemon", now);
+    }
+    if (status?.type === "notLoaded") return threads.end(id, "daemon", now);
+
+    const thread = threads.enter(id, now);
+    const hasFailed = status?.type === "systemError" && thread.status?.type === "active";
+    noteOrigin(thread, record);
+    if (record.ephemeral && !record.threadSource) thread.origin = "helper";
+    if (isNew) claim(thread, now);
+    thread.usedAt ??= Math.max(birthOf(id) ?? 0, updatedAt * 1000);
+    thread.prompted ||= !!preview || status?.type === "active";
+    thread.preview ??= toTitle(preview);
+    Object.assign(thread, { home, status, rollout: path, name: name ?? thread.name, cwd: cwd ?? thread.cwd });
+    const context = contextOf(thread, now);
+    const claims = hasFailed && !context.session?.turn?.end ? cutTurn(context, undefined, "failed") : [];
+    return threads.publish(thread, claims, "daemon", now);
+  }
+
+  function daemonLost(home: string, now: number): Evidence[] {
+    const own = threads.all().filter((thread) => thread.home === home);
+    for (const thread of own) Object.assign(thread, { status: undefined, subagents: new Map() });
+    return own.flatMap((thread) => threads.publish(thread, [], "daemon", now));
+  }
+
+  /** `text` is what a pane shows, for the TUIs that `awaitingPlan` names. The list is complete as of `searchedAt`. */
+  function look(
+    programs: (Tui & { text?: string })[],
+    now: number,
+    changedAfter: number,
+    searchedAt = now,
+  ): Evidence[] {
+    threads.prune(now);
+    const all = threads.all();
+    const needsSeat = ({ origin, sideOf }: Thread) => !origin && !(sideOf && threads.find(sideOf));
+    // Not before it is known what runs it; and its TUI may be one that has started since the search.
+    const isReady = ({ tui, owner, home, usedAt, claimedAt = 0 }: Thread) =>
+      tui ?? owner ?? ((home ?? usedAt) && claimedAt <= searchedAt);
+    const sitters = all.filter(needsSeat).filter(isReady);
+    for (const thread of sitters) {
+      thread.isAside = all.some(
+        ({ sideOf, claimedAt = 0 }) => sideOf === thread.id && claimedAt > (thread.claimedAt ?? 0),
+      );
+    }
+    const complete = sitters.every(({ status, owner }) => status ?? owner);
+    seat(
+      sitters,
+      programs.filter(({ role }) => role === "tui"),
+      now,
+      complete,
+    );
+
+    return all.flatMap((thread) => {
+      const [daemon, another] = programs.filter(({ role, home }) => role === "daemon" && home === thread.home);
+      if (thread.status && daemon && !another) thread.process = { pid: daemon.pid, start: daemon.start };
+      if (thread.origin) thread.unsure = false;
+
+      const tui = programs.find(({ pid }) => pid === thread.tui?.pid);
+      const [title, text] = [tui && titleOf(thread, tui, now), thread.isAside ? undefined : tui?.text];
+      thread.activity = title === undefined ? undefined : activityIn(title);
+      thread.spins ||= thread.activity === "running";
+      if (thread.activity !== "waiting" && now - (thread.askedAsyncAt ?? now) > DRAW_MS)
+        thread.askedAsyncAt = undefined;
+
+      // "No" and Esc on the plan dialog are told to nobody but the screen.
+      const plan = planOf(thread);
+      const isDismissed = plan && text !== undefined && !text.includes(PLAN_DIALOG) && now - plan.at > DRAW_MS;
+      const claims: Claim[] = isDismissed
+        ? [...closed(contextOf(thread, now).session, (open) => open === plan), { type: "viewed" }]
+        : [];
+      return threads.publish(thread, claims, "terminal", changedAfter);
+    });
+  }
+
+  const awaitingPlan = (pid: number) => threads.all().some((thread) => thread.tui?.pid === pid && planOf(thread));
+
+  return { hook, notify, stillTrue, entry, named, record, daemonLost, look, awaitingPlan, threads: threads.all };
+}
+
+export type Adapter = ReturnType<typeof createAdapter>;

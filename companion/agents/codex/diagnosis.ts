@@ -1,0 +1,94 @@
+import { userInfo } from "node:os";
+import { basename } from "node:path";
+import * as z from "zod";
+import { messageOf } from "../../../shared/errors";
+import { excerpt } from "../../../shared/text";
+import { readUsersFile } from "../../editing/edit";
+import type { Entry } from "../../editing/hooks-file";
+import { tilde } from "../../system/files";
+import { run } from "../../system/run";
+import type { Advice, Site } from "../agent";
+import { configFile, readSettings } from "./config";
+import { canonical } from "./programs";
+import { connectToDaemon } from "./rpc";
+
+export const HOW_TO_TRUST = 'Start Codex and choose "Trust all and continue", or review them with /hooks.';
+
+const listing = z.object({
+  data: z.array(
+    z.object({
+      hooks: z.array(
+        z.object({ command: z.string().nullish(), trustStatus: z.string(), enabled: z.boolean().default(true) }),
+      ),
+    }),
+  ),
+});
+
+/** A running daemon knows for certain. Without one, config.toml shows whether each hook was ever trusted where it is. */
+export async function checkTrust(site: Site, file: string, entries: Entry[]): Promise<Advice[]> {
+  let settings: ReturnType<typeof readSettings>;
+  try {
+    settings = readSettings(readUsersFile(configFile(site)));
+  } catch (error) {
+    return [
+      {
+        level: "problem",
+        message: `${tilde(configFile(site))} cannot be read: ${messageOf(error)}.`,
+        remedy: "Mend the file.",
+      },
+    ];
+  }
+  if (settings.features?.hooks === false) {
+    return [
+      {
+        level: "problem",
+        message: `${tilde(configFile(site))} turns Codex's hooks off.`,
+        remedy: "Remove `hooks = false` from [features].",
+      },
+    ];
+  }
+
+  const daemon = await connectToDaemon(site.folder);
+  const listed = (await daemon?.call("hooks/list", { cwds: [site.folder] }, listing))?.data[0]?.hooks;
+  daemon?.close();
+
+  function isTrusted({ event, position }: Entry): boolean {
+    const live = listed?.find(({ command }) => command === site.command(event));
+    if (live) return live.trustStatus === "trusted" && live.enabled;
+    const suffix = [event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), ...position].join(":");
+    const stored = [file, canonical(file)].map((path) => settings.hooks?.state?.[`${path}:${suffix}`]).find(Boolean);
+    return !!stored?.trusted_hash && stored.enabled !== false;
+  }
+
+  const untrusted = entries.filter((entry) => !isTrusted(entry)).map(({ event }) => event);
+  if (!untrusted.length) return [];
+  const which = untrusted.length === entries.length ? "Beckon's hooks" : `Beckon's hooks for ${untrusted.join(", ")}`;
+  return [
+    {
+      level: "problem",
+      message: `${which} are untrusted in ${tilde(site.folder)}, so Codex skips them.`,
+      remedy: HOW_TO_TRUST,
+    },
+  ];
+}
+
+/** Codex runs hooks in the account's shell, and takes whatever that prints for the hook's output. */
+export async function checkShell(): Promise<Advice[]> {
+  const login = loginShell();
+  const shell = /^(ba|z)?sh$/.test(basename(login)) ? login : "bash";
+  // With a socket for its input, bash takes itself for a remote shell and reads other files.
+  const outcome = await run("/bin/sh", ["-c", 'exec "$0" -c : </dev/null', shell]);
+  if (!outcome.ok || !outcome.stdout.trim()) return [];
+  const message = `Your login shell, ${shell}, prints "${excerpt(outcome.stdout, 60)}" when it starts. Codex takes that for a hook's output, and shows errors.`;
+  return [
+    { level: "problem", message, remedy: "Move what prints it from ~/.zshenv or $BASH_ENV to ~/.zshrc or ~/.bashrc." },
+  ];
+}
+
+function loginShell(): string {
+  try {
+    return userInfo().shell ?? "";
+  } catch {
+    return "";
+  }
+}

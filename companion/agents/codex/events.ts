@@ -1,0 +1,174 @@
+import { excerpt, parseJson } from "../../../shared/text";
+import type { Claim } from "../../sessions/evidence";
+import type { Session } from "../../sessions/session";
+import { closed, opened, toTitle } from "../claims";
+import { describePlan, describeQuestions, describeTool, fieldsOf, type Description } from "../describe";
+import type { Event, Payload } from "./payload";
+import type { Entry } from "./rollout";
+import { claim } from "./seats";
+import type { Thread } from "./thread";
+
+const QUESTION = "request_user_input";
+const ASYNC_QUESTION = "request_user_input_async";
+
+/** An async question and the plan dialog stay up when the turn ends, and no witness sees them. */
+const LASTING = { outlivesTurn: true, unwitnessed: true };
+
+export interface Context {
+  thread: Thread;
+  /** As the core has it, before this event. */
+  session: Session | undefined;
+  at: number;
+}
+
+/** What one hook event says about the state of its thread. */
+export function interpretHook(event: Event, payload: Payload, context: Context): Claim[] {
+  const { thread, session, at } = context;
+  const { calls } = thread;
+  const { agent_id: owner, turn_id: turn, tool_name: tool, tool_use_id: call = "call" } = payload;
+  const close = (...keys: (string | undefined)[]) => closed(session, ({ key }) => keys.includes(key));
+  // A subagent has turns of its own.
+  const activity: Claim = { type: "activity", turn: owner ? undefined : turn };
+  // Each of these hooks runs before Codex decides whether a person is asked.
+  const dialog = { tentative: true, outlivesTurn: !!owner };
+
+  if (owner && (event === "SubagentStop" || event === "Interrupt")) return close(...calls.abandon(owner));
+  if (owner && !/Tool|Permission/.test(event)) return [];
+
+  switch (event) {
+    case "UserPromptSubmit":
+      thread.preview ??= toTitle(payload.prompt);
+      return startTurn(context, turn, true);
+
+    case "PreToolUse": {
+      calls.began(payload, owner);
+      if (tool === ASYNC_QUESTION && !owner) thread.askedAsyncAt = at;
+      // An agent that goes on to another tool is not blocked on the question that it asked in passing.
+      const passed = owner ? [] : closed(session, ({ unwitnessed, key }) => unwitnessed && key !== call);
+      const traits = tool === QUESTION ? dialog : tool === ASYNC_QUESTION && !owner ? LASTING : undefined;
+      return [activity, ...passed, ...(traits ? [opened(call, describeQuestions(payload.tool_input), traits)] : [])];
+    }
+
+    case "PermissionRequest": {
+      const isOpen = (key: string) => close(key).length > 0;
+      const key = thread.autoReview ? undefined : calls.asked(payload, owner, at, isOpen);
+      return key ? [activity, opened(key, describeCall(payload), dialog)] : [activity];
+    }
+
+    case "PostToolUse": {
+      const key = calls.finished(payload, owner, at);
+      return tool === ASYNC_QUESTION ? [] : [activity, ...close(key, tool === QUESTION ? call : undefined)];
+    }
+
+    case "Stop":
+      return finishTurn(context, turn, payload.last_assistant_message);
+
+    case "Interrupt":
+      return cutTurn(context, turn, "interrupted");
+
+    case "PreCompact":
+      // Automatic compaction is part of a turn. /compact is one of its own, of which there is nothing to tell.
+      if (payload.trigger !== "manual") return [];
+      thread.compaction = turn;
+      return startTurn(context, turn, true);
+
+    case "PostCompact":
+      return turn && turn === thread.compaction ? endTurn(thread, { type: "turn-ended", turn, reason: "ready" }) : [];
+
+    default:
+      return [];
+  }
+}
+
+/** What one line of the rollout says. It repeats the hooks, and is alone in telling of errors and plans. */
+export function interpretEntry(entry: Entry, context: Context): Claim[] {
+  const { thread, session } = context;
+  const { turn_id: turn, last_agent_message: reply } = entry;
+  const isKnown = !!turn && !!session?.knownTurns.includes(turn);
+  const isOver = isKnown && (session?.turn?.id !== turn || session?.turn?.end);
+
+  switch (entry.kind) {
+    case "session_meta":
+      thread.cwd ??= entry.cwd;
+      noteOrigin(thread, { ...entry, threadSource: entry.thread_source, forkedFromId: entry.forked_from_id });
+      return [];
+    case "turn_context":
+      thread.autoReview = /^(auto_review|guardian_subagent)$/.test(entry.approvals_reviewer ?? "");
+      return [];
+    case "item_completed":
+      if (entry.item?.type === "Plan") thread.plan = entry.item.text ?? "";
+      return [];
+    case "task_started":
+      thread.working ||= !isOver;
+      return isKnown ? [] : startTurn(context, turn, (entry.turn_attribution?.turn_trigger ?? "user") === "user");
+    case "turn_aborted":
+      return isOver ? [] : cutTurn(context, turn, "interrupted");
+    case "task_complete":
+      if (entry.error) return cutTurn(context, turn, "failed", causeOf(entry.error.message));
+      if (isOver) return proposePlan(thread, turn);
+      if (turn !== thread.compaction && (reply || thread.plan !== undefined)) return finishTurn(context, turn, reply);
+      return endTurn(thread, { type: "turn-ended", turn, reason: "ready" });
+  }
+}
+
+/** The rollout and the daemon describe a thread's origin in the same terms. */
+export function noteOrigin(
+  thread: Thread,
+  origin: { source?: unknown; originator?: string; threadSource?: string; forkedFromId?: string },
+): void {
+  const { source, originator = "codex-tui", threadSource = "user", forkedFromId } = origin;
+  if (threadSource === "tui_side_chat") thread.sideOf = forkedFromId;
+  else if (threadSource !== "user" || Object.keys(fieldsOf(source)).some((key) => /^subagent$/i.test(key)))
+    thread.origin = "helper";
+  else if (source === "exec") thread.origin = "exec";
+  else if (!/tui|cli/.test(originator)) thread.origin = "app";
+}
+
+function startTurn({ thread, session, at }: Context, turn: string | undefined, byUser: boolean): Claim[] {
+  Object.assign(thread, { prompted: true, working: true, plan: undefined });
+  if (byUser) claim(thread, at);
+  return [...closed(session, ({ unwitnessed }) => unwitnessed), { type: "turn-started", turn, byUser }];
+}
+
+export function finishTurn({ thread }: Context, turn?: string, reply?: string): Claim[] {
+  const end: Claim = { type: "turn-ended", turn, reason: "finished", reply: reply && excerpt(reply) };
+  return [...endTurn(thread, end), ...proposePlan(thread, turn)];
+}
+
+/** Whoever pressed Esc was there, and an error leaves nothing to answer, so no dialog of the agent's own stays. */
+export function cutTurn(
+  { thread, session }: Context,
+  turn: string | undefined,
+  reason: "interrupted" | "failed",
+  cause?: string,
+): Claim[] {
+  thread.plan = undefined;
+  const end: Claim = { type: "turn-ended", turn, reason, reply: cause && excerpt(cause) };
+  return [...closed(session, ({ unwitnessed }) => unwitnessed), ...endTurn(thread, end)];
+}
+
+function endTurn(thread: Thread, end: Claim): Claim[] {
+  thread.calls.abandon();
+  Object.assign(thread, { prompted: true, working: false });
+  return [end];
+}
+
+/** A turn that proposed a plan ends in "Implement this plan?". */
+function proposePlan(thread: Thread, turn?: string): Claim[] {
+  const { plan } = thread;
+  thread.plan = undefined;
+  return plan === undefined ? [] : [opened(`plan:${turn}`, describePlan(plan), LASTING)];
+}
+
+/** Some errors are the API's whole response. */
+function causeOf(message = ""): string {
+  const inner = fieldsOf(fieldsOf(parseJson(message)).error).message;
+  return typeof inner === "string" ? inner : message;
+}
+
+function describeCall({ tool_name: tool, tool_input: input }: Payload): Description {
+  const { command: patch, ...others } = fieldsOf(input);
+  if (tool !== "apply_patch" || typeof patch !== "string") return describeTool(tool, input);
+  const files = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/gm)].map(([, file]) => file);
+  return describeTool(tool, { ...others, diff: patch }, files.join(", "));
+}

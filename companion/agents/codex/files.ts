@@ -1,0 +1,58 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Evidence } from "../../sessions/evidence";
+import { tailFile, type Tail } from "../../system/tail";
+import type { Adapter } from "./adapter";
+import { birthOf, parseName, parseRollout } from "./rollout";
+
+const DAY_MS = 86_400_000;
+
+/** Follows each thread's rollout, and its name in the session index. */
+export function followFiles(adapter: Adapter, report: (evidence: Evidence[]) => void, signal: AbortSignal) {
+  const tails = new Map<string, Tail[]>();
+
+  const open = (id: string, rollout: string): Tail[] => [
+    tailFile(rollout, (lines, backlog) => {
+      const entries = parseRollout(lines);
+      const news = backlog ? adapter.stillTrue(id, entries, Date.now()) : entries;
+      for (const entry of news) report(adapter.entry(id, entry, Date.now()));
+    }),
+    tailFile(join(homeOf(rollout) ?? "/", "session_index.jsonl"), (lines) => {
+      const name = parseName(lines, id);
+      if (name) report(adapter.named(id, name, Date.now()));
+    }),
+  ];
+
+  function keepOnly(ids: string[]) {
+    for (const [id, own] of tails) {
+      if (ids.includes(id)) continue;
+      own.forEach((tail) => tail.close());
+      tails.delete(id);
+    }
+  }
+
+  signal.addEventListener("abort", () => keepOnly([]));
+  return {
+    keepOnly,
+    has: (id: string) => tails.has(id),
+    /** Takes in what the files hold now, and goes on following them. */
+    read(id: string, rollout?: string) {
+      if (rollout?.endsWith(".jsonl") && !tails.has(id) && !signal.aborted) tails.set(id, open(id, rollout));
+      tails.get(id)?.forEach((tail) => tail.read());
+    },
+  };
+}
+
+export const homeOf = (rollout?: string): string | undefined =>
+  /^(.+)\/sessions\/\d{4}\/\d\d\/\d\d\/[^/]+$/.exec(rollout ?? "")?.[1];
+
+/** A rollout is filed under the local date on which its thread was made. */
+export function findRollout(home: string, id: string): string | undefined {
+  const born = birthOf(id);
+  if (!born) return undefined;
+  return [0, -DAY_MS, DAY_MS]
+    .map((shift) => join(home, "sessions", ...new Date(born + shift).toISOString().slice(0, 10).split("-")))
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder).map((file) => join(folder, file)))
+    .find((file) => file.endsWith(`-${id}.jsonl`));
+}

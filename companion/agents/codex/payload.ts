@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { parseJson } from "../../../shared/text";
+import { id, name, oneOf, path, text, toolCall } from "../fields";
+
+export const EVENTS = [
+  "SessionStart",
+  "SessionEnd",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PermissionRequest",
+  "PostToolUse",
+  "PreCompact",
+  "PostCompact",
+  "SubagentStop",
+  "Stop",
+  "Interrupt",
+] as const;
+export type Event = (typeof EVENTS)[number];
+export const isEvent = oneOf(EVENTS);
+
+export const payload = toolCall.extend({
+  session_id: id,
+  turn_id: name,
+  agent_id: name,
+  cwd: path,
+  transcript_path: path,
+  trigger: name,
+  prompt: text,
+  last_assistant_message: text,
+});
+export type Payload = z.infer<typeof payload>;
+
+/** What the `notify` program is given. It needs no trust, but only ever reports the end of a turn. */
+export const notification = z.object({
+  type: name,
+  "thread-id": id,
+  "turn-id": name,
+  cwd: path,
+  client: name,
+  "input-messages": z.array(z.string()).catch([]),
+  "last-assistant-message": text,
+});
+export type Notification = z.infer<typeof notification>;
+
+const titleReply = z.strictObject({ title: z.string() });
+
+/** It also fires for subagents, which have no client, and for the thread that thinks of a title. */
+export const isOfConversation = (said: Notification): boolean =>
+  said.type === "agent-turn-complete" &&
+  said.client !== undefined &&
+  !said["input-messages"][0]?.startsWith("Generate a concise, single-line task title") &&
+  !titleReply.safeParse(parseJson(said["last-assistant-message"] ?? "")).success;

@@ -1,0 +1,59 @@
+import * as z from "zod";
+import { parseJson } from "../../../shared/text";
+import { lenient, name, path, text } from "../fields";
+
+const KINDS = [
+  "session_meta",
+  "turn_context",
+  "task_started",
+  "item_completed",
+  "task_complete",
+  "turn_aborted",
+] as const;
+
+const line = z.object({
+  timestamp: z.string().transform(Date.parse).pipe(z.number()),
+  type: z.string(),
+  payload: z.object({
+    type: name,
+    turn_id: name,
+    cwd: path,
+    source: z.unknown().optional(),
+    originator: name,
+    thread_source: name,
+    forked_from_id: name,
+    approvals_reviewer: name,
+    turn_attribution: lenient(z.object({ turn_trigger: name })),
+    item: lenient(z.object({ type: name, text })),
+    last_agent_message: text,
+    error: lenient(z.object({ message: text })),
+  }),
+});
+
+/** One line of a thread's rollout file. */
+export type Entry = z.infer<typeof line>["payload"] & { kind: (typeof KINDS)[number]; at: number };
+
+/** Most lines are long and of no interest, and their start says so. */
+const WANTED = /"(session_meta|turn_context|task_started|task_complete|turn_aborted|Plan)"/;
+
+export function parseRollout(lines: string[]): Entry[] {
+  return lines.flatMap((each) => {
+    const parsed = WANTED.test(each.slice(0, 512)) ? line.safeParse(parseJson(each)).data : undefined;
+    const kind = KINDS.find((known) => known === (parsed?.type === "event_msg" ? parsed.payload.type : parsed?.type));
+    return parsed && kind ? [{ ...parsed.payload, kind, at: parsed.timestamp }] : [];
+  });
+}
+
+const indexLine = z.object({ id: z.string(), thread_name: z.string() });
+
+/** The latest name that these lines of session_index.jsonl give a thread. */
+export function parseName(lines: string[], thread: string): string | undefined {
+  const named = indexLine.safeParse(parseJson(lines.findLast((each) => each.includes(thread)) ?? "")).data;
+  return named?.id === thread ? named.thread_name : undefined;
+}
+
+/** A thread's id is a UUID of version 7, which begins with the time at which it was made. */
+export function birthOf(thread: string): number | undefined {
+  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(thread) ?? [];
+  return high ? parseInt(high + low, 16) : undefined;
+}

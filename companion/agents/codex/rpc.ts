@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { realpathSync } from "node:fs";
+import { createConnection } from "node:net";
+import { join } from "node:path";
+import WebSocket from "ws";
+import * as z from "zod";
+import { parseJson } from "../../../shared/text";
+import { RELEASE } from "../../system/release";
+
+const REPLY_MS = 5000;
+
+/**
+ * The daemon puts a client's name in the headers of every session's API requests, and may take it as their originator.
+ * This is the name that Codex keeps for clients that start nothing, and that it leaves out of both.
+ */
+const CLIENT = { name: "codex_app_server_daemon", title: "Beckon", version: RELEASE };
+
+const message = z.object({
+  id: z.unknown().optional(),
+  method: z.string().optional(),
+  params: z.unknown().optional(),
+  result: z.unknown().optional(),
+});
+
+export interface Rpc {
+  /** Undefined for an error, for no reply, and for one of another shape: the API is experimental. */
+  call<T>(method: string, params: object, result: z.ZodType<T>): Promise<T | undefined>;
+  closed: Promise<unknown>;
+  close(): void;
+}
+
+export const controlFolder = (home: string): string => join(home, "app-server-control");
+
+/** Joins the daemon of a Codex home as one more client. It never answers a request that the daemon makes. */
+export async function connectToDaemon(
+  home: string,
+  onNotification?: (method: string, params: unknown) => void,
+): Promise<Rpc | undefined> {
+  let socket: WebSocket;
+  try {
+    // The link's own path can be too long for a socket.
+    const path = realpathSync(join(controlFolder(home), "app-server-control.sock"));
+    const options = {
+      createConnection: () => createConnection(path),
+      perMessageDeflate: false,
+      handshakeTimeout: REPLY_MS,
+    };
+    socket = new WebSocket("ws://localhost/", options).on("error", () => {});
+    await once(socket, "open");
+  } catch {
+    return undefined;
+  }
+
+  const pending = new Map<unknown, (result?: unknown) => void>();
+  let lastId = 0;
+  socket.on("message", (data) => {
+    const { id, method, params, result } = message.safeParse(parseJson(String(data))).data ?? {};
+    if (!method) pending.get(id)?.(result);
+    else if (id === undefined) onNotification?.(method, params);
+  });
+  const closed = new Promise((resolve) => socket.once("close", resolve));
+  void closed.then(() => pending.forEach((settle) => settle()));
+
+  async function call<T>(method: string, params: object, result: z.ZodType<T>) {
+    if (socket.readyState !== WebSocket.OPEN) return undefined;
+    const id = ++lastId;
+    const timer = setTimeout(() => pending.get(id)?.(), REPLY_MS);
+    const reply = await new Promise((resolve) => {
+      pending.set(id, resolve);
+      socket.send(JSON.stringify({ id, method, params }));
+    });
+    clearTimeout(timer);
+    pending.delete(id);
+    return result.safeParse(reply).data;
+  }
+
+  if (!(await call("initialize", { clientInfo: CLIENT, capabilities: null }, z.object({}))))
+    return void socket.terminate();
+  socket.send(JSON.stringify({ method: "initialized" }));
+  return { call, closed, close: () => socket.terminate() };
+}

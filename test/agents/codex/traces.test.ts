@@ -1,0 +1,164 @@
+import { mostUrgent, outcomeOf, readTrace, traceNames, withoutRepeats } from "../../support/traces";
+import { replay } from "./replay";
+
+const BASH = "permission: Bash: sleep 3; touch marker";
+const COLOUR = "question: Which colour?";
+const DONE = "finished: Done.";
+const ALLOWED = "working permission[1] working finished";
+const REFUSED = "working permission[1] working interrupted";
+const ONE_TURN = "working finished";
+
+// For each recording: the reason of each row as it changes, with [open requests], and then every alert.
+const EXPECTED = {
+  "api-error": [
+    "working failed working failed working failed",
+    "failed: Mock bad request",
+    expect.stringMatching(/^failed: .*high demand/),
+    expect.stringMatching(/^failed: .*usage limit/),
+  ],
+  "apply-patch": [ALLOWED, "permission: apply_patch: notes/new.txt, a.txt, b.txt, old.txt", DONE],
+  "approval-esc": [REFUSED, BASH],
+  "approval-no": [REFUSED, BASH],
+  "approval-parallel": ["working permission[2] working finished", "permission: Bash: touch one (+1 more)", DONE],
+  "approval-yes": [ALLOWED, BASH, DONE],
+  "approval-yes-no-daemon": [ALLOWED, BASH, DONE],
+  "async-question": ["working question[1] working finished", COLOUR, DONE],
+  "async-question-answered": ["working question[1] working finished", COLOUR, DONE],
+  "auto-review": [ONE_TURN, DONE],
+  "background-command": [ONE_TURN, DONE],
+  "close-pane-while-waiting": ["working permission[1]", BASH],
+  exec: [""],
+  "hooks-added-later": [`${ONE_TURN} ${ONE_TURN} ${ONE_TURN}`, DONE, DONE, DONE],
+  interrupt: ["working interrupted working interrupted"],
+  kill9: ["working none"],
+  "kill9-no-daemon": ["working none"],
+  "multi-message": [ONE_TURN, "finished: All done."],
+  "new-clear": [`${ONE_TURN} none ${ONE_TURN} none ${ONE_TURN} working ready ${ONE_TURN}`, DONE, DONE, DONE, DONE],
+  "permission-hook-allow": [ONE_TURN, DONE],
+  "permission-hook-deny": [ONE_TURN, DONE],
+  plain: [`${ONE_TURN} ${ONE_TURN}`, DONE, DONE],
+  "plan-question": ["working question[1] working plan[1] working finished", COLOUR, "plan: Plan - Paint it", DONE],
+  "queued-prompt": [ONE_TURN, DONE],
+  quit: [`${ONE_TURN} none`, DONE],
+  "quit-no-daemon": [`${ONE_TURN} none`, DONE],
+  "quit-while-running": ["working none"],
+  "reattach-while-waiting": [ALLOWED, BASH, DONE],
+  resume: [`${ONE_TURN} none ready none ${ONE_TURN}`, DONE, DONE],
+  "resume-no-daemon": [`${ONE_TURN} none ${ONE_TURN} none ${ONE_TURN} none`, DONE, DONE, DONE],
+  "side-conversation": [`${ONE_TURN} finished+working working+working ${ONE_TURN}`, DONE, DONE],
+  subagent: [ONE_TURN, DONE],
+  "subagent-approval": ["working finished permission[1] finished", DONE, "permission: Bash: touch marker"],
+  "two-panes": [
+    `${ONE_TURN} finished+working permission[1]+finished finished+working finished+interrupted interrupted ${ONE_TURN}`,
+    DONE,
+    BASH,
+    DONE,
+  ],
+  "two-panes-no-daemon": [`${ONE_TURN} finished+working finished+finished`, DONE, DONE],
+  "two-panes-title-id": [`${ONE_TURN} finished+working permission[1]+finished`, DONE, BASH],
+  untrusted: [ONE_TURN, DONE],
+};
+
+// Where the rows differ from the screen on purpose.
+const ON_PURPOSE = {
+  // Waiting means blocked on a person: after a turn that ends on its question, and not while the agent works on.
+  "async-question": ["waiting while idle"],
+  "async-question-answered": ["running while waiting"],
+  // The daemon carries on with no terminal.
+  "close-pane-while-waiting": ["waiting while idle"],
+  kill9: ["running while idle"],
+  "quit-while-running": ["running while idle"],
+};
+
+const SILENT_YES = { cause: "an approval fires no hook until the tool ends", wrong: ["waiting while running"] };
+const SETTLED = { cause: "no hook says that nobody was asked", wrong: ["waiting while running"], alerts: [BASH, DONE] };
+const NO_SPIN = { cause: "only the title shows the instant of work after a refusal" };
+const STAYS = { cause: "a conversation that was left stays until the next is prompted" };
+
+// What the hooks and the rollout get differently with neither the daemon nor the title, and why.
+const WITHOUT_WITNESSES = {
+  "apply-patch": SILENT_YES,
+  "approval-esc": { ...NO_SPIN, rows: "working permission[1] interrupted" },
+  "approval-no": { ...NO_SPIN, rows: "working permission[1] interrupted" },
+  "approval-parallel": {
+    cause: "each hook is shown as it comes",
+    rows: "working permission[1] permission[2] permission[1] working finished",
+  },
+  "approval-yes": SILENT_YES,
+  "approval-yes-no-daemon": SILENT_YES,
+  "auto-review": { ...SETTLED, cause: "the recording lacks the line that names the reviewer", rows: ALLOWED },
+  "new-clear": {
+    ...STAYS,
+    rows: `${ONE_TURN} finished+working ${ONE_TURN} finished+working ${ONE_TURN} working ready ${ONE_TURN}`,
+  },
+  "permission-hook-allow": { ...SETTLED, rows: ALLOWED },
+  "permission-hook-deny": { ...SETTLED, rows: "working permission[1] finished" },
+  "reattach-while-waiting": SILENT_YES,
+  "resume-no-daemon": { ...STAYS, rows: `${ONE_TURN} finished+working ${ONE_TURN} none ${ONE_TURN} none` },
+  "side-conversation": { ...STAYS, rows: `${ONE_TURN} finished+working ${ONE_TURN}` },
+  "two-panes": {
+    ...NO_SPIN,
+    rows: `${ONE_TURN} finished+working permission[1]+finished finished+interrupted interrupted ${ONE_TURN}`,
+  },
+};
+
+const judge = (lines) => outcomeOf(lines, replay(lines), mostUrgent);
+
+test("every recording has an expectation", () => {
+  expect(traceNames("codex")).toEqual(Object.keys(EXPECTED).sort());
+});
+
+describe.each(Object.entries(EXPECTED))("%s", (name, [rows, ...alerts]) => {
+  const lines = readTrace("codex", name);
+  const expected = { wrong: ON_PURPOSE[name] ?? [], rows, alerts };
+  const { cause = "no difference", ...differences } = WITHOUT_WITNESSES[name] ?? {};
+
+  test("follows the screen, with the right rows and alerts", () => {
+    expect(judge(lines)).toEqual(expected);
+  });
+
+  test(`without the daemon and the title: ${cause}`, () => {
+    expect(judge(lines.filter(({ kind }) => kind !== "title" && kind !== "rpc"))).toEqual({
+      ...expected,
+      ...differences,
+    });
+  });
+
+  test("comes out the same when every line arrives twice", () => {
+    expect(judge(lines.flatMap((line) => [line, line]))).toEqual(expected);
+  });
+});
+
+test("with no hooks, the daemon and the rollout give the same states, and a plan's text", () => {
+  const lines = readTrace("codex", "plan-question").filter(({ kind }) => !/hook|notify|title/.test(kind));
+  expect(judge(lines)).toEqual({
+    wrong: [],
+    rows: "working question working plan[1] working finished",
+    alerts: ["question: ", "plan: Plan - Paint it", DONE],
+  });
+});
+
+test.each(["subagent", "plain"])("in %s, notify alone makes one row, and one alert for each turn", (name) => {
+  const { rows, alerts } = judge(readTrace("codex", name).filter(({ kind }) => /start|launch|notify|end/.test(kind)));
+  expect(rows).toBe("finished");
+  expect(alerts).toEqual(EXPECTED[name].slice(1));
+});
+
+test.each(["two-panes", "two-panes-title-id", "two-panes-no-daemon"])(
+  "in %s each session gets its own pane",
+  (name) => {
+    const lines = readTrace("codex", name).filter(({ state, title }) => state !== "exited" && title !== "");
+    for (const kept of [lines, lines.filter(({ kind }) => kind !== "title")]) {
+      const seats = replay(kept)
+        .ledger.all()
+        .map(({ facts }) => facts.terminal.process?.pid);
+      expect(seats).toEqual(lines.filter(({ kind }) => kind === "launch").map(({ pid }) => pid));
+    }
+  },
+);
+
+test("a wait says when it has lost its terminal, and when it has one again", () => {
+  const { frames } = replay(readTrace("codex", "reattach-while-waiting"));
+  const waits = frames.map(({ rows: [row] }) => row).filter(({ state }) => state === "waiting");
+  expect(withoutRepeats(waits.map(({ note }) => note ?? ""))).toEqual(["", "no terminal", ""]);
+});

@@ -1,0 +1,17 @@
+import { networkInterfaces } from "node:os";
+import { join } from "node:path";
+import { sleep } from "../support/sandbox";
+
+/** A pinned agent, which may run only where there is no network. */
+export function agentProgram(name) {
+  if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("Run this with `npm run test:live`.");
+  return join(process.env.BECKON_TEST_AGENTS, name);
+}
+
+export async function prompt(screen, text) {
+  await screen.press("-l", text);
+  await screen.shows(text);
+  // An Enter that follows the text too closely is taken for part of a paste.
+  await sleep(500);
+  await screen.press("Enter");
+}

@@ -1,0 +1,157 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describeWith } from "../support/needs";
+import { end, eventually, onCleanup, read, sandbox, sleep, write } from "../support/sandbox";
+import { terminal } from "../support/tmux";
+import { agentProgram, prompt } from "./agent";
+import { scriptedApi } from "./responses-api";
+
+jest.setTimeout(180_000);
+
+const READY = /(default|medium|low|high) · /;
+
+/** A Codex home after `beckon setup`, with a companion. */
+async function codex({ idInTitle }) {
+  const box = sandbox();
+  const [cwd, home] = [join(box.home, "shop"), join(box.home, ".codex")];
+  // Codex makes no helper programs for a home that is inside the temporary folder.
+  Object.assign(box.env, { TMPDIR: join(box.root, "tmp"), LANG: "C.UTF-8" });
+  for (const folder of [cwd, box.env.TMPDIR]) mkdirSync(folder);
+  const api = await scriptedApi();
+  const config = `model = "gpt-6.3-astra"
+model_provider = "scripted"
+approval_policy = "on-request"
+sandbox_mode = "read-only"
+check_for_update_on_startup = false
+model_providers.scripted = { name = "scripted", base_url = "${api.url}", wire_api = "responses", request_max_retries = 0 }
+projects."${cwd}".trust_level = "trusted"
+`;
+  write(join(home, "config.toml"), config);
+  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
+  if (!idInTitle) write(join(home, "config.toml"), config);
+  onCleanup(() => stopDaemon(home));
+
+  async function start({ trust = true, args = [] } = {}) {
+    const screen = await terminal(box, [agentProgram("codex"), ...args], { cwd });
+    await screen.shows(new RegExp(`Hooks need review|${READY.source}|Would you like`), 60_000);
+    await sleep(700);
+    if ((await screen.text()).includes("Hooks need review")) {
+      for (const key of [...(trust ? ["Down"] : ["Down", "Down"]), "Enter"])
+        await sleep(300).then(() => screen.press(key));
+      await screen.shows(READY);
+    }
+    await screen.server.pane(["new-session", "-s", "elsewhere"]);
+    const client = await screen.server.attach("elsewhere");
+    async function expectJump(session) {
+      await screen.server.tmux("switch-client", "-t", "elsewhere");
+      expect(await box.ask("focus", { session })).toMatchObject({ reached: "pane", confirmed: true });
+      expect(await client.view()).toBe(`main ${screen.pane.id}`);
+    }
+    return { ...screen, expectJump, prompt: (text) => prompt(screen, text) };
+  }
+
+  const asking = (command) =>
+    eventually(async () => {
+      const row = (await box.rows()).find(({ requests }) => requests[0]?.summary === `Bash: ${command}`);
+      expect(row).toMatchObject({ state: "waiting", reason: "permission" });
+      expect(row.note).toBeUndefined();
+      return row;
+    });
+  return { box, api, start, asking, companion: await box.serve() };
+}
+
+/** It outlives its terminals, and keeps its sockets outside its home. */
+function stopDaemon(home) {
+  for (const folder of ["app-server-daemon", "app-server-control"].map((name) => join(home, name)).filter(existsSync)) {
+    for (const file of readdirSync(folder)
+      .map((name) => join(folder, name))
+      .filter(existsSync)) {
+      if (file.endsWith(".sock"))
+        for (const suffix of [".lock", ""]) rmSync(realpathSync(file) + suffix, { force: true });
+      if (file.endsWith(".pid")) process.kill(JSON.parse(read(file)).pid, "SIGKILL");
+    }
+  }
+}
+
+describeWith(["tmux"], "the real Codex", () => {
+  test("with its hooks untrusted, the daemon alone follows a session, and is not changed by it", async () => {
+    const { box, api, start } = await codex({ idInTitle: true });
+    const tui = await start({ trust: false });
+    expect((await box.beckon("doctor")).stdout).toContain("Beckon's hooks are untrusted");
+    await tui.prompt("Run sleep 3");
+    const [{ id }] = await box.expectRows([
+      { state: "waiting", reason: "permission", title: "A scripted task", requests: [] },
+    ]);
+    await tui.expectJump(id);
+    await tui.press("y");
+    await box.expectRows([{ state: "running" }]);
+    await box.expectRows([{ reason: "finished", unseen: true, reply: "Done." }]);
+    await tui.prompt("Fail");
+    await box.expectRows([{ reason: "failed", reply: "Scripted failure" }]);
+    expect((await box.ask("status")).agentsHeardAt).toEqual({});
+    expect([...api.clients]).toEqual(["codex-tui codex-tui"]);
+  });
+
+  test.each([{ idInTitle: false }, { idInTitle: true }])(
+    "two panes in one folder on one daemon, with %j",
+    async (options) => {
+      const { box, start, asking, companion } = await codex(options);
+      const [first, second] = [await start(), await start()];
+      expect((await box.beckon("doctor")).stdout).not.toContain("untrusted");
+      await second.prompt("Run touch second");
+      await first.prompt("Run touch first");
+      const [a, b] = [await asking("touch first"), await asking("touch second")];
+      await first.expectJump(a.id);
+      await second.expectJump(b.id);
+
+      await end(companion);
+      await box.serve();
+      expect(await box.rows()).toMatchObject([b, a].map(({ id, since }) => ({ id, since, state: "waiting" })));
+      await second.expectJump(b.id);
+
+      await second.press("Escape");
+      await box.expectRows([{ id: a.id }, { id: b.id, reason: "interrupted", unseen: false }]);
+      await second.prompt("/clear");
+      await box.expectRows([{ id: a.id }]);
+      await second.prompt("Run touch third");
+      const c = await asking("touch third");
+      await second.expectJump(c.id);
+
+      await first.server.tmux("kill-pane", "-t", first.pane.id);
+      await box.expectRows([{ id: a.id, state: "waiting", note: "no terminal" }, { id: c.id }]);
+      const { reached, command } = await box.ask("focus", { session: a.id });
+      expect([reached, command]).toEqual(["none", expect.stringContaining(`&& codex resume ${a.agentSessionId}`)]);
+      const resumed = await start({ args: ["resume", a.agentSessionId] });
+      await eventually(() => resumed.expectJump(a.id));
+
+      await second.press("Escape");
+      await box.expectRows([{ id: a.id }, { reason: "interrupted" }]);
+      await second.prompt("/quit");
+      await box.expectRows([{ id: a.id, state: "waiting" }]);
+    },
+  );
+
+  test("without the daemon, the title tells of a Yes and the screen of a dismissed plan", async () => {
+    const { box, start, asking } = await codex({ idInTitle: false });
+    const tui = await start({ args: ["--no-daemon"] });
+    await tui.prompt("Run sleep 4");
+    await tui.expectJump((await asking("sleep 4")).id);
+    await tui.shows("Would you like to run");
+    await sleep(1000);
+    await tui.press("y");
+    await box.expectRows([{ state: "running", title: "A scripted task" }]);
+    expect((await box.ask("explain", { session: "codex:" })).evidence.at(-1)).toMatchObject({
+      source: "terminal title",
+    });
+    await box.expectRows([{ reason: "finished" }]);
+
+    await tui.prompt("/plan");
+    await tui.shows("Plan mode");
+    await tui.prompt("Plan Paint it red");
+    await tui.shows("Implement this plan?");
+    await sleep(3000);
+    expect(await box.rows()).toMatchObject([{ reason: "plan", requests: [{ summary: "Paint it red" }] }]);
+    await tui.press("Escape");
+    await box.expectRows([{ state: "idle", unseen: false }]);
+  });
+});

@@ -1,0 +1,60 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { onCleanup, sleep } from "../support/sandbox";
+
+const THINK_MS = 1000;
+
+const say = (text) => ({
+  type: "message",
+  role: "assistant",
+  phase: "final_answer",
+  content: [{ type: "output_text", text }],
+});
+
+/** Codex's models call tools from inside a JavaScript one. */
+function askToRun(cmd) {
+  const args = { cmd, sandbox_permissions: "require_escalated", justification: "May I?" };
+  return { type: "custom_tool_call", name: "exec", input: `text(await tools.exec_command(${JSON.stringify(args)}))` };
+}
+
+/** "Run X" asks to run X, "Plan X" proposes X, and "Fail" is an API error. Every thread gets the same name. */
+function replyTo({ input, text }) {
+  if (text?.format?.schema?.properties?.title) return say('{"title":"A scripted task"}');
+  const last = input.findLast(({ role, type }) => role === "user" || type.endsWith("_output"));
+  const [, verb, rest] = /^(Run|Plan|Fail) ?(.*)/.exec(last.content?.at(-1).text ?? "") ?? [];
+  if (verb === "Fail") return undefined;
+  return verb === "Run" ? askToRun(rest) : say(verb ? `<proposed_plan>\n${rest}\n</proposed_plan>` : "Done.");
+}
+
+/** OpenAI's Responses API on loopback. `clients` gathers what each request said it came from. */
+export async function scriptedApi() {
+  const clients = new Set();
+  const server = createServer(async (request, response) => {
+    if (!request.url.endsWith("/responses")) return response.writeHead(404).end();
+    clients.add(`${request.headers.originator} ${/\(([^(;]*);[^(]*$/.exec(request.headers["user-agent"])?.[1]}`);
+    const reply = replyTo(await json(request));
+    await sleep(THINK_MS);
+    if (!reply) return response.writeHead(400).end('{"error":{"message":"Scripted failure"}}');
+    const id = crypto.randomUUID();
+    const item = { id: `item_${id}`, ...reply, ...(reply.name && { call_id: `call_${id}` }) };
+    const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
+    const streamed = reply.content
+      ? [
+          { type: "response.output_item.added", item: { ...item, content: [] } },
+          { type: "response.output_text.delta", item_id: item.id, delta: reply.content[0].text },
+        ]
+      : [];
+    const events = [
+      { type: "response.created", response: { id } },
+      ...streamed,
+      { type: "response.output_item.done", item },
+      { type: "response.completed", response: { id, usage } },
+    ];
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    return response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onCleanup(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, clients };
+}
