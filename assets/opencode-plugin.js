@@ -1,0 +1,57 @@
+// Tells Beckon what OpenCode's sessions are doing. `beckon setup` writes this file, and `beckon uninstall` removes it.
+import { execFile } from "node:child_process";
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+
+const COMMAND = "@COMMAND@";
+const SOCKET = "@SOCKET@".replace(/^~/, homedir);
+const FORWARDED =
+  /^(session\.(created|updated|deleted|status|idle|error)|(permission|question)\.(asked|replied|rejected))$/;
+
+export const Beckon = async ({ directory }) => {
+  /** What still holds, for a companion that starts later: each session's facts and status, and each open request. */
+  const [facts, requests, statuses, replies] = [new Map(), new Map(), new Map(), new Map()];
+  let queue = Promise.resolve();
+
+  // In order, and never awaited, so that OpenCode does not wait for Beckon.
+  function send({ type, properties }) {
+    const body = JSON.stringify({ ...properties, directory, lastReply: replies.get(properties.sessionID) });
+    const run = (done) => execFile("/bin/sh", ["-c", COMMAND, "sh", type], done).stdin.on("error", done).end(body);
+    queue = queue.then(() => new Promise(run)).catch(() => {});
+  }
+
+  function companion() {
+    try {
+      return statSync(SOCKET).ctimeMs;
+    } catch {
+      return undefined;
+    }
+  }
+
+  let known = companion();
+  const timer = setInterval(() => {
+    const last = known;
+    known = companion();
+    if (known && known !== last) for (const kept of [facts, requests, statuses]) kept.forEach(send);
+  }, 2000).unref();
+
+  return {
+    dispose: async () => clearInterval(timer),
+    async event({ event }) {
+      const { type, properties: { sessionID, id, requestID, info, status, part } = {} } = event;
+      if (part?.type === "text" && part.time?.end) replies.set(part.sessionID, part.text.slice(0, 500));
+      if (!FORWARDED.test(type)) return;
+      if (type === "session.updated" && facts.get(info.id)?.properties.info.title === info.title) return;
+      send(event);
+
+      if (type === "session.deleted") for (const kept of [facts, statuses]) kept.delete(info.id);
+      else if (info) facts.set(info.id, event);
+      else if (status) statuses.set(sessionID, event);
+      else if (type.endsWith(".asked")) requests.set(id, event);
+      else requests.delete(requestID);
+      if (type !== "session.idle") return;
+      replies.delete(sessionID);
+      for (const [key, asked] of requests) if (asked.properties.sessionID === sessionID) requests.delete(key);
+    },
+  };
+};

@@ -1,0 +1,151 @@
+import { createHash } from "node:crypto";
+import { basename } from "node:path";
+import * as z from "zod";
+import { REQUEST_KINDS } from "../../../shared/protocol";
+import { excerpt, shellCommand } from "../../../shared/text";
+import type { Claim, Evidence, Testimony } from "../../sessions/evidence";
+import type { Sessions } from "../../sessions/ledger";
+import type { Session } from "../../sessions/session";
+import { rowId, type Hook } from "../agent";
+import type { Caller } from "../caller";
+import { about, closed, inFolder, opened, toTitle } from "../claims";
+import { describeMessage, describeQuestions, describeTool, fieldsOf, type Description } from "../describe";
+import { id, name, oneOf, parsePayload, path, text, toolCall } from "../fields";
+
+export const EVENTS = [
+  "SessionStart",
+  "SessionEnd",
+  "BeforeAgent",
+  "AfterAgent",
+  "BeforeTool",
+  "AfterTool",
+  "Notification",
+] as const;
+
+const details = z.object({
+  type: name,
+  title: text,
+  command: text,
+  filePath: text,
+  fileDiff: text,
+  planPath: text,
+  serverName: text,
+  toolName: text,
+  prompt: text,
+});
+
+export const payload = toolCall.extend({
+  session_id: id,
+  cwd: path,
+  reason: name,
+  prompt: text,
+  prompt_response: text,
+  notification_type: name,
+  details: details.catch({}),
+});
+type Payload = z.infer<typeof payload>;
+
+/** All that Gemini CLI says of a turn that an API error ended. */
+const NO_REPLY = "[no response text]";
+
+/** Turns Gemini CLI's hooks and terminal titles into evidence. It does no I/O. */
+export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; listHeadless(): boolean }) {
+  /** A dialog's notification does not say what is asked, so the question is kept from the call before it. */
+  const questions = new Map<string, Description>();
+
+  function interpret(event: (typeof EVENTS)[number], payload: Payload, row: string): Claim[] {
+    const session = sessions.get(row);
+    const { tool_name: tool, tool_input: input, prompt_response: reply, details } = payload;
+    switch (event) {
+      case "BeforeAgent":
+        return [{ type: "turn-started", byUser: true }];
+      case "BeforeTool":
+        if (tool === "ask_user") questions.set(row, describeQuestions(input));
+        return [{ type: "activity" }];
+      case "Notification": {
+        if (payload.notification_type !== "ToolPermission") return [];
+        const key = keyOf(details.command ?? (details.filePath && basename(details.filePath)));
+        const asked = details.type === "ask_user" ? questions.get(row) : undefined;
+        // It shows one dialog at a time, and only once this event's hooks have all run.
+        const earlier = closed(session, (open) => open.key !== key);
+        return [{ type: "activity" }, ...earlier, opened(key, asked ?? describeDialog(details), { tentative: true })];
+      }
+      case "AfterTool": {
+        questions.delete(row);
+        const { command, file_path: file } = fieldsOf(input);
+        const keys = [keyOf(), keyOf(command), keyOf(typeof file === "string" ? basename(file) : undefined)];
+        return [{ type: "activity" }, ...closed(session, ({ key }) => keys.includes(key))];
+      }
+      case "AfterAgent":
+        if (reply === NO_REPLY) return [{ type: "turn-ended", reason: "failed" }];
+        return [{ type: "turn-ended", reason: "finished", reply: reply && excerpt(reply) }];
+      default:
+        return [];
+    }
+  }
+
+  function hook({ event, payload: raw, env, at }: Hook, caller?: Caller): Evidence[] {
+    if (!oneOf(EVENTS)(event)) return [];
+    const parsed = parsePayload(payload, raw);
+    const { session_id: agentSessionId, cwd, reason, prompt } = parsed;
+    const row = rowId("gemini", agentSessionId);
+    const known = sessions.get(row)?.facts;
+    const say = (claims: Claim[]) => about(row, claims, `${event} hook`, at);
+    // After /clear the next conversation of the same process takes this one's place.
+    if (event === "SessionEnd") return reason === "clear" && known?.process ? [] : say([{ type: "ended" }]);
+    if (caller?.args.some((arg) => /^(-p|--prompt)(=|$)/.test(arg)) && !listHeadless()) return [];
+
+    const process = caller && { pid: caller.pid, start: caller.start };
+    const facts = {
+      agent: "gemini",
+      agentSessionId,
+      process,
+      terminal: { process, env },
+      cwd,
+      title: known?.title ?? toTitle(prompt),
+      resumeCommand: inFolder(cwd, shellCommand("gemini", "--resume", agentSessionId)),
+    };
+    const isSibling = ({ id, facts }: Session) =>
+      id !== row && facts.agent === "gemini" && facts.process?.pid === caller?.pid;
+    const previous = caller?.tty && event === "SessionStart" ? sessions.all().filter(isSibling) : [];
+    const succession = previous.map(({ id }): Claim => ({ type: "replaces", previous: id }));
+    return say([{ type: "seen", facts }, ...succession, ...interpret(event, parsed, row)]);
+  }
+
+  /** `title` is undefined where the session is in no pane. */
+  function title({ id, witness }: Session, title: string | undefined, at: number): Evidence[] {
+    const testimony = testify(title);
+    if (testimony?.state === witness?.state) return [];
+    return about(id, [testimony ? { type: "witness", testimony } : { type: "witness-lost" }], "terminal title", at);
+  }
+
+  return { hook, title, forget: ({ id }: Session) => void questions.delete(id) };
+}
+
+/** Keys are stored, so a command is hashed. */
+const keyOf = (subject?: unknown): string => createHash("sha1").update(String(subject)).digest("base64");
+
+function describeDialog({
+  type,
+  title,
+  command,
+  filePath,
+  fileDiff,
+  planPath,
+  serverName,
+  toolName,
+  prompt,
+}: Payload["details"]): Description {
+  if (type === "ask_user") return describeMessage("question", title);
+  if (type === "exit_plan_mode") return describeMessage("plan", planPath ?? title);
+  if (type === "exec") return describeTool("Shell", { command });
+  if (type === "edit") return describeTool("Edit", { file_path: filePath, diff: fileDiff });
+  return describeTool(toolName ?? title, { server: serverName, description: prompt });
+}
+
+function testify(title = ""): Testimony | undefined {
+  const witness = { sees: REQUEST_KINDS, undated: true };
+  if (title.startsWith("✋  ")) return { ...witness, state: "waiting", reason: "other" };
+  if (/^[✦⏲] {2}/.test(title)) return { ...witness, state: "running" };
+  return title.startsWith("◇  ") ? { ...witness, state: "idle" } : undefined;
+}

@@ -1,0 +1,151 @@
+import * as z from "zod";
+import { REQUEST_KINDS, type RequestKind } from "../../../shared/protocol";
+import { excerpt, shellCommand } from "../../../shared/text";
+import type { Claim, Evidence, Testimony } from "../../sessions/evidence";
+import type { Sessions } from "../../sessions/ledger";
+import type { Session } from "../../sessions/session";
+import { rowId, type Hook } from "../agent";
+import type { Caller } from "../caller";
+import { about, closed, inFolder, opened, toTitle } from "../claims";
+import { describeQuestions, describeTool, fieldsOf } from "../describe";
+import { id, lenient, name, parsePayload, path, text } from "../fields";
+
+const payload = z.object({
+  sessionID: name,
+  directory: path,
+  lastReply: text,
+  info: lenient(z.object({ id, parentID: name, title: text, directory: path })),
+  status: lenient(z.object({ type: name })),
+  error: lenient(z.object({ name, data: lenient(z.object({ message: text })) })),
+  id: name,
+  requestID: name,
+  reply: name,
+  permission: name,
+  patterns: z.array(z.string()).catch([]),
+  metadata: z.unknown().optional(),
+  questions: z.unknown().optional(),
+});
+type Payload = z.infer<typeof payload>;
+
+interface Conversation {
+  title?: string;
+  cwd?: string;
+  busy: boolean;
+  /** Open requests by id, its subagents' too. */
+  asking: Map<string, { kind: RequestKind; by: string }>;
+  /** How the turn ends, if it goes idle with no more work. */
+  ending?: { reason: "failed" | "interrupted"; reply?: string };
+}
+
+/** Turns the events that the plugin forwards into evidence. They tell every change, so they are their own witness. */
+export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; listHeadless(): boolean }) {
+  const conversations = new Map<string, Conversation>();
+  const roots = new Map<string, string>();
+
+  function hook({ event, payload: raw, env, at }: Hook, caller?: Caller): Evidence[] {
+    const parsed = parsePayload(payload, raw);
+    const { info, directory } = parsed;
+    const speaker = parsed.sessionID ?? info?.id;
+    const command = caller?.args.find((arg) => /^(run|serve|web|acp)$/.test(arg));
+    if (!speaker || (command === "run" && !listHeadless())) return [];
+    if (info?.parentID) roots.set(speaker, roots.get(info.parentID) ?? info.parentID);
+    const agentSessionId = roots.get(speaker) ?? speaker;
+    const row = rowId("opencode", agentSessionId);
+    const isRoot = speaker === agentSessionId;
+    if (event === "session.deleted") return isRoot ? about(row, [{ type: "ended" }], event, at) : [];
+
+    const conversation: Conversation = conversations.get(row) ?? { busy: false, asking: new Map() };
+    conversations.set(row, conversation);
+    if (isRoot && info) {
+      conversation.cwd = info.directory;
+      conversation.title = info.title?.startsWith("New session - ") ? undefined : toTitle(info.title);
+    }
+    const session = sessions.get(row);
+    const claims = interpret(event, parsed, conversation, speaker, isRoot, session);
+    // The plugin also repeats conversations that its terminal left long ago.
+    if (!session && !conversation.busy) return [];
+
+    const { title, cwd = directory } = conversation;
+    const process = caller && { pid: caller.pid, start: caller.start };
+    const resumeCommand = inFolder(cwd, shellCommand("opencode", "--session", agentSessionId));
+    const facts = { agent: "opencode", agentSessionId, title, cwd, process, terminal: { process, env }, resumeCommand };
+    const isLeft = ({ id, facts, shown }: Session) =>
+      facts.agent === "opencode" && facts.process?.pid === caller?.pid && id !== row && shown?.state === "idle";
+    const left = !session && caller?.tty && !command ? sessions.all().filter(isLeft) : [];
+    const succession = left.map(({ id }): Claim => ({ type: "replaces", previous: id }));
+    return about(
+      row,
+      [{ type: "seen", facts }, ...succession, ...(claims ? [...claims, witness(conversation)] : [])],
+      event,
+      at,
+    );
+  }
+
+  function forget({ id, facts }: Session) {
+    conversations.delete(id);
+    for (const [child, root] of roots) if (root === facts.agentSessionId) roots.delete(child);
+  }
+
+  return { hook, forget };
+}
+
+/** Undefined for an event that says nothing of the state. */
+function interpret(
+  event: string,
+  payload: Payload,
+  conversation: Conversation,
+  speaker: string,
+  isRoot: boolean,
+  session?: Session,
+): Claim[] | undefined {
+  const { asking } = conversation;
+  const { id, requestID = "", status, error, reply, lastReply } = payload;
+  const inTurn = session?.turn && !session.turn.end;
+  const work = (): Claim => {
+    Object.assign(conversation, { busy: true, ending: undefined });
+    return inTurn ? { type: "activity" } : { type: "turn-started", byUser: true };
+  };
+  const over = () => closed(session, ({ key }) => !asking.has(key));
+
+  if (event.endsWith(".asked") && id) {
+    const description = event === "question.asked" ? describeQuestions(payload) : describePermission(payload);
+    asking.set(id, { kind: description.kind, by: speaker });
+    return [work(), ...over(), opened(id, description)];
+  }
+  if (/\.(replied|rejected)$/.test(event)) {
+    asking.delete(requestID);
+    if (isRoot && (reply === "reject" || event.endsWith("rejected"))) conversation.ending = { reason: "interrupted" };
+    // After a restart of the companion, this can be the first word of a turn.
+    conversation.busy ||= !!inTurn;
+    return over();
+  }
+  if (event === "session.error" && isRoot) {
+    const message = excerpt(error?.data?.message ?? "");
+    conversation.ending =
+      error?.name === "MessageAbortedError" ? { reason: "interrupted" } : { reason: "failed", reply: message };
+    return undefined;
+  }
+  if (event === "session.idle" || status?.type === "idle") {
+    for (const [key, { by }] of asking) if (isRoot || by === speaker) asking.delete(key);
+    if (!isRoot) return conversation.busy ? over() : undefined;
+    conversation.busy = false;
+    const end = conversation.ending ?? { reason: "finished", reply: lastReply && excerpt(lastReply) };
+    return [...over(), ...(inTurn ? [{ type: "turn-ended", ...end } as const] : [])];
+  }
+  return status && isRoot ? [work(), ...over()] : undefined;
+}
+
+function witness({ asking, busy }: Conversation): Claim {
+  const [first] = asking.values();
+  const state = first
+    ? ({ state: "waiting", reason: first.kind } as const)
+    : ({ state: busy ? "running" : "idle" } as const);
+  const testimony: Testimony = { ...state, sees: REQUEST_KINDS, undated: true };
+  return { type: "witness", testimony };
+}
+
+function describePermission({ permission, patterns, metadata }: Payload) {
+  const fields = fieldsOf(metadata);
+  const subject = typeof fields.command === "string" ? fields.command : patterns.join(" ");
+  return describeTool(permission, { ...fields, patterns }, subject);
+}
