@@ -2,24 +2,28 @@ import { BeckonError } from "../../shared/errors";
 import type { Session } from "../sessions/session";
 import type { Hook, Host } from "./agent";
 import { AGENTS } from "./index";
+import { script } from "./script";
 
 /** Starts every agent's observer, and routes to the right one. */
 export async function observeAgents(folders: Record<string, string[]>, host: Omit<Host, "folders">) {
-  const started = AGENTS.map(
+  const started = [...AGENTS, script].map(
     async ({ name, observe }) => [name, await observe({ ...host, folders: folders[name] ?? [] })] as const,
   );
   const observers = new Map(await Promise.all(started));
+  const queues = new Map<string, Promise<unknown>>();
 
   return {
-    forget: (session: Session) => observers.get(session.facts.agent)?.forget(session),
-    hook(agent: string, hook: Hook) {
+    forget: (session: Session) => observers.get(session.facts.agent)?.forget?.(session),
+    hook(agent: string, hook: Hook): Promise<void> {
       const observer = observers.get(agent);
-      if (observer) return observer.hook(hook);
-      throw new BeckonError(
-        "not-found",
-        `Beckon knows no agent "${agent}".`,
-        `Use one of: ${[...observers.keys()].join(", ")}.`,
-      );
+      if (!observer) {
+        const remedy = `Use one of: ${[...observers.keys()].join(", ")}.`;
+        throw new BeckonError("not-found", `Beckon knows no agent "${agent}".`, remedy);
+      }
+      // A hook that has to look up its process must not be overtaken by the next.
+      const done = (queues.get(agent) ?? Promise.resolve()).then(() => observer.hook(hook));
+      queues.set(agent, Promise.allSettled([done]));
+      return done;
     },
   };
 }

@@ -1,4 +1,5 @@
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
+import { REPORTS } from "../agents/script";
 import { RELEASE } from "../system/release";
 import { getConfig, SETTINGS_HELP, setConfig } from "./commands/config";
 import { demo } from "./commands/demo";
@@ -6,6 +7,7 @@ import { doctor } from "./commands/doctor";
 import { explain } from "./commands/explain";
 import { focus, next } from "./commands/focus";
 import { list } from "./commands/list";
+import { report } from "./commands/report";
 import { serve } from "./commands/serve";
 import { setup } from "./commands/setup";
 import { start, stop } from "./commands/start";
@@ -51,6 +53,17 @@ program
   .option("--json", "print it as JSON")
   .action(explain);
 
+program
+  .command("report")
+  .description("Give any script a row, an alert and a jump")
+  .addArgument(new Argument("<state>").choices(REPORTS))
+  .requiredOption("--id <id>", "names the row; use the same one in each report")
+  .option("--agent <name>", "the tool's name", "script")
+  .option("--title <text>", "the row's title")
+  .option("--message <text>", "what it is asking, or how it ended")
+  .option("--pid <pid>", "a process that the row lasts as long as; it then never goes stale")
+  .action(report);
+
 program.commandsGroup("Setting up:");
 program
   .command("setup")
@@ -58,9 +71,10 @@ program
   .option("-y, --yes", "ask nothing")
   .option("--dry-run", "only say what would change")
   .option("--no-service", "install no login service, and start nothing")
+  .option("--codex-notify", "also set Codex's `notify`, for sessions that run with neither hooks nor daemon")
   .addHelpText(
     "after",
-    "\nTo connect another config folder: CLAUDE_CONFIG_DIR=<folder> beckon setup\nEarlier ones stay connected.",
+    "\nTo connect another config folder: CLAUDE_CONFIG_DIR=<folder> beckon setup\nLikewise with CODEX_HOME, GEMINI_CLI_HOME and OPENCODE_CONFIG_DIR. Earlier ones stay connected.",
   )
   .action(setup);
 program
