@@ -50,5 +50,6 @@ export function pipeline(createAdapter, config = DEFAULTS) {
     feed(t, () => ofProcess().map(({ id }) => ({ type: "ended", session: id, at: t, source: "test" })));
   }
 
-  return { adapter, ledger, frames, alerts, runTo, feed, exit };
+  const bannersUp = () => [...memories.values()].filter(({ up }) => up).length;
+  return { adapter, ledger, frames, alerts, runTo, feed, exit, bannersUp };
 }
