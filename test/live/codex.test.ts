@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { pidExists } from "../../companion/system/processes";
 import { describeWith } from "../support/needs";
 import { end, eventually, onCleanup, read, sandbox, sleep, write } from "../support/sandbox";
 import { terminal } from "../support/tmux";
@@ -68,7 +69,8 @@ function stopDaemon(home) {
       .filter(existsSync)) {
       if (file.endsWith(".sock"))
         for (const suffix of [".lock", ""]) rmSync(realpathSync(file) + suffix, { force: true });
-      if (file.endsWith(".pid")) process.kill(JSON.parse(read(file)).pid, "SIGKILL");
+      if (file.endsWith(".pid"))
+        [JSON.parse(read(file)).pid].filter(pidExists).forEach((pid) => process.kill(pid, "SIGKILL"));
     }
   }
 }
@@ -130,6 +132,28 @@ describeWith(["tmux"], "the real Codex", () => {
       await box.expectRows([{ id: a.id, state: "waiting" }]);
     },
   );
+
+  test("a session keeps its row and its pane behind a side conversation, and when the daemon is killed", async () => {
+    const { box, start } = await codex({ idInTitle: true });
+    const tui = await start();
+    await tui.prompt("Hello");
+    const [{ id }] = await box.expectRows([{ reason: "finished" }]);
+    await tui.prompt("/side");
+    await sleep(5000);
+    await tui.expectJump(id);
+    await tui.press("C-_");
+
+    await sleep(1000);
+    await tui.prompt("/plan");
+    await tui.shows("Plan mode");
+    await tui.prompt("Plan Paint it red");
+    await box.expectRows([{ id, reason: "plan" }]);
+    process.kill(JSON.parse(read(join(box.home, ".codex/app-server-daemon/daemon.pid"))).pid, "SIGKILL");
+    // The TUI takes the dialog down while it reconnects.
+    await tui.shows("Reconnecting");
+    await box.expectRows([{ id, state: "idle" }]);
+    await tui.expectJump(id);
+  });
 
   test("without the daemon, the title tells of a Yes and the screen of a dismissed plan", async () => {
     const { box, start, asking } = await codex({ idInTitle: false });

@@ -2,7 +2,7 @@ import type { Claim, Evidence } from "../../sessions/evidence";
 import type { Hook } from "../agent";
 import { closed, toTitle } from "../claims";
 import type { ThreadRecord } from "./daemon";
-import { cutTurn, finishTurn, interpretEntry, interpretHook, noteOrigin, type Context } from "./events";
+import { ASYNC_QUESTION, cutTurn, finishTurn, interpretEntry, interpretHook, noteOrigin, type Context } from "./events";
 import type { Event, Notification, Payload } from "./payload";
 import type { Program } from "./programs";
 import { birthOf, type Entry } from "./rollout";
@@ -15,7 +15,8 @@ import { activityIn } from "./title";
 const NEWS_MS = 5000;
 /** How long a dialog takes to be drawn. */
 const DRAW_MS = 1500;
-const PLAN_DIALOG = "Implement this plan?";
+/** Without its spaces, since a narrow pane wraps it. */
+const PLAN_DIALOG = "Implementthisplan?";
 
 /** Where a hook came from. */
 export type Origin = Pick<Hook, "env" | "at"> & { home?: string; program?: Program };
@@ -63,8 +64,8 @@ export function createAdapter(options: Options) {
     return threads.publish(thread, claims, "notify", origin.at);
   }
 
-  /** Of what a rollout held before it was followed, the entries that still say something. */
-  function stillTrue(id: string, backlog: Entry[], now: number): Entry[] {
+  /** Of what a rollout held before it was followed, the entries that still say something. A resumed thread asks nothing. */
+  function stillTrue(id: string, backlog: Entry[], isResumed: boolean, now: number): Entry[] {
     const turn = backlog.slice(
       Math.max(
         0,
@@ -73,7 +74,9 @@ export function createAdapter(options: Options) {
     );
     const end = turn.find(({ kind }) => kind === "task_complete" || kind === "turn_aborted");
     const known = options.sessions.get(threads.find(id)?.row ?? "")?.turn;
-    const isNews = !end || (known?.id === end.turn_id ? !known?.end : !!known || now - end.at < NEWS_MS);
+    const last = turn.findLast(({ kind, item }) => kind === "call" || item);
+    const endsAsking = !isResumed && (turn.some(({ item }) => item?.type === "Plan") || last?.name === ASYNC_QUESTION);
+    const isNews = !end || (known?.id === end.turn_id ? !known?.end : !!known || endsAsking || now - end.at < NEWS_MS);
     return backlog.filter((entry) => entry.kind === "session_meta" || (isNews && turn.includes(entry)));
   }
 
@@ -103,9 +106,11 @@ export function createAdapter(options: Options) {
     const hasFailed = status?.type === "systemError" && thread.status?.type === "active";
     noteOrigin(thread, record);
     if (record.ephemeral && !record.threadSource) thread.origin = "helper";
+    if (thread.owner) Object.assign(thread, { owner: undefined, terminal: undefined });
     if (isNew) claim(thread, now);
     thread.usedAt ??= Math.max(birthOf(id) ?? 0, updatedAt * 1000);
-    thread.prompted ||= !!preview || status?.type === "active";
+    // A side conversation begins with the preview and the name of its parent.
+    thread.prompted ||= (!!preview && !thread.sideOf) || status?.type === "active";
     thread.preview ??= toTitle(preview);
     Object.assign(thread, { home, status, rollout: path, name: name ?? thread.name, cwd: cwd ?? thread.cwd });
     const context = contextOf(thread, now);
@@ -115,7 +120,11 @@ export function createAdapter(options: Options) {
 
   function daemonLost(home: string, now: number): Evidence[] {
     const own = threads.all().filter((thread) => thread.home === home);
-    for (const thread of own) Object.assign(thread, { status: undefined, subagents: new Map() });
+    for (const thread of own) {
+      // If the daemon has died, the TUI starts another and carries on. If not, the next look finds it again.
+      if (thread.status) thread.process = thread.tui ?? thread.process;
+      Object.assign(thread, { status: undefined, subagents: new Map() });
+    }
     return own.flatMap((thread) => threads.publish(thread, [], "daemon", now));
   }
 
@@ -133,11 +142,7 @@ export function createAdapter(options: Options) {
     const isReady = ({ tui, owner, home, usedAt, claimedAt = 0 }: Thread) =>
       tui ?? owner ?? ((home ?? usedAt) && claimedAt <= searchedAt);
     const sitters = all.filter(needsSeat).filter(isReady);
-    for (const thread of sitters) {
-      thread.isAside = all.some(
-        ({ sideOf, claimedAt = 0 }) => sideOf === thread.id && claimedAt > (thread.claimedAt ?? 0),
-      );
-    }
+    for (const thread of sitters) thread.sides = all.filter(({ sideOf }) => sideOf === thread.id);
     const complete = sitters.every(({ status, owner }) => status ?? owner);
     seat(
       sitters,
@@ -148,11 +153,15 @@ export function createAdapter(options: Options) {
 
     return all.flatMap((thread) => {
       const [daemon, another] = programs.filter(({ role, home }) => role === "daemon" && home === thread.home);
-      if (thread.status && daemon && !another) thread.process = { pid: daemon.pid, start: daemon.start };
+      if ((thread.status ?? (thread.tui && !thread.owner)) && daemon && !another)
+        thread.process = { pid: daemon.pid, start: daemon.start };
       if (thread.origin) thread.unsure = false;
 
       const tui = programs.find(({ pid }) => pid === thread.tui?.pid);
-      const [title, text] = [tui && titleOf(thread, tui, now), thread.isAside ? undefined : tui?.text];
+      const [title, text] = [
+        tui && titleOf(thread, tui, now),
+        thread.sides?.length && !(tui && titleOf(thread, tui, now)) ? undefined : tui?.text,
+      ];
       thread.activity = title === undefined ? undefined : activityIn(title);
       thread.spins ||= thread.activity === "running";
       if (thread.activity !== "waiting" && now - (thread.askedAsyncAt ?? now) > DRAW_MS)
@@ -160,7 +169,8 @@ export function createAdapter(options: Options) {
 
       // "No" and Esc on the plan dialog are told to nobody but the screen.
       const plan = planOf(thread);
-      const isDismissed = plan && text !== undefined && !text.includes(PLAN_DIALOG) && now - plan.at > DRAW_MS;
+      const isDismissed =
+        plan && text !== undefined && !text.replace(/\s/g, "").includes(PLAN_DIALOG) && now - plan.at > DRAW_MS;
       const claims: Claim[] = isDismissed
         ? [...closed(contextOf(thread, now).session, (open) => open === plan), { type: "viewed" }]
         : [];
@@ -168,7 +178,8 @@ export function createAdapter(options: Options) {
     });
   }
 
-  const awaitingPlan = (pid: number) => threads.all().some((thread) => thread.tui?.pid === pid && planOf(thread));
+  const awaitingPlan = (pid: number) =>
+    threads.all().some((thread) => (thread.tui?.pid ?? pid) === pid && planOf(thread));
 
   return { hook, notify, stillTrue, entry, named, record, daemonLost, look, awaitingPlan, threads: threads.all };
 }

@@ -104,9 +104,13 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
       listener.lost();
       tryAgain();
     });
-    const loaded = await rpc.call("thread/loaded/list", {}, z.object({ data: z.array(id) }));
+    await readUnknown();
+  }
+
+  async function readUnknown() {
+    const loaded = await rpc?.call("thread/loaded/list", {}, z.object({ data: z.array(id) }));
     if (loaded) retryMs = FIRST_RETRY_MS;
-    await Promise.all(loaded?.data.map((threadId) => read(threadId, false)) ?? []);
+    await Promise.all(loaded?.data.filter((each) => !records.has(each)).map((each) => read(each, false)) ?? []);
   }
 
   function connect(): Promise<void> | undefined {
@@ -131,6 +135,8 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
   });
   return {
     ready: connect(),
+    /** A side conversation is not announced until it is prompted. */
+    readUnknown,
     /** In case a later daemon no longer sends what this release listens for. */
     recheck(threadId: string) {
       if (records.has(threadId)) setTimeout(() => records.has(threadId) && read(threadId, false), RECHECK_MS).unref();

@@ -3,13 +3,14 @@ import type { Claim } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
 import { closed, opened, toTitle } from "../claims";
 import { describePlan, describeQuestions, describeTool, fieldsOf, type Description } from "../describe";
+import type { ToolCall } from "../fields";
 import type { Event, Payload } from "./payload";
 import type { Entry } from "./rollout";
 import { claim } from "./seats";
 import type { Thread } from "./thread";
 
 const QUESTION = "request_user_input";
-const ASYNC_QUESTION = "request_user_input_async";
+export const ASYNC_QUESTION = "request_user_input_async";
 
 /** An async question and the plan dialog stay up when the turn ends, and no witness sees them. */
 const LASTING = { outlivesTurn: true, unwitnessed: true };
@@ -42,11 +43,8 @@ export function interpretHook(event: Event, payload: Payload, context: Context):
 
     case "PreToolUse": {
       calls.began(payload, owner);
-      if (tool === ASYNC_QUESTION && !owner) thread.askedAsyncAt = at;
-      // An agent that goes on to another tool is not blocked on the question that it asked in passing.
-      const passed = owner ? [] : closed(session, ({ unwitnessed, key }) => unwitnessed && key !== call);
-      const traits = tool === QUESTION ? dialog : tool === ASYNC_QUESTION && !owner ? LASTING : undefined;
-      return [activity, ...passed, ...(traits ? [opened(call, describeQuestions(payload.tool_input), traits)] : [])];
+      const asked = tool === QUESTION ? [opened(call, describeQuestions(payload.tool_input), dialog)] : [];
+      return [activity, ...(owner ? [] : passQuestion(payload, context)), ...asked];
     }
 
     case "PermissionRequest": {
@@ -97,7 +95,14 @@ export function interpretEntry(entry: Entry, context: Context): Claim[] {
       return [];
     case "item_completed":
       if (entry.item?.type === "Plan") thread.plan = entry.item.text ?? "";
-      return [];
+      return entry.item?.type === "UserMessage" && !thread.hooked
+        ? closed(session, ({ unwitnessed }) => unwitnessed)
+        : [];
+    case "call": {
+      if (thread.hooked) return [];
+      const call = { tool_name: entry.name, tool_use_id: entry.call_id, tool_input: parseJson(entry.arguments ?? "") };
+      return passQuestion(call, context);
+    }
     case "task_started":
       thread.working ||= !isOver;
       return isKnown ? [] : startTurn(context, turn, (entry.turn_attribution?.turn_trigger ?? "user") === "user");
@@ -122,6 +127,17 @@ export function noteOrigin(
     thread.origin = "helper";
   else if (source === "exec") thread.origin = "exec";
   else if (!/tui|cli/.test(originator)) thread.origin = "app";
+}
+
+/** A call may be an async question. An agent that goes on to another tool is not blocked on the last one. */
+function passQuestion(
+  { tool_name, tool_use_id: call = "call", tool_input }: ToolCall,
+  { thread, session, at }: Context,
+): Claim[] {
+  const passed = closed(session, ({ unwitnessed, key }) => unwitnessed && key !== call);
+  if (tool_name !== ASYNC_QUESTION) return passed;
+  thread.askedAsyncAt = at;
+  return [...passed, opened(call, describeQuestions(tool_input), LASTING)];
 }
 
 function startTurn({ thread, session, at }: Context, turn: string | undefined, byUser: boolean): Claim[] {

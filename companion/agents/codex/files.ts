@@ -11,10 +11,10 @@ const DAY_MS = 86_400_000;
 export function followFiles(adapter: Adapter, report: (evidence: Evidence[]) => void, signal: AbortSignal) {
   const tails = new Map<string, Tail[]>();
 
-  const open = (id: string, rollout: string): Tail[] => [
+  const open = (id: string, rollout: string, isResumed: boolean): Tail[] => [
     tailFile(rollout, (lines, backlog) => {
       const entries = parseRollout(lines);
-      const news = backlog ? adapter.stillTrue(id, entries, Date.now()) : entries;
+      const news = backlog ? adapter.stillTrue(id, entries, isResumed, Date.now()) : entries;
       for (const entry of news) report(adapter.entry(id, entry, Date.now()));
     }),
     tailFile(join(homeOf(rollout) ?? "/", "session_index.jsonl"), (lines) => {
@@ -36,8 +36,8 @@ export function followFiles(adapter: Adapter, report: (evidence: Evidence[]) => 
     keepOnly,
     has: (id: string) => tails.has(id),
     /** Takes in what the files hold now, and goes on following them. */
-    read(id: string, rollout?: string) {
-      if (rollout?.endsWith(".jsonl") && !tails.has(id) && !signal.aborted) tails.set(id, open(id, rollout));
+    read(id: string, rollout?: string, isResumed = true) {
+      if (rollout?.endsWith(".jsonl") && !tails.has(id) && !signal.aborted) tails.set(id, open(id, rollout, isResumed));
       tails.get(id)?.forEach((tail) => tail.read());
     },
   };

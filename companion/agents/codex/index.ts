@@ -12,6 +12,7 @@ import { installer, usualHome } from "./installer";
 import { isEvent, isOfConversation, notification, payload } from "./payload";
 import { canonical, createCensus } from "./programs";
 import { isBusy } from "./thread";
+import { withoutActivity } from "./title";
 
 /** A daemon that hangs must not hold up the companion's start. */
 const START_MS = 1500;
@@ -31,6 +32,7 @@ async function observe({ folders, sessions, config, report, signal }: Host): Pro
   const readScreens = createScreenReader();
   const daemons = new Map<string, ReturnType<typeof followDaemon>>();
   let searchedAt = 0;
+  let labels = "";
   /** At the start, terminals are looked at only once every thread is known. */
   let isListening = false;
 
@@ -52,6 +54,13 @@ async function observe({ folders, sessions, config, report, signal }: Host): Pro
       };
     });
     const seen = await Promise.all(withScreens);
+    const last = labels;
+    labels = seen.map(({ title = "" }) => withoutActivity(title)).join("\n");
+    if (labels !== last) {
+      // A terminal may have moved to another thread.
+      for (const daemon of daemons.values()) void daemon.readUnknown();
+      terminals.hurry();
+    }
     for (const { id } of adapter.threads()) files.read(id);
     report(adapter.look(seen, Date.now(), changedAfter, searchedAt));
 
@@ -71,7 +80,7 @@ async function observe({ folders, sessions, config, report, signal }: Host): Pro
         {
           thread(record, isNew) {
             const isConversation = !record.parentThreadId && record.status?.type !== "notLoaded";
-            if (isConversation) files.read(record.id, record.path);
+            if (isConversation) files.read(record.id, record.path, isNew);
             report(adapter.record(home, { ...record, cwd: record.cwd && canonical(record.cwd) }, isNew, Date.now()));
             if (isListening) void (isNew ? terminals.hurry() : terminals.now());
           },
@@ -114,7 +123,8 @@ async function observe({ folders, sessions, config, report, signal }: Host): Pro
   }
 
   const homes = [usualHome(), ...installer.detect(), ...folders];
-  for (const { id } of adapter.threads()) files.read(id, homes.map((home) => findRollout(home, id)).find(Boolean));
+  for (const { id } of adapter.threads())
+    files.read(id, homes.map((home) => findRollout(home, id)).find(Boolean), false);
   await Promise.race([
     Promise.all(homes.map((home) => daemonOf(home).ready)),
     sleep(START_MS, undefined, { ref: false }),

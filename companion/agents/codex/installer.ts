@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { applyEdit, readUsersFile, undoEdit, wasApplied } from "../../editing/edit";
+import { applyEdit, readUsersFile, undoEdit, wasApplied, type Edit } from "../../editing/edit";
 import { hooksFile } from "../../editing/hooks-file";
 import { tilde } from "../../system/files";
 import type { Extra, Installer, Site } from "../agent";
@@ -27,7 +27,15 @@ export const installer: Installer = {
   async uninstall(site) {
     const { edit, entries } = hooksOf(site);
     const shifted = readable(() => entries().filter(({ isFollowed }) => isFollowed))?.map(({ event }) => event) ?? [];
-    const extras = [notifyEdit(site), titleEdit(site)].filter((extra) => wasApplied(extra, site.paths));
+    // Without its backup, as on a second machine, only what names Beckon is known to be Beckon's.
+    const config = readable(() => readUsersFile(configFile(site))) ?? "";
+    const isOurs = (extra: Edit) =>
+      wasApplied(extra, site.paths) ||
+      extra.snippet
+        .split("\n")
+        .slice(-1)
+        .some((line) => config.includes(line));
+    const extras = [notifyEdit(site), titleEdit(site)].filter(isOurs);
     const remarks = [edit, ...extras].map((each) => undoEdit(each, site.paths));
     if (shifted.length) {
       remarks.push(

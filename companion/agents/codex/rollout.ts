@@ -9,6 +9,7 @@ const KINDS = [
   "item_completed",
   "task_complete",
   "turn_aborted",
+  "call",
 ] as const;
 
 const line = z.object({
@@ -25,6 +26,9 @@ const line = z.object({
     approvals_reviewer: name,
     turn_attribution: lenient(z.object({ turn_trigger: name })),
     item: lenient(z.object({ type: name, text })),
+    name,
+    call_id: name,
+    arguments: text,
     last_agent_message: text,
     error: lenient(z.object({ message: text })),
   }),
@@ -34,12 +38,15 @@ const line = z.object({
 export type Entry = z.infer<typeof line>["payload"] & { kind: (typeof KINDS)[number]; at: number };
 
 /** Most lines are long and of no interest, and their start says so. */
-const WANTED = /"(session_meta|turn_context|task_started|task_complete|turn_aborted|Plan)"/;
+const WANTED =
+  /"(session_meta|turn_context|task_started|task_complete|turn_aborted|Plan|UserMessage|(function|custom_tool)_call)"/;
 
 export function parseRollout(lines: string[]): Entry[] {
   return lines.flatMap((each) => {
     const parsed = WANTED.test(each.slice(0, 512)) ? line.safeParse(parseJson(each)).data : undefined;
-    const kind = KINDS.find((known) => known === (parsed?.type === "event_msg" ? parsed.payload.type : parsed?.type));
+    const type = parsed?.type === "event_msg" ? parsed.payload.type : parsed?.type;
+    const isCall = type === "response_item" && parsed?.payload.type?.endsWith("_call");
+    const kind = isCall ? "call" : KINDS.find((known) => known === type);
     return parsed && kind ? [{ ...parsed.payload, kind, at: parsed.timestamp }] : [];
   });
 }

@@ -1,7 +1,7 @@
 import type { ProcessId } from "../../sessions/evidence";
 import type { Program } from "./programs";
 import { birthOf } from "./rollout";
-import { idIn, shows, withoutActivity } from "./title";
+import { idIn, shows as showsOne, withoutActivity } from "./title";
 
 // Under the daemon nothing names the terminal that shows a thread. It is deduced here, from the strongest clue to the
 // weakest, and a clue counts only where it pairs one thread with one TUI and neither with any other.
@@ -27,8 +27,8 @@ export interface Sitter {
   usedAt?: number;
   /** It was opened or prompted at this time while Beckon listened, so some TUI has it now. */
   claimedAt?: number;
-  /** Its TUI's title is that of a side conversation. */
-  isAside?: boolean;
+  /** Its `/side` conversations, any of which its TUI may be showing in its place. */
+  sides?: Sitter[];
 
   tui?: ProcessId;
   reseatedAt?: number;
@@ -47,13 +47,18 @@ export const claim = (thread: Sitter, at: number): void =>
 const leave = (thread: Sitter) =>
   Object.assign(thread, { tui: undefined, titled: false, claimedAt: undefined, lost: "left" });
 
+const shows = (title: string | undefined, thread: Sitter) =>
+  [thread, ...(thread.sides ?? [])].some((each) => showsOne(title, each));
 const agree = (a?: string, b?: string) => !a || !b || a === b;
 const isNear = (tui: Tui, thread: Sitter) => agree(tui.cwd, thread.cwd) || tui.pid === thread.owner;
 
 /** The title, if it speaks of this thread. A TUI that takes up a thread spins while it loads, whatever the thread does. */
 export function titleOf(thread: Sitter, { title }: Tui, now: number): string | undefined {
   const isLoading = now - (thread.reseatedAt ?? 0) < LOADING_MS;
-  return title && !isLoading && !thread.isAside && (!thread.titled || shows(title, thread)) ? title : undefined;
+  const isOwn = thread.sides?.length
+    ? idIn(title) && showsOne(title, thread)
+    : !thread.titled || showsOne(title, thread);
+  return title && !isLoading && isOwn ? title : undefined;
 }
 
 /** Returns a function that brings each thread's seat up to date. `complete`: every thread of every TUI is known. */
@@ -74,14 +79,24 @@ export function createSeating() {
     const isFresh = (tui: Tui) => !history.get(tui.pid)?.used && !occupant(tui);
 
     function hasMovedOn(tui: Tui, thread: Sitter): boolean {
-      if (tui.title === undefined || thread.isAside || shows(tui.title, thread)) return false;
-      return !!idIn(tui.title) || (!!thread.titled && now - (history.get(tui.pid)?.labelSince ?? now) >= TITLE_LAG_MS);
+      if (tui.title === undefined || shows(tui.title, thread)) return false;
+      // A side conversation has no name at first.
+      const isTelling = idIn(tui.title) ?? (thread.titled && !thread.sides?.length);
+      return !!isTelling && now - (history.get(tui.pid)?.labelSince ?? now) >= TITLE_LAG_MS;
     }
+
+    /** Another TUI's title names it, and its own has never done so. */
+    const isMisplaced = (own: Tui, thread: Sitter) =>
+      !thread.titled &&
+      !thread.owner &&
+      !shows(own.title, thread) &&
+      tuis.some((tui) => isNear(tui, thread) && isNamed(tui, thread));
 
     function isPossible(tui: Tui, thread: Sitter): boolean {
       const isOwner = tui.standalone || threads.some(({ owner }) => owner === tui.pid);
       const fits = thread.owner ? tui.pid === thread.owner : !isOwner && agree(tui.home, thread.home);
-      if (!fits || tui.title === "") return false;
+      const isAtPicker = tui.resumes && isFresh(tui) && (birthOf(thread.id) ?? 0) > (tui.startedAt ?? Infinity);
+      if (!fits || tui.title === "" || (isAtPicker && !thread.owner && !shows(tui.title, thread))) return false;
       const other = occupant(tui);
       const isAnothers = idIn(tui.title) || (!thread.owner && other && shows(tui.title, other));
       return !isAnothers || shows(tui.title, thread);
@@ -92,7 +107,7 @@ export function createSeating() {
 
     function isNamed(tui: Tui, thread: Sitter): boolean {
       const other = occupant(tui);
-      return shows(tui.title, thread) && !(other && (other.isAside || shows(tui.title, other)));
+      return shows(tui.title, thread) && !(other && shows(tui.title, other));
     }
 
     function isFirstThread(tui: Tui, thread: Sitter): boolean {
@@ -103,8 +118,10 @@ export function createSeating() {
     }
 
     function isVacant(tui: Tui, thread: Sitter): boolean {
+      // One that has never had a thread may be at a dialog, while another has made this one.
+      const isFree = !isFresh(tui) || (complete && !thread.claimedAt);
       const wasThere = (tui.startedAt ?? Infinity) <= (thread.claimedAt ?? thread.usedAt ?? 0);
-      return !thread.lost && !occupant(tui) && isNear(tui, thread) && wasThere && (complete || !isFresh(tui));
+      return !thread.lost && !occupant(tui) && isNear(tui, thread) && wasThere && isFree;
     }
 
     function isTheOnlyOne(tui: Tui, thread: Sitter): boolean {
@@ -130,6 +147,7 @@ export function createSeating() {
     for (const thread of threads) {
       const tui = tuis.find(({ pid, start }) => pid === thread.tui?.pid && agree(start, thread.tui.start));
       if (thread.tui && (!tui || hasMovedOn(tui, thread))) leave(thread);
+      else if (tui && isMisplaced(tui, thread)) thread.tui = undefined;
       else if (!thread.tui && exited.some((gone) => isNear(gone, thread))) thread.lost ??= "perhaps";
     }
 

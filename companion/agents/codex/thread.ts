@@ -66,7 +66,7 @@ export function factsOf(thread: Thread, seat: Sitter, usualHome: string): Facts 
     agentSessionId: id,
     process,
     terminal: terminal ?? terminalOf(seat),
-    title: toTitle(name ?? preview),
+    title: toTitle(thread.sideOf ? `Side: ${name ?? preview ?? ""}` : (name ?? preview)),
     cwd,
     resumeCommand: inFolder(cwd, `${codex} resume ${shellCommand(id)}`),
   };

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { notifyEdit, titleEdit } from "../../../companion/agents/codex/config";
@@ -74,6 +74,14 @@ test("uninstall keeps a hook that was added later, and warns that it has moved",
   c.change((hooks) => hooks.Interrupt.push(MINE));
   expect(await c.said("uninstall", "--yes")).toContain("Your later hooks for Interrupt have moved up");
   expect(c.hooks()).toEqual({ Stop: [MINE], Interrupt: [MINE] });
+});
+
+test("uninstall finds its lines in config.toml with the backups gone", async () => {
+  const c = codex({}, 'model = "x"\n');
+  await c.setUp("--codex-notify");
+  rmSync(c.box.paths.backups, { recursive: true });
+  await c.said("uninstall", "--yes");
+  expect(read(c.configFile)).toBe('model = "x"\n');
 });
 
 test("a session-id that the user put in the title stays", async () => {

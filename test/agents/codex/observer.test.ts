@@ -115,11 +115,34 @@ test("the rollout tells of a reviewer and of an error, also after a huge line an
 test("a turn that ended long before its thread was found is no news", async () => {
   const c = codex();
   c.log("event_msg", { type: "task_started" }, 1000);
-  c.log("event_msg", { type: "item_completed", item: { type: "Plan", text: "Old" } }, 2000);
   c.log("event_msg", { type: "task_complete", last_agent_message: "Old" }, 3000);
   await daemon(c, { type: "idle" });
   await c.box.serve();
   await c.box.expectRows([{ reason: "ready", unseen: false }]);
+});
+
+const ASKS = [
+  "response_item",
+  { type: "function_call", name: ASYNC.tool_name, call_id: "q", arguments: JSON.stringify(ASYNC.tool_input) },
+];
+
+test.each([
+  ["a plan", [["event_msg", { type: "item_completed", item: { type: "Plan", text: "Paint it" } }]], "plan"],
+  ["an async question", [ASKS], "question"],
+  [
+    "an async question that was answered",
+    [ASKS, ["event_msg", { type: "item_completed", item: { type: "UserMessage" } }]],
+    "ready",
+  ],
+  ["an async question and more work", [ASKS, ["response_item", { type: "custom_tool_call", name: "exec" }]], "ready"],
+])("a thread that is found after a turn with %s", async (_, entries, reason) => {
+  const c = codex();
+  c.log("event_msg", { type: "task_started" }, 1000);
+  for (const entry of entries) c.log(...entry, 2000);
+  c.log("event_msg", { type: "task_complete", last_agent_message: "Old" }, 3000);
+  await daemon(c, { type: "idle" });
+  await c.box.serve();
+  await c.box.expectRows([{ reason }]);
 });
 
 test("a turn that ends on its async question waits through a restart, until the next prompt", async () => {

@@ -113,6 +113,35 @@ test.each([
   expect(r.look(5)).toEqual({ a: "none" });
 });
 
+test("a TUI at the resume picker does not get another's new thread, and nor does one at a dialog", () => {
+  for (const [more, expected] of [
+    [{ resumes: true }, { a: "abandoned", c: "A" }],
+    [{}, { a: "A", c: "unsure" }],
+  ]) {
+    const r = room();
+    r.start("A", 0);
+    r.find("a", 1);
+    r.start("B", 100, more);
+    r.look(110);
+    r.open("c", 200);
+    expect(r.look(205)).toEqual(expected);
+  }
+});
+
+test("a title corrects a seat that was given by start time", () => {
+  const r = twoSeated({ A: { title: "shop" }, a: { name: "One" }, B: { title: "shop" } });
+  r.tuis.B.title = "One | shop";
+  expect(r.look(120)).toMatchObject({ a: "B" });
+});
+
+test("a TUI that shows a side conversation has not left its thread", () => {
+  const r = room();
+  const side = { id: "01a2ab79-5346-7af0-a983-7be7222abd48" };
+  r.start("A", 50, { title: `shop | ${side.id.slice(0, 29)}...` });
+  r.find("a", 1, { sides: [side] });
+  expect([r.look(60), r.look(70)]).toEqual([{ a: "A" }, { a: "A" }]);
+});
+
 test("a long name is recognised by its start", () => {
   const r = room();
   r.start("A", 50, { title: "[ . ] Action Required | A very long thread name that has | a bar and ... | shop" });
