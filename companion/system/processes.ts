@@ -27,6 +27,8 @@ export interface ProcessTable {
   environment(pid: number): Promise<Record<string, string>>;
   args(pid: number): Promise<string[]>;
   cwd(pid: number): Promise<string | undefined>;
+  /** The name of its standard input. */
+  input(pid: number): Promise<string | undefined>;
   /** The pids of the programs whose name fits. Undefined if the table cannot be read. */
   find(name: RegExp): Promise<number[] | undefined>;
 }

@@ -33,6 +33,7 @@ export const procfs: ProcessTable = {
   },
   args: async (pid) => (await read(pid, "cmdline")).split("\0").filter(Boolean),
   cwd: (pid) => readlink(`/proc/${pid}/cwd`).catch(() => undefined),
+  input: (pid) => readlink(`/proc/${pid}/fd/0`).catch(() => undefined),
   async find(name) {
     const pids = (await readdir("/proc").catch(() => undefined))?.map(Number).filter(Number.isInteger);
     return pids?.filter((pid) => name.test(nameOf(pid)));

@@ -20,18 +20,19 @@ export const ps: ProcessTable = {
     const outcome = await run("/bin/ps", ["-ww", "-o", "args=", "-p", `${pid}`], { env });
     return outcome.ok ? outcome.stdout.trim().split(" ") : [];
   },
-  async cwd(pid) {
-    const outcome = await run("lsof", ["-a", "-d", "cwd", "-Fn", "-p", `${pid}`], {
-      env: { ...env, PATH: "/usr/sbin" },
-    });
-    return outcome.ok ? /^n(\/.*)/m.exec(outcome.stdout)?.[1] : undefined;
-  },
+  cwd: (pid) => openFile(pid, "cwd"),
+  input: (pid) => openFile(pid, "0"),
   async find(name) {
     const outcome = await run("/bin/ps", ["-Aww", "-o", "pid=,comm="], { env });
     const lines = outcome.ok ? [...outcome.stdout.matchAll(/^ *(\d+) +(?:.*\/)?(.*)/gm)] : undefined;
     return lines?.filter(([, , command = ""]) => name.test(command)).map(([, pid]) => Number(pid));
   },
 };
+
+async function openFile(pid: number, descriptor: string): Promise<string | undefined> {
+  const outcome = await run("lsof", ["-a", "-d", descriptor, "-Fn", "-p", `${pid}`], { env });
+  return outcome.ok ? /^n(.*)/m.exec(outcome.stdout)?.[1] : undefined;
+}
 
 export function parseProcess(line: string): Probe {
   const match = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+\w+ (\w+ +\d+ [\d:]+ \d{4})\s+(.*)/.exec(line);

@@ -37,7 +37,7 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
 /** A login service has almost no PATH, so the usual folders of package managers are searched too. */
 export function findProgram(name: string, preferredPath = ""): string | undefined {
   const usual = ["/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin", join(homedir(), ".nix-profile/bin")];
-  return findOnPath(name, [preferredPath, process.env.PATH, ...usual, "/usr/bin", "/bin"].join(delimiter));
+  return findOnPath(name, [preferredPath, process.env.PATH, ...usual, "/usr/bin", "/bin", "/usr/sbin"].join(delimiter));
 }
 
 export const findOnPath = (name: string, path = process.env.PATH ?? ""): string | undefined =>

@@ -84,7 +84,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     }
   }
 
-  function hook({ event, payload: raw, env, at }: Hook, caller?: Caller): Evidence[] {
+  function hook({ event, payload: raw, env, at }: Hook, caller?: Caller & { isPiped?: boolean }): Evidence[] {
     if (!oneOf(EVENTS)(event)) return [];
     const parsed = parsePayload(payload, raw);
     const { session_id: agentSessionId, cwd, reason, prompt } = parsed;
@@ -93,7 +93,8 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     const say = (claims: Claim[]) => about(row, claims, `${event} hook`, at);
     // After /clear the next conversation of the same process takes this one's place.
     if (event === "SessionEnd") return reason === "clear" && known?.process ? [] : say([{ type: "ended" }]);
-    if (caller?.args.some((arg) => /^(-p|--prompt)(=|$)/.test(arg)) && !listHeadless()) return [];
+    const isHeadless = caller?.isPiped || caller?.args.some((arg) => /^(-p|--prompt)(=|$)/.test(arg));
+    if (isHeadless && !listHeadless()) return [];
 
     const process = caller && { pid: caller.pid, start: caller.start };
     const facts = {
@@ -107,7 +108,8 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     };
     const isSibling = ({ id, facts }: Session) =>
       id !== row && facts.agent === "gemini" && facts.process?.pid === caller?.pid;
-    const previous = caller?.tty && event === "SessionStart" ? sessions.all().filter(isSibling) : [];
+    // /resume changes the conversation with no hook of its own.
+    const previous = caller?.tty && !known ? sessions.all().filter(isSibling) : [];
     const succession = previous.map(({ id }): Claim => ({ type: "replaces", previous: id }));
     return say([{ type: "seen", facts }, ...succession, ...interpret(event, parsed, row)]);
   }

@@ -1,7 +1,8 @@
 import { BRISK_MS, pace, SLOW_MS } from "../../system/pace";
+import { processTable } from "../../system/processes";
 import { createScreenReader } from "../../terminals/screens";
 import type { Agent } from "../agent";
-import { callerOf } from "../caller";
+import { callerOf, type Caller } from "../caller";
 import { createAdapter } from "./adapter";
 import { installer } from "./installer";
 
@@ -13,6 +14,7 @@ export const gemini: Agent = {
   async observe({ sessions, config, report, signal }) {
     const adapter = createAdapter({ sessions, listHeadless: () => config()["list.headless"] });
     const readScreens = createScreenReader();
+    const piped = new Set<string>();
     const own = () => sessions.all().filter(({ facts }) => facts.agent === "gemini" && facts.process);
 
     const titles = pace(async (changedAfter) => {
@@ -28,9 +30,19 @@ export const gemini: Agent = {
     return {
       forget: adapter.forget,
       async hook(hook) {
-        report(adapter.hook(hook, await callerOf(hook.parent)));
+        const caller = await callerOf(hook.parent);
+        if (caller && hook.event === "SessionStart" && (await readsNoTerminal(caller)))
+          piped.add(caller.start + caller.pid);
+        report(adapter.hook(hook, caller && { ...caller, isPiped: piped.has(caller.start + caller.pid) }));
+        if (caller && hook.event === "SessionEnd") piped.delete(caller.start + caller.pid);
         titles.hurry();
       },
     };
   },
 };
+
+/** As in `echo hi | gemini`, which runs headless with no flag to say so. */
+async function readsNoTerminal({ pid, args }: Caller): Promise<boolean> {
+  const input = args.some((arg) => /(^|\/)gemini(\.js)?$/.test(arg)) ? await processTable.input(pid) : undefined;
+  return input !== undefined && !/^\/dev\/(pts|tty)/.test(input);
+}

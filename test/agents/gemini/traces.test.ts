@@ -54,3 +54,14 @@ test("a headless run has no row", () => {
   );
   expect(replay(headless).frames).toEqual([]);
 });
+
+test("a conversation that is resumed in the TUI takes the place of the last", () => {
+  const caller = { pid: 1, tty: true, args: "gemini" };
+  const lines = ["a", "b", "a"].map((session_id, t) => ({
+    t,
+    kind: "hook",
+    caller,
+    payload: { hook_event_name: "BeforeAgent", session_id },
+  }));
+  expect(replay(lines).ledger.rows()).toMatchObject([{ id: "gemini:a" }]);
+});
