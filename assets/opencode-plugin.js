@@ -42,6 +42,9 @@ export const Beckon = async ({ directory }) => {
       if (part?.type === "text" && part.time?.end) replies.set(part.sessionID, part.text.slice(0, 500));
       if (!FORWARDED.test(type)) return;
       if (type === "session.updated" && facts.get(info.id)?.properties.info.title === info.title) return;
+      // The companion may have forgotten a conversation that its terminal left and has come back to.
+      const wakes = status && statuses.get(sessionID)?.properties.status.type === "idle" && status.type !== "idle";
+      if (wakes && facts.has(sessionID)) send(facts.get(sessionID));
       send(event);
 
       if (type === "session.deleted") for (const kept of [facts, statuses]) kept.delete(info.id);

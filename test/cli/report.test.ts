@@ -29,9 +29,11 @@ test("a script's reports make one row, which goes through each state", async () 
 
 test("with --pid the row is vouched for, and ends with that process", async () => {
   const box = sandbox();
-  await box.serve();
+  const companion = await box.serve();
   const job = box.background("sleep", ["600"]);
   await box.beckon("report", "running", "--id", "job", "--pid", `${job.pid}`);
+  await end(companion, "SIGTERM");
+  await box.serve();
   expect((await box.beckon("explain", "job")).stdout).toContain("own status says that it is working");
   await end(job);
   await box.expectRows([]);

@@ -3,9 +3,10 @@ import * as z from "zod";
 import { BeckonError } from "../../../shared/errors";
 import { REQUEST_KINDS } from "../../../shared/protocol";
 import { excerpt } from "../../../shared/text";
-import type { Claim } from "../../sessions/evidence";
+import type { Claim, Evidence } from "../../sessions/evidence";
+import type { Sessions } from "../../sessions/ledger";
 import type { Session } from "../../sessions/session";
-import { rowId, type Source } from "../agent";
+import { rowId, type Hook, type Source } from "../agent";
 import { about, closed, opened, toTitle } from "../claims";
 import { describeMessage } from "../describe";
 import { id, oneOf, parsePayload, path, text } from "../fields";
@@ -34,38 +35,48 @@ export type Report = z.input<typeof payload>;
 /** What `beckon report` says is taken at its word. */
 export const script: Source = {
   name: "script",
-  observe: async ({ sessions, report }) => ({
-    hook({ event, payload: raw, env, at }) {
-      if (!oneOf(REPORTS)(event)) return;
-      const { id, agent, title, message, cwd, process, shell } = parsePayload(payload, raw);
-      if (AGENTS.some(({ name }) => name === agent)) {
-        const remedy = `Give another name, such as "${agent}-job".`;
-        throw new BeckonError("bad-payload", `Beckon follows "${agent}" sessions by itself.`, remedy);
-      }
-      const row = rowId(agent, id);
-      if (event === "ended") return report(about(row, [{ type: "ended" }], "beckon report", at));
-      const session = sessions.get(row);
-      const terminal = { process: shell, env };
-      const facts = {
-        agent,
-        agentSessionId: id,
-        title: toTitle(title ?? session?.facts.title ?? id),
-        cwd,
-        process,
-        terminal,
-      };
-      const claims: Claim[] = [{ type: "seen", facts }, ...interpret(event, message, session)];
-      if (process ?? session?.facts.process) {
-        // For as long as the process lives, its last word holds.
-        claims.push({
-          type: "witness",
-          testimony: { state: event, reason: "question", sees: REQUEST_KINDS, undated: true },
-        });
-      }
-      report(about(row, claims, "beckon report", at));
-    },
-  }),
+  async observe({ sessions, report }) {
+    for (const { id, facts, shown } of sessions.all()) {
+      if (facts.process && shown && !isFollowed(facts.agent))
+        report(about(id, [vouch(shown.state)], "state file", Date.now()));
+    }
+    return { hook: (hook) => report(hear(hook, sessions)) };
+  },
 };
+
+const isFollowed = (agent: string) => AGENTS.some(({ name }) => name === agent);
+
+/** For as long as its process lives, its last word holds. */
+const vouch = (state: "waiting" | "running" | "idle"): Claim => ({
+  type: "witness",
+  testimony: { state, reason: "question", sees: REQUEST_KINDS, undated: true },
+});
+
+function hear({ event, payload: raw, env, at }: Hook, sessions: Sessions): Evidence[] {
+  if (!oneOf(REPORTS)(event)) return [];
+  const { id, agent, title, message, cwd, process, shell } = parsePayload(payload, raw);
+  if (isFollowed(agent)) {
+    throw new BeckonError(
+      "bad-payload",
+      `Beckon follows "${agent}" sessions by itself.`,
+      `Give another name, such as "${agent}-job".`,
+    );
+  }
+  const row = rowId(agent, id);
+  if (event === "ended") return about(row, [{ type: "ended" }], "beckon report", at);
+  const session = sessions.get(row);
+  const terminal = { process: shell, env };
+  const facts = {
+    agent,
+    agentSessionId: id,
+    title: toTitle(title ?? session?.facts.title ?? id),
+    cwd,
+    process,
+    terminal,
+  };
+  const witness = (process ?? session?.facts.process) ? [vouch(event)] : [];
+  return about(row, [{ type: "seen", facts }, ...interpret(event, message, session), ...witness], "beckon report", at);
+}
 
 function interpret(state: "waiting" | "running" | "idle", message: string | undefined, session?: Session): Claim[] {
   const answered = closed(session, () => true);
