@@ -1,32 +1,70 @@
 import type { Jump } from "../../shared/protocol";
-import type { Facts, Terminal } from "../sessions/evidence";
+import type { Facts } from "../sessions/evidence";
 import { probe } from "../system/processes";
-import { locate, unreached } from "./host";
-import { HOSTS } from "./index";
+import type { Automation } from "./automation";
+import type { Attempt, Level, Reachable } from "./host";
+import { findRoute } from "./route";
 
-/** tmux can be attached from inside tmux, and even from inside itself. */
-const MAX_DEPTH = 4;
+export const unreached = (reason: string, command?: string): Jump => ({
+  reached: "none",
+  confirmed: false,
+  reason,
+  command,
+});
 
-/** Brings a session into view, resolving everything now: panes move, and clients come and go. */
-export async function jump({ terminal, resumeCommand }: Facts): Promise<Jump> {
+/** Brings a session into view, and says how far it got. */
+export const jump = (facts: Facts, automation: Automation): Promise<Jump> =>
+  travel(
+    facts,
+    automation,
+    (level) => level.focus(),
+    (level) => level.prepare?.(),
+  );
+
+/** How far a jump would get. Nothing is moved, and no permission is asked for. */
+export const foresee = (facts: Facts, automation: Automation): Promise<Jump> =>
+  travel(facts, automation, async ({ caveat }) => ({ ok: true, confirmed: false, remark: caveat }));
+
+async function travel(
+  { terminal, resumeCommand, cwd, title }: Facts,
+  automation: Automation,
+  focus: (level: Reachable) => Promise<Attempt>,
+  prepare?: (level: Level) => unknown,
+): Promise<Jump> {
   if (terminal?.missing === "unsure")
     return unreached("Beckon cannot tell which of several terminals it is in", resumeCommand);
   if (!terminal || terminal.missing || (terminal.process && (await probe(terminal.process)) === "gone")) {
     return unreached("it has no terminal", resumeCommand);
   }
-  return (await focus(terminal, MAX_DEPTH)) ?? unreached("its terminal is not one that Beckon can raise");
-}
+  const route = await findRoute({ ...terminal, cwd, title }, automation);
+  const reached: Reachable[] = [];
+  const remarks: string[] = [];
+  let confirmed = true;
 
-async function focus(terminal: Terminal, depth: number): Promise<Jump | undefined> {
-  const place = await locate(terminal);
-  for (const host of HOSTS) {
-    const step = await host.focus(place);
-    if (!step) continue;
-    const { outer, ...inner } = step;
-    if (!outer || depth === 1) return inner;
-    const around = await focus(outer, depth - 1);
-    if (!around) return { ...inner, reason: `${inner.reason}; its terminal was not raised` };
-    return { ...inner, reason: `${inner.reason}${around.reached === "none" ? ", but" : " in"} ${around.reason}` };
+  // A level that fails does not stop the coarser ones around it.
+  for (const level of route) {
+    await prepare?.(level);
+    const outcome: Attempt = "obstacle" in level ? { ok: false, error: level.obstacle } : await focus(level);
+    // It confirms what was reached, so a failure counts only if it hides something inside it.
+    confirmed &&= outcome.ok ? outcome.confirmed : !reached.length;
+    const remark = outcome.ok ? outcome.remark : outcome.error;
+    if (remark) remarks.push(remark);
+    if (!outcome.ok || "obstacle" in level) continue;
+    reached.push(level);
+    if (level.raises) break;
   }
-  return undefined;
+
+  const command = route.find((level) => level.command)?.command;
+  const [innermost] = reached;
+  const obstacle = remarks.join("; ") || undefined;
+  if (!innermost || command) return unreached(obstacle ?? "its terminal is not one that Beckon can raise", command);
+  const names = reached.map(({ name }) => name).filter((name, i, all) => !all[i - 1]?.endsWith(name));
+  const isRaised = !route.at(-1)?.client && !route.at(-1)?.viewers;
+  const reason = names.join(" in ") + (obstacle ? `, but ${obstacle}` : "");
+  return {
+    reached: innermost.reach,
+    confirmed,
+    obstacle,
+    reason: isRaised ? reason : `${reason}; its terminal was not raised`,
+  };
 }

@@ -1,6 +1,6 @@
 import type { Terminal } from "../sessions/evidence";
-import { locate, type Place } from "./host";
-import { serverOf } from "./tmux";
+import { serverOf } from "./hosts/tmux";
+import { locate, type Place } from "./place";
 
 /** What a process shows in its tmux pane. */
 export interface Screen {

@@ -1,3 +1,4 @@
+import { TERMINAL_VARIABLES } from "../../companion/terminals/place";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { BASH, end, read, sandbox, write } from "../support/sandbox";
@@ -60,6 +61,10 @@ test("only the allow-list of variables is sent", async () => {
   await box.hook("Stop", {}, { TMUX_PANE: "%1", CLAUDE_CODE_MESSAGING_TOKEN: "secret" });
   expect(calls()[0]).toContain("Beckon-Env: TMUX_PANE=%1");
   expect(calls()[0].join()).not.toContain("secret");
+
+  await box.hook("Stop", {}, Object.fromEntries(TERMINAL_VARIABLES.map((name) => [name, box.env[name] ?? "x"])));
+  const sent = calls()[1].flatMap((arg) => /^Beckon-Env: (\w+)=/.exec(arg)?.[1] ?? []);
+  expect(sent).toEqual(["PPID", ...TERMINAL_VARIABLES]);
 });
 
 test("a 20 MB tool output closes its request like any other", async () => {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { join } from "node:path";
-import { end, eventually, onCleanup, write } from "./sandbox";
+import { end, eventually, onCleanup, read, write } from "./sandbox";
 
 const firstLine = async (child) => String((await once(child.stdout, "data"))[0]).trim();
 const PIPED = { stdio: ["ignore", "pipe", "ignore"] };
@@ -45,5 +45,34 @@ export async function startDunst(box) {
       const [banners] = JSON.parse(await dunstctl("history")).data;
       return banners.sort((a, b) => a.id.data - b.id.data).map(({ summary, body }) => [summary.data, body.data]);
     },
+  };
+}
+
+export const WINDOWS = ["openbox", "xterm", "xdotool"];
+
+/** Adds a window manager to the sandbox's X server. */
+export async function startWindows(box) {
+  box.background("openbox", []);
+  const xdotool = async (...args) => (await box.exec("xdotool", args)).stdout.trim();
+  await eventually(async () => expect(await xdotool("get_num_desktops")).not.toBe(""));
+  let count = 0;
+
+  /** `start` is given a command that announces itself and then runs `command`. Resolves once its window is in front. */
+  async function opens(start, command = ["sleep", "600"]) {
+    const file = join(box.root, `window ${++count}`);
+    await start(["sh", "-c", 'echo $$ $WINDOWID > "$0"; exec "$@"', file, ...command]);
+    return eventually(async () => {
+      const [pid, window] = read(file).trim().split(" ");
+      expect(await xdotool("getactivewindow")).toBe(window);
+      return { pid: Number(pid), window };
+    }, 40_000);
+  }
+
+  return {
+    xdotool,
+    opens,
+    xterm: (command = undefined) => opens((args) => box.background("xterm", ["-e", ...args]), command),
+    active: () => xdotool("getactivewindow"),
+    raise: ({ window }) => xdotool("windowactivate", "--sync", window),
   };
 }

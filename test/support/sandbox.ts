@@ -89,7 +89,7 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
   }
 
   // The developer's own service manager and applications are out of bounds.
-  for (const program of ["launchctl", "systemctl", "open", "xdg-open"]) standIn(program, "exit 1");
+  for (const program of ["launchctl", "systemctl", "loginctl", "open", "xdg-open"]) standIn(program, "exit 1");
 
   const snapshot = () => withClient(paths.socket, (client) => client.snapshot);
   const rows = async () => (await snapshot()).sessions;

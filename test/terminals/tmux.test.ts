@@ -93,7 +93,7 @@ describeWith(["tmux"], "jumping in tmux", () => {
     expect(outcome).toEqual({
       reached: "none",
       confirmed: false,
-      reason: "tmux pane agents é:1.1 is selected, but no terminal is attached",
+      reason: "no terminal is attached to tmux pane agents é:1.1",
     });
     expect(await server.tmux("display", "-p", "-t", "agents é:", "#{pane_id}")).toBe(pane.id);
     expect(await box.beckon("next")).toMatchObject({ code: 1, stdout: expect.stringContaining(`Run: ${command}`) });

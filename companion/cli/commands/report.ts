@@ -8,6 +8,7 @@ import { problem } from "../../../shared/protocol";
 import { parseJson } from "../../../shared/text";
 import type { Report } from "../../agents/script";
 import { lineage, probe } from "../../system/processes";
+import { TERMINAL_VARIABLES } from "../../terminals/place";
 
 const TIME_LIMIT_MS = 3000;
 
@@ -24,7 +25,7 @@ export async function report(state: string, { pid, ...fields }: Options): Promis
   if (!/^[\w.-]{1,32}$/.test(fields.agent)) throw usage("--agent must be up to 32 letters, digits, dots or dashes");
   const owner = pid === undefined || state === "ended" ? undefined : await findProcess(pid);
   // The script may end long before the jump. The first process of its terminal will not.
-  const ancestors = await lineage({ pid: process.ppid });
+  const ancestors = await lineage({ pid: process.pid });
   const tty = ancestors.find((each) => each.tty)?.tty;
   const shell = tty ? ancestors.findLast((each) => each.tty === tty) : undefined;
 
@@ -42,7 +43,7 @@ async function findProcess(pid: string) {
 }
 
 function post(socketPath: string, state: string, payload: Report): Promise<void> {
-  const variables = ["PATH", "TMUX", "TMUX_PANE"].map((name) => `${name}=${process.env[name] ?? ""}`);
+  const variables = TERMINAL_VARIABLES.map((name) => `${name}=${process.env[name] ?? ""}`);
   const headers = {
     "Beckon-Env": variables.filter((each) => !/\p{Cc}/u.test(each)).map((each) => Buffer.from(each).toString("latin1")),
   };

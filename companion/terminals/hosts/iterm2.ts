@@ -1,0 +1,92 @@
+import { wrap, type Automation } from "../automation";
+import { only, parseTable, type Attempt, type Host } from "../host";
+import { isIn, type Place } from "../place";
+import { openUrl } from "./mac-app";
+
+const APP = { name: "iTerm2", id: "com.googlecode.iterm2" };
+
+const FIELDS = ["id", "tty", "role", "pane"] as const;
+type Session = Record<(typeof FIELDS)[number], string>;
+
+/** Adds a line for the session `s`. One that mirrors a tmux pane has no tty. */
+const DESCRIBE = `set {tmuxRole, tmuxPane} to {"", ""}
+try
+tell s to set {tmuxRole, tmuxPane} to {variable named "session.tmuxRole", variable named "session.tmuxWindowPane"}
+end try
+set found to found & (unique ID of s) & gap & (tty of s) & gap & tmuxRole & gap & tmuxPane & linefeed`;
+
+const forEachSession = (body: string) => `repeat with w in windows
+repeat with t in tabs of w
+repeat with s in sessions of t
+${body}
+end repeat
+end repeat
+end repeat`;
+
+const LIST = wrap(APP, `set found to ""\n${forEachSession(DESCRIBE)}\nreturn found`);
+const FRONT = wrap(
+  APP,
+  `set found to ""\nset s to current session of current tab of current window\n${DESCRIBE}\nreturn found`,
+);
+// The window goes last: selecting it changes the order that `w` is an index into.
+const SELECT = wrap(
+  APP,
+  `${forEachSession(`if unique ID of s is wanted then
+select s
+select t
+select w
+activate
+return "found"
+end if`)}
+return ""`,
+);
+const OPEN = wrap(
+  APP,
+  "set w to create window with default profile\ntell current session of w to write text wanted\nactivate",
+  { launch: true },
+);
+
+export const iterm2: Host = {
+  async find(place, automation) {
+    const { env, tty, tmuxPane } = place;
+    if (!isIn(place, /\/iTerm[^/]*\.app\/|\/iTermServer/, env.TERM_PROGRAM === "iTerm.app")) return undefined;
+    const [variable, id] = /^w\d+t\d+p\d+:([0-9A-F-]{36})$/i.exec(env.ITERM_SESSION_ID ?? "") ?? [];
+
+    function pick(listing = ""): Session | undefined {
+      const fits = (session: Session) =>
+        tmuxPane
+          ? session.role === "client" && `%${session.pane}` === tmuxPane
+          : tty
+            ? session.tty === tty
+            : session.id === id;
+      return only(parseTable(FIELDS, listing).filter(fits));
+    }
+
+    async function focus(): Promise<Attempt> {
+      const listed = await automation.tell(APP, LIST);
+      if (!listed.ok) return reveal(place, variable, listed.error);
+      const session = pick(listed.stdout);
+      const selected = session && (await automation.tell(APP, SELECT, session.id));
+      if (selected && !selected.ok) return selected;
+      return selected?.stdout === "found"
+        ? { ok: true, confirmed: true }
+        : { ok: false, error: "Beckon cannot tell which tab of iTerm2 it is in" };
+    }
+
+    return {
+      reach: "pane",
+      name: "its tab in iTerm2",
+      caveat: automation.caveat(APP),
+      focus,
+      isInFront: async () => !!pick(await automation.peek(APP, FRONT)),
+    };
+  },
+};
+
+/** The URL needs no permission. For a control-mode client it would show the gateway, not the pane. */
+async function reveal(place: Place, session: string | undefined, error: string): Promise<Attempt> {
+  const opened = session && !place.tmuxPane ? await openUrl(place, `iterm2:reveal?sessionid=${session}`) : undefined;
+  return opened?.ok ? { ...opened, remark: error } : { ok: false, error };
+}
+
+export const openInIterm2 = (command: string, automation: Automation) => automation.tell(APP, OPEN, command);

@@ -1,0 +1,118 @@
+import { excerpt, shellCommand } from "../../../shared/text";
+import { run, type Outcome } from "../../system/run";
+import { parseTable, type Host, type Level } from "../host";
+import type { Place, Subject } from "../place";
+
+const PANE_FIELDS = [
+  "pid",
+  "pane_id",
+  "pane_pid",
+  "pane_tty",
+  "session_id",
+  "window_id",
+  "window_index",
+  "pane_index",
+  "session_name",
+] as const;
+const CLIENT_FIELDS = [
+  "client_name",
+  "client_pid",
+  "client_activity",
+  "client_control_mode",
+  "session_id",
+  "pane_id",
+] as const;
+
+type Pane = Record<(typeof PANE_FIELDS)[number], string>;
+type Client = Record<(typeof CLIENT_FIELDS)[number], string>;
+
+interface Server {
+  socket: string;
+  serverPid?: string;
+  tmux(...args: string[]): Promise<Outcome>;
+}
+
+/** The tmux server that a place's variables name. */
+export function serverOf({ env }: Place): Server | undefined {
+  const [, socket, serverPid] = /^(\/.*),(\d+),-?\d+$/s.exec(env.TMUX ?? "") ?? [];
+  if (!socket) return undefined;
+  // Without -u and a UTF-8 locale, tmux prints tabs as underscores. The agent's PATH has the matching tmux.
+  return {
+    socket,
+    serverPid,
+    tmux: (...args) => run("tmux", ["-u", "-S", socket, ...args], { env: { PATH: env.PATH ?? "" } }),
+  };
+}
+
+export const tmux: Host = {
+  async find(place) {
+    const server = serverOf(place);
+    if (!server) return undefined;
+    const listing = await server.tmux("list-panes", "-a", "-F", format(PANE_FIELDS));
+    const links = listing.ok ? findPane(parseTable(PANE_FIELDS, listing.stdout), place, server.serverPid) : [];
+    if (links[0]) return levelOf(server, links[0], links);
+
+    // A terminal that was started from a pane inherits its variables without being in it.
+    const elsewhere = place.lineage[0]?.tty && !place.lineage.some(({ pid }) => `${pid}` === server.serverPid);
+    return elsewhere ? undefined : { obstacle: listing.ok ? "its tmux pane is gone" : listing.error };
+  },
+};
+
+/** A pane is listed once for each session that its window is linked to. */
+function findPane(panes: Pane[], { lineage, env }: Place, serverPid?: string): Pane[] {
+  const tty = lineage[0]?.tty;
+  // Pane ids start again with each server.
+  if (!tty) return panes.filter((pane) => pane.pane_id === env.TMUX_PANE && pane.pid === serverPid);
+  return panes.filter((pane) => pane.pane_tty === tty || lineage.some(({ pid }) => `${pid}` === pane.pane_pid));
+}
+
+async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[]): Promise<Level> {
+  const listClients = async () => {
+    const listing = await tmux("list-clients", "-F", format(CLIENT_FIELDS));
+    return listing.ok ? parseTable(CLIENT_FIELDS, listing.stdout) : [];
+  };
+  const clients = await listClients();
+  const client = chooseClient(clients, links);
+  const pane = links.find(({ session_id }) => session_id === client?.session_id) ?? first;
+  const target = `${pane.session_id}:${pane.window_id}.${pane.pane_id}`;
+  const name = `tmux pane ${excerpt(pane.session_name)}:${pane.window_index}.${pane.pane_index}`;
+
+  // -Z keeps a zoomed window zoomed, on the agent's pane.
+  if (!client) {
+    return {
+      obstacle: `no terminal is attached to ${name}`,
+      command: shellCommand("tmux", "-S", socket, "attach", "-t", pane.pane_id),
+      prepare: () => tmux("select-window", "-t", target, ";", "select-pane", "-Z", "-t", target),
+    };
+  }
+  const subjectOf = ({ client_pid, client_control_mode }: Client): Subject => ({
+    process: { pid: Number(client_pid) },
+    env: {},
+    tmuxPane: client_control_mode === "1" ? pane.pane_id : undefined,
+  });
+  return {
+    reach: "pane",
+    name,
+    client: subjectOf(client),
+    viewers: clients.filter(({ pane_id }) => pane_id === pane.pane_id).map(subjectOf),
+    async focus() {
+      const switched = await tmux("switch-client", "-Z", "-c", client.client_name, "-t", target);
+      if (!switched.ok) return switched;
+      const after = (await listClients()).find(({ client_name }) => client_name === client.client_name);
+      return { ok: true, confirmed: after?.pane_id === pane.pane_id };
+    },
+  };
+}
+
+/** A client that is already on the pane's session, so that others stay as they are; then the one used last. */
+function chooseClient(clients: Client[], links: Pane[]): Client | undefined {
+  const onSession = (client: Client) => Number(links.some(({ session_id }) => session_id === client.session_id));
+  return clients.toSorted(
+    (a, b) =>
+      onSession(b) - onSession(a) ||
+      Number(a.client_control_mode) - Number(b.client_control_mode) ||
+      Number(b.client_activity) - Number(a.client_activity),
+  )[0];
+}
+
+const format = (fields: readonly string[]): string => fields.map((field) => `#{${field}}`).join("\t");

@@ -1,0 +1,59 @@
+import { basename } from "node:path";
+import { excerpt, shellCommand } from "../../../shared/text";
+import { probe, processTable } from "../../system/processes";
+import { run } from "../../system/run";
+import { only, type Host } from "../host";
+import type { Subject } from "../place";
+
+/** Its socket's folder follows from these. */
+const PASSED_ON = ["PATH", "TMPDIR", "XDG_RUNTIME_DIR", "ZELLIJ_SOCKET_DIR"];
+
+export const zellij: Host = {
+  async find({ env, lineage }) {
+    const { ZELLIJ_SESSION_NAME: session, ZELLIJ_PANE_ID: id = "" } = env;
+    const isInside = !lineage.length || lineage.some(({ command }) => basename(command) === "zellij");
+    if (!session || !/^\d+$/.test(id) || !isInside) return undefined;
+    const [pane, name] = [`terminal_${id}`, `pane ${id} of Zellij's ${excerpt(session)}`];
+    const own = Object.fromEntries(Object.entries(env).filter(([variable]) => PASSED_ON.includes(variable)));
+    const action = (...args: string[]) => run("zellij", [`--session=${session}`, "action", ...args], { env: own });
+
+    const listing = await action("list-clients");
+    if (!listing.ok) return { obstacle: listing.error };
+    const focused = [...listing.stdout.matchAll(/^\d+\s+(\S+)/gm)].map(([, each]) => each);
+    if (!focused.length)
+      return {
+        obstacle: `no terminal is attached to ${name}`,
+        command: shellCommand("zellij", "attach", "--", session),
+      };
+
+    const client = focused.length === 1 ? await findClient(session) : undefined;
+    const version = await run("zellij", ["--version"], { env: own });
+    const isOld = version.ok && /^zellij 0\.([0-3]?\d\.|4[0-3]\.|44\.0\b)/.test(version.stdout);
+    const isFocused = focused.every((each) => each === pane);
+    if (isOld && !isFocused) return { obstacle: "reaching a pane needs Zellij 0.44.1", client, viewers: [] };
+    return {
+      reach: "pane",
+      name,
+      client,
+      viewers: client && focused[0] === pane ? [client] : [],
+      async focus() {
+        // Asking for the pane that has the focus is an error.
+        const outcome = isFocused ? listing : await action("focus-pane-id", pane);
+        return outcome.ok || outcome.error.includes("already focused") ? { ok: true, confirmed: true } : outcome;
+      },
+    };
+  },
+};
+
+/** Zellij does not name its clients' processes. One is known if it names the session, or if it is the only one. */
+async function findClient(session: string): Promise<Subject | undefined> {
+  const described = (await processTable.find(/^zellij$/))?.map(async (pid) => {
+    const [found, args] = await Promise.all([probe({ pid }), processTable.args(pid)]);
+    return typeof found === "object" && found.tty && !args.includes("action") && !args.includes("--server")
+      ? [{ pid, args }]
+      : [];
+  });
+  const clients = (await Promise.all(described ?? [])).flat();
+  const client = only(clients) ?? only(clients.filter(({ args }) => args.includes(session)));
+  return client && { process: { pid: client.pid }, env: {} };
+}

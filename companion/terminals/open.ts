@@ -1,0 +1,72 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { userInfo } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BeckonError } from "../../shared/errors";
+import type { Config } from "../system/keys";
+import { findProgram, run, type Outcome } from "../system/run";
+import type { Automation } from "./automation";
+import { openInGhostty } from "./hosts/ghostty";
+import { openInIterm2 } from "./hosts/iterm2";
+import { openInTerminalApp } from "./hosts/terminal-app";
+
+/** A terminal that cannot open its window has exited by then. */
+const START_MS = 700;
+
+type Choice = Config["terminal"];
+
+const SCRIPTED: Partial<Record<Choice, (command: string, automation: Automation) => Promise<Outcome>>> = {
+  auto: openInTerminalApp,
+  terminal: openInTerminalApp,
+  iterm2: openInIterm2,
+  ghostty: openInGhostty,
+};
+
+/** What comes between each program and the command that it is to run. The first is Debian's name for the user's own. */
+const PROGRAMS: Record<string, string[]> = {
+  "x-terminal-emulator": ["-e"],
+  ghostty: ["-e"],
+  kitty: [],
+  wezterm: ["start", "--"],
+  alacritty: ["-e"],
+  foot: [],
+  "gnome-terminal": ["--"],
+  konsole: ["-e"],
+  xterm: ["-e"],
+};
+
+/** Runs one of Beckon's own commands in a new window of the terminal that the user chose. */
+export async function openInTerminal(command: string, choice: Choice, automation: Automation): Promise<void> {
+  // Some terminals are given it as typed keys.
+  const outcome: Outcome = /\p{Cc}/u.test(command)
+    ? { ok: false, error: "its folder's name holds a control character" }
+    : await open(command, choice, automation);
+  if (outcome.ok) return;
+  const remedy = "Choose another with `beckon config set terminal <name>`, or run the command yourself.";
+  throw new BeckonError("no-terminal", `No terminal was opened: ${outcome.error}.`, remedy);
+}
+
+async function open(command: string, choice: Choice, automation: Automation): Promise<Outcome> {
+  // The user's own shell has the PATH on which the agent is.
+  const shell = [userInfo().shell ?? "/bin/sh", "-l", "-i", "-c", command];
+  if (process.platform === "darwin") {
+    return (
+      SCRIPTED[choice]?.(command, automation) ??
+      run("open", ["-n", "-a", choice, "--args", ...(PROGRAMS[choice] ?? []), ...shell])
+    );
+  }
+  const name = choice === "auto" ? Object.keys(PROGRAMS).find((each) => findProgram(each)) : choice;
+  const program = name && findProgram(name);
+  if (!name || !program) return { ok: false, error: `${name ?? "a terminal that Beckon knows"} is not installed` };
+
+  const env = { ...process.env, TMUX: undefined, TMUX_PANE: undefined };
+  const child = spawn(program, [...(PROGRAMS[name] ?? []), ...shell], { env, detached: true, stdio: "ignore" });
+  child.unref();
+  const failed = once(child, "exit").then(
+    ([status]) => status !== 0,
+    () => true,
+  );
+  return (await Promise.race([failed, sleep(START_MS, false)]))
+    ? { ok: false, error: `${name} could not open a window` }
+    : { ok: true, stdout: "" };
+}

@@ -1,0 +1,41 @@
+import { statSync } from "node:fs";
+import { processTable } from "../system/processes";
+import { run } from "../system/run";
+import { displayOf } from "./hosts/x11";
+import type { Place } from "./place";
+
+const LOCKERS = /^(i3lock|swaylock|slock|xsecurelock|xlock|xtrlock|gtklock|waylock|physlock)$/;
+
+/** Whether the screen is unlocked, and has had input within `awayMs`. False when unsure. */
+export async function isPresent(place: Place, awayMs: number): Promise<boolean> {
+  const { locked, idleMs } = await (process.platform === "darwin" ? onMac() : onLinux(place));
+  return !locked && idleMs < awayMs;
+}
+
+async function onMac() {
+  const [root, input] = await Promise.all([
+    run("ioreg", ["-n", "Root", "-d", "1"]),
+    run("ioreg", ["-r", "-c", "IOHIDSystem", "-d", "1"]),
+  ]);
+  const nanoseconds = input.ok ? /"HIDIdleTime" = (\d+)/.exec(input.stdout)?.[1] : undefined;
+  return {
+    locked: !root.ok || /"(IOConsoleLocked|CGSSessionScreenIsLocked)" ?= ?Yes/.test(root.stdout),
+    idleMs: Number(nanoseconds ?? Infinity) / 1e6,
+  };
+}
+
+async function onLinux({ env, tty }: Place) {
+  // Under Wayland the X server sees only the input of its own windows.
+  const isX11 = env.DISPLAY && !env.SWAYSOCK && !env.WAYLAND_DISPLAY;
+  const [session, lockers, idle] = await Promise.all([
+    run("loginctl", ["show-session", "auto", "--property=LockedHint"]),
+    processTable.find(LOCKERS),
+    isX11 ? run("xprintidle", [], { env: displayOf(env) }) : undefined,
+  ]);
+  // A tty's access time is that of the last key typed in it.
+  const typedAt = tty ? (statSync(tty, { throwIfNoEntry: false })?.atimeMs ?? 0) : 0;
+  return {
+    locked: (session.ok && session.stdout.includes("=yes")) || lockers?.length !== 0,
+    idleMs: idle?.ok ? parseInt(idle.stdout) : Date.now() - typedAt,
+  };
+}

@@ -1,0 +1,44 @@
+import type { Automation } from "./automation";
+import type { Host, Level } from "./host";
+import { hosts } from "./index";
+import { locate, type Place, type Subject } from "./place";
+
+/** tmux can be attached from inside tmux, and even from inside itself. */
+export const MAX_DEPTH = 4;
+
+/** What directly surrounds a place: a multiplexer's pane, or else a tab and a window. */
+export interface Surroundings {
+  pane?: Level;
+  tab?: Level;
+  window?: Level;
+}
+
+export async function surround(place: Place, automation: Automation): Promise<Surroundings> {
+  const { multiplexers, terminals, desktops } = hosts();
+  async function first(list: Host[], where: Place) {
+    for (const host of list) {
+      const level = await host.find(where, automation);
+      if (level) return level;
+    }
+    return undefined;
+  }
+
+  const pane = await first(multiplexers, place);
+  // A terminal that was started from a pane descends from it and has its variables, but has a window of its own.
+  const muxAt = place.lineage.findIndex(({ command }) => /(^|\/)(tmux|zellij)[^/]*$/.test(command));
+  const ownerAt = place.owner ? place.lineage.indexOf(place.owner) : Infinity;
+  if (pane && ownerAt >= muxAt) return { pane };
+
+  const own = pane ? { ...place, lineage: place.lineage.slice(0, muxAt) } : place;
+  const tab = await first(terminals, own);
+  const known = tab && "window" in tab && tab.window ? { WINDOWID: tab.window } : undefined;
+  const window = await first(desktops, { ...own, env: { ...own.env, ...known } });
+  return pane && !(window && "reach" in window) ? { pane } : { tab, window };
+}
+
+/** Every level between a session and the screen, innermost first, as things stand now: panes move, and clients change. */
+export async function findRoute(subject: Subject, automation: Automation, depth = MAX_DEPTH): Promise<Level[]> {
+  const { pane, tab, window } = await surround(await locate(subject), automation);
+  if (!pane) return [tab, window].filter((level) => level !== undefined);
+  return [pane, ...(pane.client && depth > 1 ? await findRoute(pane.client, automation, depth - 1) : [])];
+}

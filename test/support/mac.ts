@@ -1,0 +1,69 @@
+import os from "node:os";
+import { createAutomation } from "../../companion/terminals/automation";
+import { foresee, jump } from "../../companion/terminals/jump";
+import { isInView } from "../../companion/terminals/view";
+import { processTable } from "../../companion/system/processes";
+import { parseProcess } from "../../companion/system/ps";
+import { shellCommand } from "../../shared/text";
+import { onCleanup, sandbox } from "./sandbox";
+
+export const REFUSED =
+  "echo '0:9: execution error: Not authorized to send Apple events to Terminal. (-1743)' >&2; exit 1";
+export const say = (text) => `printf '%s\\n' ${shellCommand(text)}`;
+
+/**
+ * A Mac, in this process: a table of `ps` lines, and scripts for its programs. The agent is pid 100, in a login shell of
+ * `terminal`, which is pid 97 and in front. `replies` gives osascript a shell command for each script that holds a text.
+ */
+export function mac(terminal, { env = {}, tty = "ttys003", replies = {}, grants = {} } = {}) {
+  const box = sandbox();
+  const restored = [jest.replaceProperty(process, "env", { HOME: box.home, PATH: box.bin })];
+  const { platform } = process;
+  Object.defineProperty(process, "platform", { value: "darwin", configurable: true });
+
+  const commands = ["claude", "-zsh", "/usr/bin/login", terminal];
+  const line = (pid) =>
+    `${pid} ${pid === 97 ? 1 : pid - 1} S ${pid === 97 ? "??" : tty} Fri Dec 25 09:00:00 2026     ${commands[100 - pid]}`;
+  const { kill } = process;
+  const spies = [
+    jest.spyOn(process, "kill").mockImplementation((pid, signal) => (pid <= 100 && !signal) || kill(pid, signal)),
+    jest.spyOn(processTable, "probe").mockImplementation(async (pid) => parseProcess(line(pid))),
+    jest.spyOn(os, "homedir").mockReturnValue(box.home),
+    jest.spyOn(processTable, "environment").mockResolvedValue(env),
+    jest.spyOn(processTable, "cwd").mockResolvedValue("/Users/ada/shop"),
+  ];
+  onCleanup(() => {
+    Object.defineProperty(process, "platform", { value: platform });
+    spies.forEach((spy) => spy.mockRestore());
+    restored.forEach((property) => property.restore());
+  });
+
+  const cases = Object.entries(replies).map(([text, reply]) => `*${shellCommand(text)}*) ${reply} ;;`);
+  const osascript = box.standIn("osascript", `PATH=/usr/bin:/bin; case $2 in ${cases.join("\n")} esac`);
+  const opened = box.standIn("open");
+  const lsappinfo = (info) =>
+    box.standIn(
+      "lsappinfo",
+      `case $1 in front) echo ASN:0x0-0x1001: ;; find) echo ASN:0x0-0x1001: ;; *) ${say(info)} ;; esac`,
+    );
+  const ioreg = (locked, idle) =>
+    box.standIn("ioreg", say(`| "IOConsoleLocked" = ${locked}\n| |   "HIDIdleTime" = ${idle}`));
+  lsappinfo('"pid"=97\n"CFBundleIdentifier"="com.googlecode.iterm2"');
+  ioreg("No", 13_231_015_208);
+
+  const automation = createAutomation(grants, () => {});
+  const facts = { terminal: { process: { pid: 100 }, env: {} }, title: "Fix the login test", cwd: "/Users/ada/shop" };
+  return {
+    box,
+    facts,
+    automation,
+    opened,
+    lsappinfo,
+    ioreg,
+    /** Each call of osascript, as its script and then its arguments. */
+    scripts: () => osascript().map(([, script, , ...args]) => [script, ...args]),
+    jump: () => jump(facts, automation),
+    foresee: () => foresee(facts, automation),
+    isInView: () => isInView(facts, automation, 120_000),
+  };
+}
