@@ -16,6 +16,7 @@ import type { Log } from "./system/log";
 import { createProblems, type Problems } from "./system/problems";
 import { beckonCommand, RELEASE } from "./system/release";
 import { followConfig } from "./system/settings";
+import { createTerminals } from "./terminals/terminals";
 import { followCheckouts } from "./tracking/checkouts";
 import { watchLiveness } from "./tracking/liveness";
 import { createSaver } from "./tracking/saver";
@@ -50,11 +51,20 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   const refreshCheckout = followCheckouts(ledger, tracker.report);
   const save = createSaver(
     paths.state,
-    () => ({ sessions: ledger.all(), alerts: alerter.memory(), agentsHeardAt, menuBar: menuBar.registration() }),
+    () => ({
+      sessions: ledger.all(),
+      ...alerter.memory(),
+      grants: terminals.grants(),
+      agentsHeardAt,
+      menuBar: menuBar.registration(),
+    }),
     problems,
   );
+  const terminals = createTerminals(state.grants, config, problems, (): void => save.now());
   const alerter = createAlerter({
-    stored: state.alerts,
+    stored: state,
+    isInView: ({ facts }) => terminals.isInView(facts),
+    onSeen: (session) => tracker.report([{ type: "viewed", session, source: "in view", at: Date.now() }]),
     ledger,
     config,
     problems,
@@ -75,14 +85,30 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
 
   const status = () => ({
     release: RELEASE,
+    node: process.version,
     pid: process.pid,
     port: loopback.port(),
     agentsHeardAt,
     menuBar: menuBar.status(),
   });
   const clients: Clients = serveClients(
-    () => ({ type: "snapshot", version: PROTOCOL_VERSION, sessions: ledger.rows(), problems: problems.list() }),
-    createHandlers({ ledger, tracker, alerter, menuBar, status }),
+    () => ({
+      type: "snapshot",
+      version: PROTOCOL_VERSION,
+      sessions: ledger.rows(),
+      problems: problems.list(),
+      pausedUntil: alerter.pausedUntil(),
+    }),
+    createHandlers({
+      ledger,
+      tracker,
+      alerter,
+      menuBar,
+      terminals,
+      config,
+      status,
+      broadcast: () => clients.broadcast(),
+    }),
     () => ledger.all().forEach((session) => void refreshCheckout(session)),
   );
   audience = clients;
@@ -102,7 +128,10 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   });
 
   const loopback = listenOnLoopback(paths, clients, problems);
-  onConfig = () => void loopback.bind(config().port);
+  onConfig = () => {
+    void loopback.bind(config().port);
+    alerter.reconsiderAll();
+  };
   await loopback.bind(config().port);
   const socket = await listenOnSocket(paths.socket, clients, async (agent, hook) => {
     await agents.hook(agent, hook);

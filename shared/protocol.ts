@@ -2,6 +2,8 @@ import * as z from "zod";
 
 export const PROTOCOL_VERSION = 1;
 
+export const MAX_PAUSE_SECONDS = 7 * 86_400;
+
 export const STATES = ["waiting", "idle", "running", "stale"] as const;
 export type State = (typeof STATES)[number];
 
@@ -43,6 +45,8 @@ const snapshot = z.object({
   version: z.number(),
   sessions: z.array(row),
   problems: z.array(problem).default([]),
+  /** Alerts are paused until this time, if it is still to come. */
+  pausedUntil: z.number().optional(),
 });
 export type Snapshot = z.infer<typeof snapshot>;
 
@@ -70,6 +74,8 @@ const jump = z.object({
   reached: z.enum(["pane", "tab", "window", "app", "none"]).catch("app"),
   confirmed: z.boolean(),
   reason: z.string(),
+  /** What kept it from getting further. It is part of `reason` too. */
+  obstacle: z.string().optional(),
   /** A shell command that would show the session, where no terminal does. */
   command: z.string().optional(),
 });
@@ -93,6 +99,18 @@ const deeplink = z
 export const methods = {
   focus: { params: ofSession.extend({ fromBanner: z.boolean().default(false) }), result: jump },
   next: { params: none, result: jump.extend({ session: row.nullable() }) },
+  open: { params: ofSession, result: jump },
+  reach: {
+    params: ofSession.extend({ checkView: z.boolean().default(false) }),
+    result: jump.extend({
+      inView: z.boolean().optional(),
+      lastJump: jump.extend({ at: z.number(), fromBanner: z.boolean() }).optional(),
+    }),
+  },
+  pause: {
+    params: z.object({ seconds: z.number().min(0).max(MAX_PAUSE_SECONDS) }),
+    result: z.object({ pausedUntil: z.number().optional() }),
+  },
   getRequest: {
     params: z.object({ request: z.string() }),
     result: openRequest.extend({ parts: z.array(requestPart) }),
@@ -110,11 +128,12 @@ export const methods = {
   mute: { params: ofSession.extend({ muted: z.boolean().default(true) }), result: none },
   menuBarFetched: { params: z.object({ deeplink, byUser: z.boolean().default(false) }), result: none },
   wakeMenuBar: { params: none, result: z.object({ sent: z.boolean() }) },
-  testAlert: { params: none, result: none },
+  testAlert: { params: ofSession.partial(), result: none },
   status: {
     params: none,
     result: z.object({
       release: z.string(),
+      node: z.string().optional(),
       pid: z.number(),
       port: z.number().nullable(),
       agentsHeardAt: z.record(z.string(), z.number()),

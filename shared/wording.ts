@@ -53,3 +53,7 @@ export function describeJump({ reached, reason, command }: Jump, title: string):
   const outcome = reached === "none" ? `Could not reach ${title}` : `Jumped to ${title}`;
   return `${outcome}: ${reason}${command ? `. Run: ${command}` : ""}`;
 }
+
+/** Undefined once the pause is over. */
+export const describePause = (until = 0, now = Date.now()): string | undefined =>
+  until > now ? `Alerts are paused for ${describeDuration(until - now + 999)}` : undefined;

@@ -4,7 +4,7 @@ import { sessionId, type Problem } from "../../shared/protocol";
 import type { Evidence } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
 import type { Session } from "../sessions/session";
-import type { Config } from "../system/config";
+import type { Config } from "../system/keys";
 
 /** Anything that sends hooks. */
 export interface Source {

@@ -1,18 +1,18 @@
-import { BeckonError, messageOf, toProblem } from "../../shared/errors";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Row } from "../../shared/protocol";
-import type { ProcessId } from "../sessions/evidence";
 import type { Change, Ledger } from "../sessions/ledger";
-import type { Config } from "../system/config";
+import type { Session } from "../sessions/session";
+import type { Config } from "../system/keys";
 import type { Problems } from "../system/problems";
-import type { Channel } from "./channel";
-import { linux } from "./linux";
-import { macos } from "./macos";
-import { notify } from "./notifier";
+import { channel, createBanners, type Holder } from "./banners";
 import { decide, wordAlert, type AlertKind, type Memory } from "./policy";
 
-type Entry = Memory & { process?: ProcessId };
+/** A terminal that takes longer than this to say what is in front must not hold the alert back. */
+const LOOK_MS = 3000;
+/** Timers stand still while the machine sleeps, so a long one would fire late. */
+const LONGEST_TIMER_MS = 30_000;
 
-const channel: Channel = process.platform === "darwin" ? macos : linux;
+type Entry = Memory & Holder;
 
 /** For the banners of a companion that crashed, when no other is going to start. */
 export async function withdrawStored(stored: Record<string, Entry>): Promise<void> {
@@ -21,105 +21,100 @@ export async function withdrawStored(stored: Record<string, Entry>): Promise<voi
 }
 
 interface Options {
-  stored: Record<string, Entry>;
+  stored: { alerts: Record<string, Entry>; pausedUntil?: number };
   ledger: Ledger;
   config(): Config;
   problems: Problems;
   clickCommand(session: string): string;
-  /** Writes `memory()` to disk. */
+  isInView(session: Session): Promise<boolean>;
+  onSeen(session: string): void;
+  /** What `memory()` returns has changed, and must be written to disk before this returns. */
   save(): void;
 }
 
 /** Carries out the policy's decisions, and remembers them across restarts. */
-export function createAlerter({ stored, ledger, config, problems, clickCommand, save }: Options) {
-  const entries = new Map(Object.entries(stored));
+export function createAlerter({ stored, ledger, config, problems, clickCommand, isInView, onSeen, save }: Options) {
+  const banners = createBanners(config, problems, save);
+  const entries = new Map(Object.entries(stored.alerts));
   const timers = new Map<string, NodeJS.Timeout>();
-  const queues = new Map<string, Promise<void>>();
+  const looking = new Set<string>();
+  let { pausedUntil } = stored;
+  let isStopping = false;
 
-  const failure = (cause: string) =>
-    new BeckonError("notifier", `Notifications are failing: ${cause.replace(/\.?$/, ".")}`, channel.remedy);
-  const complain = (cause: string) => problems.set("notifier", toProblem(failure(cause)));
-
-  /** One step at a time for each session, so that a withdrawal cannot overtake its banner. */
-  function enqueue(id: string, step: () => Promise<void>) {
-    const done = (queues.get(id) ?? Promise.resolve()).then(step).catch((error) => complain(messageOf(error)));
-    queues.set(id, done);
-    void done.then(() => queues.get(id) === done && queues.delete(id));
+  function show(row: Row, kind: AlertKind, entry: Entry) {
+    // Saved first: a crash in between loses one alert, where the other order would repeat it.
+    save();
+    banners.show(
+      { ...wordAlert(row, config(), Date.now()), session: row.id, kind, onClick: clickCommand(row.id) },
+      entry,
+    );
   }
 
-  async function show(row: Row, kind: AlertKind, entry: Entry) {
-    const banner = {
-      ...wordAlert(row),
-      session: row.id,
-      kind,
-      sound: config()["alerts.sound"],
-      onClick: clickCommand(row.id),
-    };
-    let worked = true;
-    await channel.show(banner, {
-      started(process) {
-        entry.process = process;
-        save();
-      },
-      failed(cause) {
-        worked = false;
-        complain(cause);
-        void channel.fallBack(banner);
-      },
-    });
-    if (worked) problems.set("notifier");
-  }
-
-  // A banner that has just been clicked or dismissed is already gone; that is no failure.
-  const withdraw = (id: string, entry: Entry) => enqueue(id, () => channel.withdraw(id, entry.process).catch(() => {}));
-
-  function consider(change: Change) {
-    const {
-      row,
-      session: { id },
-    } = change;
+  function consider(change: Change, inView?: boolean) {
+    const { row, session } = change;
+    const { id } = session;
     const entry = entries.get(id) ?? { told: {}, up: false };
-    const decision = decide(entry, change, config(), Date.now());
+    const decision = decide(entry, change, { config: config(), now: Date.now(), pausedUntil, inView });
     const { told, up } = decision.memory;
     if (row) entries.set(id, Object.assign(entry, { told, up }));
     else entries.delete(id);
 
     clearTimeout(timers.get(id));
     timers.delete(id);
-    if (decision.dueAt) timers.set(id, setTimeout(reconsider, decision.dueAt - Date.now(), id));
-    if (decision.withdraw) withdraw(id, entry);
-    const kind = decision.show;
-    if (!row || !kind) return;
-    // Saved first: a crash in between loses one alert, where the other order would repeat it.
-    save();
-    enqueue(id, () => show(row, kind, entry));
+    const delay = (decision.dueAt ?? Infinity) - Date.now();
+    if (delay < Infinity) timers.set(id, setTimeout(reconsider, Math.min(delay, LONGEST_TIMER_MS), id));
+    if (decision.withdraw) banners.withdraw(id, entry);
+    if (decision.look) void look(session);
+    if (decision.seen) onSeen(id);
+    if (row && decision.show) show(row, decision.show, entry);
   }
 
-  function reconsider(id: string) {
-    const session = ledger.get(id);
-    if (session) consider({ session, row: ledger.row(id) });
+  async function look(session: Session) {
+    if (looking.has(session.id)) return;
+    looking.add(session.id);
+    const inView = await Promise.race([isInView(session).catch(() => false), sleep(LOOK_MS, false, { ref: false })]);
+    looking.delete(session.id);
+    reconsider(session.id, inView);
   }
+
+  function reconsider(id: string, inView?: boolean) {
+    const session = ledger.get(id);
+    if (session && !isStopping) consider({ session, row: ledger.row(id) }, inView);
+  }
+
+  const reconsiderAll = () => [...entries.keys()].forEach((id) => reconsider(id));
 
   return {
-    consider,
-    memory: () => Object.fromEntries(entries),
+    consider: (change: Change) => consider(change),
+    reconsiderAll,
+    announce: banners.announce,
+    memory: () => ({ alerts: Object.fromEntries(entries), pausedUntil }),
+    pausedUntil: () => (pausedUntil && pausedUntil > Date.now() ? pausedUntil : undefined),
 
-    /** A one-off notification, such as the test alert. */
-    async announce(title: string, message: string) {
-      const cause = await notify({ title, message, sound: config()["alerts.sound"] ? "Ping" : undefined });
-      if (!cause) return problems.set("notifier");
-      complain(cause);
-      throw failure(cause);
+    /** A wait that outlasts the pause is alerted then. */
+    pause(until: number | undefined) {
+      pausedUntil = until;
+      save();
+      reconsiderAll();
+    },
+
+    /** Shows a wait's banner now, whatever would keep it quiet. */
+    insist(row: Row) {
+      const entry = entries.get(row.id) ?? { told: {}, up: false };
+      if (entry.up) banners.withdraw(row.id, entry);
+      entries.set(row.id, Object.assign(entry, { told: { ...entry.told, waiting: row.since }, up: true }));
+      show(row, "waiting", entry);
     },
 
     /** With the companion gone, nobody would withdraw them. */
     async withdrawAll() {
+      isStopping = true;
       timers.forEach(clearTimeout);
       for (const [id, entry] of entries) {
-        if (entry.up) withdraw(id, entry);
+        if (entry.up) banners.withdraw(id, entry);
         entry.up = false;
       }
-      await Promise.all(queues.values());
+      await banners.settled();
     },
   };
 }

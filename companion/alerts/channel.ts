@@ -7,7 +7,8 @@ export interface Banner {
   title: string;
   subtitle: string;
   body: string;
-  sound: boolean;
+  /** By the system's own name for it. */
+  sound?: string;
   /** The shell command that a click runs. It holds no state, so it also works after a restart. */
   onClick: string;
 }
@@ -20,5 +21,6 @@ export interface Channel {
   withdraw(session: string, process?: ProcessId): Promise<void>;
   /** A plainer way, with no click and no withdrawal. */
   fallBack(banner: Banner): Promise<unknown>;
+  sounds: Record<AlertKind, string>;
   remedy: string;
 }

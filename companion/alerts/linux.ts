@@ -6,9 +6,6 @@ import { findProgram, run } from "../system/run";
 import type { Banner, Channel } from "./channel";
 import { notify } from "./notifier";
 
-/** From the freedesktop sound theme. */
-const SOUNDS = { waiting: "message-new-instant", finished: "complete", failed: "dialog-warning" };
-
 /** Interrupted sooner than this, notify-send may have shown the banner without being ready to close it. */
 const START_MS = 400;
 
@@ -21,6 +18,8 @@ const bodyOf = ({ subtitle, body }: Banner, separator: string) =>
 
 /** One waiting `notify-send` per banner: it prints the action on a click, and closes the banner on SIGINT. */
 export const linux: Channel = {
+  // From the freedesktop sound theme.
+  sounds: { waiting: "message-new-instant", finished: "complete", failed: "dialog-warning" },
   remedy: "Install notify-send 0.8 or later and run a notification daemon, then run `beckon doctor --test-alert`.",
 
   async show(banner, { started, failed }) {
@@ -33,9 +32,7 @@ export const linux: Channel = {
       `--icon=${asset("icons/icon.png")}`,
       "--action=default=Jump",
       ...(banner.kind === "waiting" ? ["--expire-time=0"] : []),
-      banner.sound && !player
-        ? `--hint=string:sound-name:${SOUNDS[banner.kind]}`
-        : "--hint=boolean:suppress-sound:true",
+      banner.sound && !player ? `--hint=string:sound-name:${banner.sound}` : "--hint=boolean:suppress-sound:true",
       "--",
       banner.title,
       bodyOf(banner, "\n"),
@@ -46,7 +43,7 @@ export const linux: Channel = {
     child.on("exit", (status) => status && status < 128 && failed(`notify-send failed with exit status ${status}`));
     child.unref();
     if (child.pid) started(await identify(child.pid));
-    if (player) void run(player, ["--id", SOUNDS[banner.kind]]);
+    if (player && banner.sound) void run(player, ["--id", banner.sound]);
     await sleep(START_MS);
   },
 

@@ -2,8 +2,6 @@ import { run } from "../system/run";
 import type { Channel } from "./channel";
 import { notify, terminalNotifier } from "./notifier";
 
-const SOUNDS = { waiting: "Ping", finished: "Glass", failed: "Basso" };
-
 // The text reaches the script as arguments, never as source.
 const display = (withSound: boolean) => `on run argv
 display notification (item 3 of argv) with title (item 1 of argv) subtitle (item 2 of argv)${withSound ? " sound name (item 4 of argv)" : ""}
@@ -13,14 +11,15 @@ end run`;
 const literal = (text: string) => text.replace(/^\\/, "\\\\");
 
 export const macos: Channel = {
+  sounds: { waiting: "Ping", finished: "Glass", failed: "Basso" },
   remedy: "Allow terminal-notifier in System Settings > Notifications, then run `beckon doctor --test-alert`.",
 
-  async show({ session, kind, title, subtitle, body, sound, onClick }, { failed }) {
+  async show({ session, title, subtitle, body, sound, onClick }, { failed }) {
     const cause = await notify({
       title: literal(title),
       subtitle: literal(subtitle),
       message: literal(body),
-      sound: sound ? SOUNDS[kind] : undefined,
+      sound,
       group: session,
       execute: onClick,
     });
@@ -32,6 +31,6 @@ export const macos: Channel = {
     await run(terminalNotifier(), ["-remove", session]);
   },
 
-  fallBack: ({ kind, title, subtitle, body, sound }) =>
-    run("osascript", ["-e", display(sound), "--", title, subtitle, body, SOUNDS[kind]]),
+  fallBack: ({ title, subtitle, body, sound }) =>
+    run("osascript", ["-e", display(!!sound), "--", title, subtitle, body, sound ?? ""]),
 };

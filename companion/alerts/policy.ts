@@ -1,10 +1,10 @@
 import type { Row } from "../../shared/protocol";
-import { describeActivity, describePlace, describeReason } from "../../shared/wording";
+import { describeActivity, describeDuration, describePlace, describeReason } from "../../shared/wording";
 import type { Change } from "../sessions/ledger";
-import type { Config } from "../system/config";
+import type { Config } from "../system/keys";
 
-/** Lets the hook say what is being asked, and lets another hook answer it, before anyone is called. */
-export const SETTLE_MS = 500;
+/** How often a wait that is in view is looked at again. */
+export const VIEW_POLL_MS = 1000;
 
 export type AlertKind = "waiting" | "finished" | "failed";
 
@@ -15,36 +15,76 @@ interface Occasion {
 }
 
 export interface Memory {
-  /** The last occasion of each kind that has been dealt with. */
-  told: Partial<Record<AlertKind, number>>;
+  /** The last occasion of each kind that has been dealt with, and the last wait that has had its reminder. */
+  told: Partial<Record<AlertKind | "reminder", number>>;
   /** Whether the session has a banner up. */
   up: boolean;
+}
+
+export interface Circumstances {
+  config: Config;
+  now: number;
+  pausedUntil?: number;
+  /** Whether the user is looking at this session. Undefined until that has been checked. */
+  inView?: boolean;
 }
 
 export interface Decision {
   memory: Memory;
   withdraw: boolean;
   show?: AlertKind;
+  /** Decide again with `inView` known. It costs several processes, so it is asked for only when it matters. */
+  look?: boolean;
+  /** The turn ended before the user's eyes. */
+  seen?: boolean;
   /** When to decide again. */
   dueAt?: number;
 }
 
-/** One alert for one wait or one turn, and a banner only for as long as that lasts. */
-export function decide(memory: Memory, change: Change, config: Config, now: number): Decision {
+/** One alert for one wait or one turn, none while it is in view, and a banner only for as long as it lasts. */
+export function decide(memory: Memory, change: Change, circumstances: Circumstances): Decision {
+  const { config } = circumstances;
   const occasion = occasionOf(change);
   const quiet = { memory: { ...memory, up: false }, withdraw: memory.up };
   if (!occasion) return quiet;
 
   const { kind, at } = occasion;
   const wanted = config[`alerts.${kind}`] && !change.row?.muted;
-  if (memory.told[kind] === at) return wanted && isLatest(memory, at) ? { memory, withdraw: false } : quiet;
-  if (kind === "waiting" && at <= now && now < at + SETTLE_MS) return { ...quiet, dueAt: at + SETTLE_MS };
-  // An occasion that passes in silence stays silent: unmuting does not replay it.
-  const told = { ...memory.told, [kind]: at };
-  return { memory: { told, up: wanted }, withdraw: memory.up, show: wanted ? kind : undefined };
+  const isTold = memory.told[kind] === at;
+  const meanwhile = isTold && wanted && isLatest(memory, at) ? { memory, withdraw: false } : quiet;
+  const tell = (show: boolean, also?: Memory["told"]): Decision => ({
+    memory: { told: { ...memory.told, [kind]: at, ...also }, up: show },
+    withdraw: memory.up,
+    show: show ? kind : undefined,
+  });
+  const { now, pausedUntil = 0 } = circumstances;
+  const inView = config["alerts.quietInView"] ? circumstances.inView : false;
+
+  if (kind !== "waiting") {
+    if (isTold) return meanwhile;
+    if (inView === undefined) return { ...quiet, look: true };
+    return { ...tell(wanted && !inView && now >= pausedUntil && !isShort(change, config)), seen: inView };
+  }
+
+  // A wait that passes in silence stays silent: unmuting does not replay it.
+  if (!wanted) return tell(false, { reminder: at });
+  const remindAt = at + (config["alerts.remindSeconds"] || Infinity) * 1000;
+  if (isTold && (memory.told.reminder === at || remindAt === Infinity)) return meanwhile;
+  // A wait that is dated after now began before the clock was set back.
+  const dueAt = Math.max(pausedUntil, isTold ? remindAt : at > now ? 0 : at + config["alerts.graceSeconds"] * 1000);
+  if (now < dueAt) return { ...meanwhile, dueAt };
+  if (inView === undefined) return { ...meanwhile, look: true };
+  if (inView) return { ...meanwhile, dueAt: now + VIEW_POLL_MS };
+  return now >= remindAt ? tell(true, { reminder: at }) : { ...tell(true), dueAt: remindAt };
 }
 
 const isLatest = ({ told }: Memory, at: number): boolean => Object.values(told).every((other) => other <= at);
+
+/** A turn whose start was not heard may have been long. */
+function isShort({ session: { turn } }: Change, config: Config): boolean {
+  const length = turn?.isTimed && turn.end?.reason === "finished" ? turn.end.at - turn.startedAt : Infinity;
+  return length < config["alerts.shortTurnSeconds"] * 1000;
+}
 
 function occasionOf({ row, session }: Change): Occasion | undefined {
   if (row?.state === "waiting") return { kind: "waiting", at: row.since };
@@ -53,8 +93,11 @@ function occasionOf({ row, session }: Change): Occasion | undefined {
   return { kind: end.reason === "failed" ? "failed" : "finished", at: end.at };
 }
 
-export const wordAlert = (row: Row): { title: string; subtitle: string; body: string } => ({
-  title: `${describeReason(row)}: ${row.title}`,
-  subtitle: describePlace(row),
-  body: describeActivity(row) || describeReason(row),
-});
+export function wordAlert(row: Row, config: Config, now: number): { title: string; subtitle: string; body: string } {
+  const age = row.state === "waiting" && now - row.since >= 60_000 ? ` for ${describeDuration(now - row.since)}` : "";
+  const [reason, place] = [describeReason(row), describePlace(row)];
+  // A title can be the first prompt, so it goes with the rest of the user's words.
+  if (!config["alerts.showText"])
+    return { title: `${reason}${age}: ${place || row.agent}`, subtitle: "", body: reason };
+  return { title: `${reason}${age}: ${row.title}`, subtitle: place, body: describeActivity(row) || reason };
+}

@@ -59,9 +59,14 @@ function absorb(session: Session, evidence: SessionEvidence, now: number): Sessi
 const isEarlierTurn = ({ turn, knownTurns }: Session, id?: string): boolean =>
   id !== undefined && id !== turn?.id && knownTurns.includes(id);
 
-function enterTurn(session: Session, { turn: id, at }: { turn?: string; at: number }): Session {
+function enterTurn(session: Session, { turn: id, at, type }: { turn?: string; at: number; type: string }): Session {
   const knownTurns = id ? [...session.knownTurns, id].slice(-KEPT_TURNS) : session.knownTurns;
-  return { ...session, turn: { id, startedAt: at }, knownTurns, choreSince: undefined };
+  return {
+    ...session,
+    turn: { id, startedAt: at, isTimed: type === "turn-started" },
+    knownTurns,
+    choreSince: undefined,
+  };
 }
 
 function startTurn(session: Session, evidence: Of<"turn-started">): Session {
@@ -115,7 +120,7 @@ function hearWitness(before: Session, witness: Witness, now: number): Session {
   return {
     ...session,
     witness,
-    turn: resumed ? { id: turn.id, startedAt: turn.startedAt } : turn,
+    turn: resumed ? { ...turn, end: undefined } : turn,
     requests: session.requests.filter((request) => !closes(witness, request)),
     choreSince: undefined,
     unwatchedSince: undefined,

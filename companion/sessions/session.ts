@@ -11,6 +11,8 @@ export interface TurnEnd {
 export interface Turn {
   id?: string;
   startedAt: number;
+  /** Its start was heard, so `startedAt` is not merely when it was first noticed. */
+  isTimed?: boolean;
   end?: TurnEnd;
 }
 

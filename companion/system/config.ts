@@ -1,36 +1,11 @@
 import { statSync } from "node:fs";
 import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from "jsonc-parser";
-import * as z from "zod";
 import { BeckonError } from "../../shared/errors";
 import { parseJson } from "../../shared/text";
 import { readText, toJson, writeAtomically } from "./files";
+import { KEYS, schema, SETTINGS, type Config, type Key } from "./keys";
 
 const FORMAT_VERSION = 1;
-
-const onOff = (fallback: boolean, about: string) => z.boolean("true or false").default(fallback).describe(about);
-
-const port = "a port from 1024 to 65535, or 0";
-
-export const SETTINGS = {
-  "alerts.waiting": onOff(true, "Alert when a session starts waiting"),
-  "alerts.finished": onOff(true, "Alert when a turn finishes"),
-  "alerts.failed": onOff(true, "Alert when a turn fails"),
-  "alerts.sound": onOff(true, "Play a sound with each alert"),
-  "menuBar.wake": onOff(true, "Refresh Raycast's menu bar at once, by deeplink"),
-  "list.headless": onOff(false, "Also list runs that have no terminal, such as `claude -p`"),
-  port: z
-    .int(port)
-    .refine((value) => value === 0 || (value >= 1024 && value <= 65535), port)
-    .default(0)
-    .describe("The WebSocket's port on 127.0.0.1; 0 picks a free one and keeps it"),
-};
-
-const schema = z.object(SETTINGS);
-export type Config = z.infer<typeof schema>;
-export type Key = keyof Config;
-
-export const DEFAULTS: Config = schema.parse({});
-export const KEYS = Object.keys(SETTINGS) as Key[];
 
 /** Throws if the file is broken. Keys that this release does not know are returned, and left alone. */
 export function readConfig(file: string): { config: Config; unknownKeys: string[] } {

@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { toProblem } from "../../shared/errors";
-import { DEFAULTS, readConfig, type Config } from "./config";
+import { readConfig } from "./config";
+import { DEFAULTS, type Config } from "./keys";
 import type { Problems } from "./problems";
 import { watchFolder } from "./watch";
 

@@ -77,13 +77,15 @@ const stored = z.object({
     sessionId,
     z.object({ told: z.record(z.string(), z.number()), up: z.boolean(), process: processId.optional() }),
   ),
+  pausedUntil: z.number().optional(),
+  grants: z.record(z.string(), z.string()).default({}),
   agentsHeardAt: z.record(z.string(), z.number()),
   menuBar: z.object({ deeplink: methods.menuBarFetched.params.shape.deeplink, heardAt: z.number() }).optional(),
 });
 
 export type State = Omit<z.infer<typeof stored>, "version">;
 
-const empty = (): State => ({ savedAt: 0, sessions: [], alerts: {}, agentsHeardAt: {} });
+const empty = (): State => ({ savedAt: 0, sessions: [], alerts: {}, grants: {}, agentsHeardAt: {} });
 
 /** Undefined if it is missing or cannot be used. */
 export const peekState = (file: string): State | undefined => stored.safeParse(parseJson(readText(file) ?? "")).data;

@@ -8,7 +8,7 @@ const ASKS = ["Needs permission: shop", "shop\nBash: npm test"];
 const QUIET_MS = 1200;
 
 async function desktop() {
-  const box = sandbox({ config: { alerts: { sound: false } } });
+  const box = sandbox({ config: { alerts: { sound: false, graceSeconds: 0.5 } } });
   const dunst = await startDunst(box);
   return { box, dunst, companion: await box.serve() };
 }
@@ -143,5 +143,36 @@ describeWith([...DUNST, "tmux"], "banners in dunst", () => {
     await box.agent("a").hook("PermissionRequest", BASH);
     await dunst.expectDisplayed(1);
     await eventually(() => expect(played()).toEqual([["--id", "message-new-instant"]]));
+  });
+
+  test("a burst makes one sound, the one that was chosen, and the text can be kept out", async () => {
+    const alerts = { graceSeconds: 0, showText: false, burstSeconds: 60 };
+    const box = sandbox({ config: { alerts, sounds: { waiting: "bell", finished: "none" } } });
+    const [dunst, played] = [await startDunst(box), box.standIn("canberra-gtk-play")];
+    await box.serve();
+    await box.agent("done").hook("Stop", { last_assistant_message: "SECRET" });
+    await dunst.expectDisplayed(1);
+    for (const agent of ["a", "b"].map((id) => box.agent(id))) {
+      await agent.hook("UserPromptSubmit", { prompt: "SECRET" });
+      await agent.hook("PermissionRequest", BASH);
+    }
+    await dunst.expectDisplayed(3);
+    await sleep(QUIET_MS);
+    expect(played()).toEqual([["--id", "bell"]]);
+    const asks = ["Needs permission: shop", "Needs permission"];
+    expect(await dunst.history()).toEqual([["Finished: shop", "Finished"], asks, asks]);
+  });
+
+  test("a pause outlasts a restart, and its end brings the alert", async () => {
+    const { box, dunst, companion } = await desktop();
+    expect((await box.beckon("pause", "2h")).stdout).toMatch(/^Alerts are paused for (2h 0m|1h 59m)/);
+    await end(companion);
+    await box.serve();
+    await box.agent("a").hook("PermissionRequest", BASH);
+    await sleep(QUIET_MS);
+    await dunst.expectDisplayed(0);
+    expect((await box.beckon("list")).stdout).toMatch(/^1 waiting[^]*Alerts are paused/);
+    await box.beckon("resume");
+    await dunst.expectDisplayed(1);
   });
 });

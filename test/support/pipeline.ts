@@ -1,9 +1,17 @@
 import { decide } from "../../companion/alerts/policy";
 import { createLedger } from "../../companion/sessions/ledger";
-import { DEFAULTS } from "../../companion/system/config";
+import { DEFAULTS } from "../../companion/system/keys";
+
+/** The recordings answer within a second or two. */
+export const BRISK = {
+  ...DEFAULTS,
+  "alerts.graceSeconds": 0.5,
+  "alerts.shortTurnSeconds": 0,
+  "alerts.remindSeconds": 0,
+};
 
 /** An adapter, the core and the alert policy, on a clock that the test moves. */
-export function pipeline(createAdapter, config = DEFAULTS) {
+export function pipeline(createAdapter, config = BRISK) {
   const ledger = createLedger();
   const adapter = createAdapter({
     sessions: ledger,
@@ -14,11 +22,22 @@ export function pipeline(createAdapter, config = DEFAULTS) {
   const alertsDue = new Map();
   const frames = [];
   const alerts = [];
+  const user = { inView: false, pausedUntil: undefined, looks: 0 };
   let now = 0;
 
   function consider(change) {
     const { id } = change.session;
-    const { memory, show, dueAt } = decide(memories.get(id) ?? { told: {}, up: false }, change, config, now);
+    const ask = (inView) =>
+      decide(memories.get(id) ?? { told: {}, up: false }, change, {
+        config,
+        now,
+        pausedUntil: user.pausedUntil,
+        inView,
+      });
+    const { look } = ask(undefined);
+    if (look) user.looks++;
+    const { memory, show, seen, dueAt } = ask(look ? user.inView : undefined);
+    if (seen) ledger.add([{ type: "viewed", session: id, source: "test", at: now }], now);
     memories.set(id, memory);
     alertsDue.set(id, dueAt ?? Infinity);
     if (show) alerts.push({ t: now, kind: show, row: change.row });
@@ -51,5 +70,5 @@ export function pipeline(createAdapter, config = DEFAULTS) {
   }
 
   const bannersUp = () => [...memories.values()].filter(({ up }) => up).length;
-  return { adapter, ledger, frames, alerts, runTo, feed, exit, bannersUp };
+  return { adapter, ledger, frames, alerts, runTo, feed, exit, bannersUp, user };
 }

@@ -1,6 +1,7 @@
 import { lstatSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DEFAULTS, readConfig, writeSetting } from "../../companion/system/config";
+import { readConfig, writeSetting } from "../../companion/system/config";
+import { DEFAULTS } from "../../companion/system/keys";
 import { eventually, read, sandbox, write } from "../support/sandbox";
 
 const fileWith = (config) => sandbox({ config }).paths.config;

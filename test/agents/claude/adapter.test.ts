@@ -1,13 +1,13 @@
 import { describeCall } from "../../../companion/agents/claude/tools";
 import { wasWrittenBy } from "../../../companion/agents/claude/pid-file";
 import { STALE_MS } from "../../../companion/sessions/judge";
-import { DEFAULTS } from "../../../companion/system/config";
+import { BRISK } from "../../support/pipeline";
 import { claudePipeline } from "./replay";
 
 const BASH = { tool_name: "Bash", tool_input: { command: "npm test" } };
 
 /** One second passes after each step, unless a step says otherwise. */
-function scenario(config = DEFAULTS) {
+function scenario(config = BRISK) {
   const run = claudePipeline(config);
   let t = 1_800_000_000_000;
   const pass = (ms = 1000) => run.runTo((t += ms));
@@ -168,7 +168,7 @@ test("a version that gives hooks no pid is matched to its pid file by session", 
 });
 
 test("headless runs are listed when the setting asks for them", () => {
-  const s = scenario({ ...DEFAULTS, "list.headless": true });
+  const s = scenario({ ...BRISK, "list.headless": true });
   s.hook("UserPromptSubmit", {}, { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" });
   expect(s.states()).toEqual(["running working 0"]);
 });

@@ -1,0 +1,71 @@
+import * as z from "zod";
+
+const onOff = (fallback: boolean, about: string) => z.boolean("true or false").default(fallback).describe(about);
+
+const seconds = (fallback: number, about: string) => {
+  const expected = "a number of seconds from 0 to 86400";
+  return z.number(expected).min(0, expected).max(86_400, expected).default(fallback).describe(about);
+};
+
+const sound = (about: string) => {
+  const expected = 'the name of a system sound, "default" or "none"';
+  return z
+    .string(expected)
+    .regex(/^\w[\w .-]{0,63}$/, expected)
+    .default("default")
+    .describe(about);
+};
+
+const TERMINALS = [
+  "auto",
+  "terminal",
+  "iterm2",
+  "ghostty",
+  "kitty",
+  "wezterm",
+  "alacritty",
+  "foot",
+  "gnome-terminal",
+  "konsole",
+  "xterm",
+] as const;
+const terminal = `one of ${TERMINALS.join(", ")}`;
+
+const port = "a port from 1024 to 65535, or 0";
+
+export const SETTINGS = {
+  "alerts.waiting": onOff(true, "Alert when a session starts waiting"),
+  "alerts.finished": onOff(true, "Alert when a turn finishes"),
+  "alerts.failed": onOff(true, "Alert when a turn fails"),
+  "alerts.sound": onOff(true, "Play a sound with each alert"),
+  "alerts.showText": onOff(true, "Put the title, the request and the reply in banners"),
+  "alerts.quietInView": onOff(true, "Raise no alert for the session that you are looking at"),
+  "alerts.awaySeconds": seconds(120, "With no input for this long, you are not looking"),
+  "alerts.graceSeconds": seconds(1.5, "How long a wait lasts before its alert"),
+  "alerts.remindSeconds": seconds(300, "Remind once of a wait this long; 0 for never"),
+  "alerts.shortTurnSeconds": seconds(3, "Raise no alert for a turn that finishes sooner"),
+  "alerts.burstSeconds": seconds(3, "Alerts within this time of a sound make no other"),
+  "sounds.waiting": sound("The sound of a wait, by its name in the system, or none"),
+  "sounds.finished": sound("The sound of a finished turn"),
+  "sounds.failed": sound("The sound of a failed turn"),
+  terminal: z
+    .string(terminal)
+    .toLowerCase()
+    .pipe(z.enum(TERMINALS, terminal))
+    .default("auto")
+    .describe("Where Open in Terminal opens"),
+  "menuBar.wake": onOff(true, "Refresh Raycast's menu bar at once, by deeplink"),
+  "list.headless": onOff(false, "Also list runs that have no terminal, such as `claude -p`"),
+  port: z
+    .int(port)
+    .refine((value) => value === 0 || (value >= 1024 && value <= 65535), port)
+    .default(0)
+    .describe("The WebSocket's port on 127.0.0.1; 0 picks a free one and keeps it"),
+};
+
+export const schema = z.object(SETTINGS);
+export type Config = z.infer<typeof schema>;
+export type Key = keyof Config;
+
+export const DEFAULTS: Config = schema.parse({});
+export const KEYS = Object.keys(SETTINGS) as Key[];
