@@ -5,8 +5,9 @@ import { getConfig, SETTINGS_HELP, setConfig } from "./commands/config";
 import { demo } from "./commands/demo";
 import { doctor } from "./commands/doctor";
 import { explain } from "./commands/explain";
-import { focus, next } from "./commands/focus";
+import { focus, next, open } from "./commands/focus";
 import { list } from "./commands/list";
+import { pause, resume } from "./commands/pause";
 import { report } from "./commands/report";
 import { serve } from "./commands/serve";
 import { setup } from "./commands/setup";
@@ -14,6 +15,7 @@ import { start, stop } from "./commands/start";
 import { uninstall } from "./commands/uninstall";
 import { watch } from "./commands/watch";
 import { welcome } from "./commands/welcome";
+import { walkthrough } from "./walkthrough";
 
 const SESSION = "its id, or the start of it, from `beckon list`";
 
@@ -46,6 +48,18 @@ program
   .option("--json", "print how far the jump got")
   .addOption(new Option("--from-banner").hideHelp())
   .action(focus);
+program
+  .command("open")
+  .description("Jump to a session, or attach it in a new terminal if it has none")
+  .argument("<session>", SESSION)
+  .option("--json", "print how far it got")
+  .action(open);
+program
+  .command("pause")
+  .description("Pause alerts; the count goes on")
+  .argument("[duration]", "such as 90s, 30m or 2h", "1h")
+  .action(pause);
+program.command("resume").description("End a pause").action(resume);
 program
   .command("explain")
   .description("Show the evidence behind a session's state")
@@ -82,7 +96,10 @@ program
   .description("Say what is wrong, and how to mend it")
   .option("--json", "print the findings as JSON")
   .option("--test-alert", "also send a notification")
-  .action(doctor);
+  .addOption(new Option("--walkthrough", "lead through a test wait in this terminal").conflicts(["json", "testAlert"]))
+  .action((options: { walkthrough?: boolean; json?: boolean }) =>
+    options.walkthrough ? walkthrough() : doctor(options),
+  );
 const config = program
   .command("config")
   .description("Read or change settings; no restart is needed")

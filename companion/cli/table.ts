@@ -2,7 +2,14 @@ import Table from "cli-table3";
 import type { Row, Snapshot } from "../../shared/protocol";
 import { tally } from "../../shared/sessions";
 import { excerpt } from "../../shared/text";
-import { describeActivity, describeDuration, describePlace, describeReason, STATE_NAMES } from "../../shared/wording";
+import {
+  describeActivity,
+  describeDuration,
+  describePause,
+  describePlace,
+  describeReason,
+  STATE_NAMES,
+} from "../../shared/wording";
 import { colours } from "./output";
 
 const GAP = 2;
@@ -15,9 +22,13 @@ const BORDERS =
 
 const PAINT = { waiting: colours.red, idle: colours.green, running: colours.blue, stale: colours.dim };
 
-export function drawSnapshot({ sessions, problems }: Snapshot, columns = process.stdout.columns || Infinity): string {
+export function drawSnapshot(
+  { sessions, problems, pausedUntil }: Snapshot,
+  columns = process.stdout.columns || Infinity,
+): string {
   const { waiting, unseen } = tally(sessions);
-  const warnings = problems.map(({ message, remedy }) => colours.yellow(excerpt(`! ${message} ${remedy}`, 500)));
+  const notes = [describePause(pausedUntil), ...problems.map(({ message, remedy }) => `! ${message} ${remedy}`)];
+  const warnings = notes.flatMap((note) => (note ? [colours.yellow(excerpt(note, 500))] : []));
   if (!sessions.length) return ["No sessions. Start an agent, and it appears here.", ...warnings].join("\n");
 
   const cells = sessions.map((row) => toCells(row, shortId(row, sessions)));

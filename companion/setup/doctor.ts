@@ -3,9 +3,10 @@ import { withClient } from "../../shared/client";
 import { toProblem } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Problem, Result } from "../../shared/protocol";
-import { describeDuration } from "../../shared/wording";
+import { describeDuration, describePause } from "../../shared/wording";
 import { ANY_AGENT } from "../agents/index";
-import { KEYS, readConfig } from "../system/config";
+import { readConfig } from "../system/config";
+import { KEYS } from "../system/keys";
 import { tilde } from "../system/files";
 import { RELEASE } from "../system/release";
 import { findProgram } from "../system/run";
@@ -48,6 +49,7 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
     companion: () => companion.then(({ status, problems }) => checkCompanion(status, problems)),
     service: () => checkService(paths),
     agents: () => checkAgents(paths, status),
+    sessions: () => (status ? checkSessions(paths) : []),
     notifications: checkNotifications,
     raycast: () => checkRaycast(status),
   };
@@ -125,6 +127,26 @@ async function checkConnection({ agent: { label, installer }, ...site }: Connect
     return [problem(toProblem(error))];
   }
 }
+
+/** How far a jump to each would get. */
+const checkSessions = (paths: Paths): Promise<Draft[]> =>
+  withClient(paths.socket, async ({ snapshot, request }) => {
+    const drafts = snapshot.sessions.map(async ({ id, title }) => {
+      const { reached, reason, obstacle, command } = await request("reach", { session: id });
+      if (reached === "none")
+        return note(
+          `A jump to ${title} would get nowhere: ${reason}.`,
+          command && `\`beckon open ${id}\` attaches it.`,
+        );
+      return (obstacle ? note : ok)(`A jump to ${title} would reach the ${reached}: ${reason}.`);
+    });
+    // One may have ended meanwhile.
+    const found = (await Promise.allSettled(drafts)).flatMap((each) =>
+      each.status === "fulfilled" ? [each.value] : [],
+    );
+    const paused = describePause(snapshot.pausedUntil);
+    return paused ? [...found, note(`${paused}.`, "`beckon resume` ends that.")] : found;
+  });
 
 function checkNotifications(): Draft[] {
   if (process.platform === "darwin" || findProgram("notify-send")) return [];

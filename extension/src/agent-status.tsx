@@ -11,6 +11,7 @@ import { useEffect } from "react";
 import { NOT_RUNNING, toProblem } from "../../shared/errors";
 import type { Problem } from "../../shared/protocol";
 import { tally, type Tally } from "../../shared/sessions";
+import { MenuPause } from "./components/menu-pause";
 import { MenuSessions } from "./components/menu-sessions";
 import { useOneSnapshot } from "./hooks/use-one-snapshot";
 import { startCompanion } from "./lib/companion";
@@ -53,6 +54,7 @@ export default function AgentStatus() {
           title="Show Waiting Agents"
           onAction={withHud(() => launchCommand({ name: "show-waiting-agents", type: LaunchType.UserInitiated }))}
         />
+        {snapshot && <MenuPause pausedUntil={snapshot.pausedUntil} onChange={revalidate} />}
         <MenuBarExtra.Item icon={Icon.Gear} title="Configure Command" onAction={openCommandPreferences} />
       </MenuBarExtra.Section>
     </MenuBarExtra>

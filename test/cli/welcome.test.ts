@@ -21,9 +21,10 @@ describeWith(["tmux"], "the first run on a terminal", () => {
     const box = sandbox();
     box.agent("a").status("waiting");
     const screen = await terminal(box, [BECKON, "welcome"]);
-    for (const question of ["Go ahead?", "on your PATH?", "Show the live list?"]) {
+    const answers = { "Go ahead?": "y", "on your PATH?": "y", "Try a test wait now": "n", "Show the live list?": "y" };
+    for (const [question, answer] of Object.entries(answers)) {
       await screen.shows(question);
-      await screen.press("Enter");
+      await screen.press(answer, "Enter");
     }
     await screen.shows(/^1 waiting/);
   });

@@ -67,6 +67,16 @@ test("the companion's problems are in the menu, even one that would be hidden", 
   expect(titles).toContainEqual(expect.stringContaining("config.json is not valid JSON"));
 });
 
+test("alerts can be paused and resumed", async () => {
+  const box = sandbox();
+  await box.serve();
+  const items = await menu(box);
+  await choose(items, "For 15 Minutes");
+  expect(((await box.snapshot()).pausedUntil - Date.now()) / 60_000).toBeCloseTo(15, 0);
+  await eventually(() => choose(items, "Resume Alerts"));
+  expect((await box.snapshot()).pausedUntil).toBeUndefined();
+});
+
 describeWith(["pgrep"], "waking the menu bar", () => {
   test("uses the deeplink that it registered, only while Raycast runs and the setting is on", async () => {
     const box = sandbox();

@@ -1,7 +1,7 @@
 import { describeWith } from "../support/needs";
 import { choose, load, open } from "../support/raycast";
 import { Clipboard, showHUD } from "../support/raycast-api";
-import { sandbox } from "../support/sandbox";
+import { eventually, sandbox } from "../support/sandbox";
 import { tmuxServer } from "../support/tmux";
 
 const pressHotkey = (box) => load("jump-to-waiting-agent", box)();
@@ -37,10 +37,20 @@ describeWith(["tmux"], "jumping from Raycast", () => {
     expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^Jumped to shop: tmux pane work:0\.0/)]]);
   });
 
+  test("Open in Terminal is offered for a detached session, and runs the command that attaches", async () => {
+    const { box, pane } = await waitInTmux();
+    const opened = box.standIn(process.platform === "darwin" ? "osascript" : "x-terminal-emulator");
+    const { root } = await open("show-waiting-agents", box);
+    await eventually(() => choose(root, "Open in Terminal"));
+    expect(opened().map((args) => args.at(-1))).toEqual([expect.stringContaining(`attach -t ${pane.id}`)]);
+  });
+
   test("for a detached session, the command that attaches is copied", async () => {
     const { box, server, pane } = await waitInTmux();
     await pressHotkey(box);
     expect(Clipboard.copy.mock.calls).toEqual([[`tmux -S '${server.socket}' attach -t ${pane.id}`]]);
-    expect(showHUD.mock.calls).toEqual([[expect.stringContaining("no terminal is attached. Copied the command")]]);
+    expect(showHUD.mock.calls).toEqual([
+      [expect.stringContaining("attached to tmux pane work:0.0. Copied the command")],
+    ]);
   });
 });

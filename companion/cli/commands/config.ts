@@ -1,10 +1,11 @@
 import { beckonPaths } from "../../../shared/paths";
-import { DEFAULTS, KEYS, readConfig, SETTINGS, toKey, writeSetting } from "../../system/config";
+import { readConfig, toKey, writeSetting } from "../../system/config";
+import { DEFAULTS, KEYS, SETTINGS } from "../../system/keys";
 import { print } from "../output";
 
 export const SETTINGS_HELP = [
   "\nSettings, with their defaults:",
-  ...KEYS.map((key) => `  ${key.padEnd(17)}${String(DEFAULTS[key]).padEnd(7)}${SETTINGS[key].description}`),
+  ...KEYS.map((key) => `  ${key.padEnd(25)}${String(DEFAULTS[key]).padEnd(9)}${SETTINGS[key].description}`),
 ].join("\n");
 
 export function getConfig(name?: string): void {

@@ -15,6 +15,13 @@ export async function focus(
   });
 }
 
+export async function open(name: string, { json }: { json?: boolean }): Promise<void> {
+  await withClient(beckonPaths().socket, async ({ request }) => {
+    const { session } = await request("explain", { session: name });
+    report(await request("open", { session: session.id }), session.title, json);
+  });
+}
+
 export async function next({ json }: { json?: boolean }): Promise<void> {
   const outcome = await withClient(beckonPaths().socket, (client) => client.request("next", {}));
   if (outcome.session) report(outcome, outcome.session.title, json);

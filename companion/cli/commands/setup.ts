@@ -10,9 +10,10 @@ import { findRaycast } from "../../setup/raycast";
 import { readRecord, writeRecord } from "../../setup/record";
 import { loginService } from "../../setup/service";
 import { tilde, writeAtomically } from "../../system/files";
-import { print } from "../output";
+import { confirm, print } from "../output";
 import { agreeTo, carryOut, type Step } from "../plan";
 import { connectRaycast } from "../raycast-steps";
+import { walkthrough } from "../walkthrough";
 
 interface Options {
   yes?: boolean;
@@ -44,7 +45,12 @@ export async function setup({ yes, dryRun, service, ...asked }: Options): Promis
   print();
   for (const { installer } of new Set(connections.map(({ agent }) => agent))) print(installer.afterInstall);
   if (!connections.length) print(`No agent was found. Install ${ANY_AGENT}, then run setup again.`);
-  if (service) return print("`beckon list` shows your sessions, and `beckon doctor` checks the whole.");
+  if (service) {
+    const offer = "Try a test wait now, so that each permission is asked for while you watch?";
+    if (yes) print("`beckon doctor --walkthrough` tries a test wait, and has each permission asked for.");
+    else if (await confirm(offer, true)) await walkthrough();
+    return print("`beckon list` shows your sessions, and `beckon doctor` checks the whole.");
+  }
   const running = await companionStatus(paths);
   print(
     running

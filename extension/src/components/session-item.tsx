@@ -10,6 +10,7 @@ import {
 import { ask } from "../lib/companion";
 import { jumpTo, withToast } from "../lib/feedback";
 import { rowIcon } from "../lib/icons";
+import { OpenInTerminal } from "./open-in-terminal";
 import { SessionDetail } from "./session-detail";
 
 interface Props {
@@ -32,16 +33,17 @@ export function SessionItem({ row, now, isSelected, showsDetail, onToggleDetail 
       keywords={[...new Set([row.branch ?? "", ...searchable.split(/[\s/():]+/)])].filter(Boolean)}
       accessories={showsDetail ? [time] : [{ text: describePlace(row) }, { tag: describeReason(row) }, time]}
       detail={showsDetail && isSelected ? <SessionDetail row={row} /> : undefined}
-      actions={<SessionActions row={row} onToggleDetail={onToggleDetail} />}
+      actions={<SessionActions row={row} isSelected={isSelected} onToggleDetail={onToggleDetail} />}
     />
   );
 }
 
-function SessionActions({ row, onToggleDetail }: Pick<Props, "row" | "onToggleDetail">) {
+function SessionActions({ row, isSelected, onToggleDetail }: Pick<Props, "row" | "isSelected" | "onToggleDetail">) {
   const { id: session, muted, unseen, cwd, resumeCommand } = row;
   return (
     <ActionPanel>
       <Action icon={Icon.Terminal} title="Jump to Session" onAction={withToast(() => jumpTo(row))} />
+      {isSelected && <OpenInTerminal row={row} />}
       <ActionPanel.Section>
         <Action
           icon={Icon.Sidebar}

@@ -1,0 +1,125 @@
+import { release } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { withClient, type Client } from "../../shared/client";
+import { BeckonError, toProblem } from "../../shared/errors";
+import { beckonPaths } from "../../shared/paths";
+import type { Jump } from "../../shared/protocol";
+import { tally } from "../../shared/sessions";
+import { reveal } from "../../shared/text";
+import { rowId } from "../agents/agent";
+import { becomesTrue } from "../system/poll";
+import { RELEASE } from "../system/release";
+import { report } from "./commands/report";
+import { colours, confirm, isInteractive, print } from "./output";
+
+const TEST = {
+  agent: "walkthrough",
+  id: `${process.pid}`,
+  title: "Beckon walkthrough (a test)",
+  pid: `${process.pid}`,
+};
+const SESSION = rowId(TEST.agent, TEST.id);
+
+const CLICK_MS = 45_000;
+const SWITCH_MS = 5000;
+
+type Findings = Map<string, { ok: boolean; detail?: string }>;
+
+/** Leads through one test wait. The companion makes every call, so that it is the one that macOS asks about. */
+export async function walkthrough(): Promise<void> {
+  if (!isInteractive()) {
+    throw new BeckonError(
+      "no-terminal",
+      "The walkthrough needs a terminal.",
+      "Run it in the one that your agents run in.",
+    );
+  }
+  await withClient(beckonPaths().socket, async (client) => {
+    const findings: Findings = new Map();
+    print("This makes a test wait in this terminal. If your system asks for a permission, allow it.");
+    for (const step of [count, click, jump, withdrawal]) await step(client, findings);
+    await printReport(client, findings);
+  });
+}
+
+const heading = (text: string) => print(`\n${colours.bold(text)}`);
+const beginWait = () => report("waiting", { ...TEST, message: "This is a test. Click to jump back." });
+const describe = ({ reached, confirmed, reason }: Jump) =>
+  `reached ${reached}${confirmed ? "" : ", unconfirmed"}: ${reason}`;
+
+async function count(client: Client, findings: Findings) {
+  heading("1/4 The count");
+  await beginWait();
+  const isListed = await becomesTrue(async () => client.snapshot.sessions.some(({ id }) => id === SESSION), 3000);
+  const { waiting } = tally(client.snapshot.sessions);
+  const hasMenuBar = (await client.request("status", {})).menuBar.heardAt !== undefined;
+  if (!hasMenuBar)
+    print(`The companion counts ${waiting} waiting. Raycast's menu bar has never called, so it is left out.`);
+  const isShown = !hasMenuBar || (await confirm(`Does the menu bar show ${waiting}?`, true));
+  findings.set("Count", { ok: isListed && isShown, detail: hasMenuBar ? undefined : "no menu bar" });
+}
+
+async function click({ request }: Client, findings: Findings) {
+  heading("2/4 The banner, and a click on it");
+  await request("testAlert", { session: SESSION });
+  const isSeen = await confirm("Did a banner appear? Leave it there.", true);
+  findings.set("Banner", { ok: isSeen });
+  if (!isSeen) return;
+
+  print("Switch to another tab or window, then click the banner (in dunst, with the middle button).");
+  const lastJump = async () => (await request("reach", { session: SESSION })).lastJump;
+  const isClicked = await becomesTrue(async () => !!(await lastJump())?.fromBanner, CLICK_MS, 500);
+  findings.set("Click", { ok: isClicked, detail: isClicked ? undefined : "none reached the companion" });
+}
+
+async function jump({ request }: Client, findings: Findings) {
+  heading("3/4 The jump");
+  let outcome: Jump | undefined = (await request("reach", { session: SESSION })).lastJump;
+  if (!outcome) {
+    print(`Switch to another tab or window. Beckon jumps back in ${SWITCH_MS / 1000} seconds.`);
+    await sleep(SWITCH_MS);
+    outcome = await request("focus", { session: SESSION });
+  }
+  print(`Beckon ${reveal(describe(outcome))}.`);
+  const hasLanded = outcome.reached !== "none" && (await confirm("Did it bring you back here?", true));
+  findings.set("Jump", { ok: hasLanded, detail: describe(outcome) });
+  const { inView } = await request("reach", { session: SESSION, checkView: true });
+  findings.set("Quiet", {
+    ok: true,
+    detail: inView
+      ? "this session is seen to be in view"
+      : "Beckon cannot tell that this is in view, so it always alerts",
+  });
+}
+
+async function withdrawal({ request }: Client, findings: Findings) {
+  heading("4/4 The withdrawal");
+  const hasBanners = findings.get("Banner")?.ok;
+  if (hasBanners) {
+    print("Another banner appears. In a moment the wait ends, and it should go by itself.");
+    await request("testAlert", { session: SESSION });
+    await sleep(3000);
+  }
+  await report("ended", TEST);
+  if (hasBanners) findings.set("Withdrawal", { ok: await confirm("Did it go?", true) });
+}
+
+async function printReport({ snapshot, request }: Client, findings: Findings) {
+  const companion = await request("status", {}).then(
+    ({ release, node }) => `${release} on Node ${node}`,
+    (error) => toProblem(error).message,
+  );
+  heading("Report, to paste into a bug");
+  print(`Beckon ${RELEASE}, companion ${companion}, ${process.platform} ${release()} ${process.arch}`);
+  print(
+    reveal(
+      `Terminal: ${[process.env.TERM_PROGRAM, process.env.TERM_PROGRAM_VERSION, process.env.TERM].filter(Boolean).join(" ")}`,
+    ),
+  );
+  for (const [name, { ok, detail }] of findings)
+    print(reveal(`${name}: ${ok ? "ok" : "FAILED"}${detail ? ` (${detail})` : ""}`));
+  for (const { message, remedy } of snapshot.problems) print(reveal(`Problem: ${message} ${remedy}`));
+  if (!findings.get("Banner")?.ok)
+    print("With no banner, check Do Not Disturb and the system's notification settings.");
+  if ([...findings.values()].some(({ ok }) => !ok)) process.exitCode = 1;
+}
