@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { BeckonError, toProblem } from "../shared/errors";
 import type { Paths } from "../shared/paths";
 import { PROTOCOL_VERSION } from "../shared/protocol";
@@ -37,6 +38,8 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
 
   const stopping = new AbortController();
   const { signal } = stopping;
+  // Every watcher and timer listens to it.
+  setMaxListeners(0, signal);
   let audience: Clients | undefined = undefined;
   let onConfig = () => {};
   const problems = createProblems(log, () => audience?.broadcast());

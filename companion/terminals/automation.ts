@@ -30,12 +30,17 @@ ${body}
 end tell
 end run`;
 
-/** macOS gives its permission to one Node program, and forgets it when that is upgraded or moved. */
-const thisNode = () => `${process.version} ${realpathSync(process.execPath)}`;
+/** macOS gives its permission to one Node program, or to the application that started it, and to no later one. */
+const thisNode = () =>
+  [process.version, realpathSync(process.execPath), process.env.__CFBundleIdentifier].join(" ").trim();
+
+/** A script that hangs may be hanging on the prompt, so background checks leave its application alone for a while. */
+const REST_MS = 60_000;
 
 export function createAutomation(stored: Grants, onChange: (problem?: Problem) => void) {
   const node = thisNode();
   let grants = stored;
+  const hungAt = new Map<string, number>();
   const isGranted = ({ name }: App) => grants[name] === node;
 
   function problem(): Problem | undefined {
@@ -43,13 +48,13 @@ export function createAutomation(stored: Grants, onChange: (problem?: Problem) =
     if (!lost.length) return undefined;
     return {
       code: "grants-lost",
-      message: `Node has changed, so macOS no longer lets Beckon control ${lost.join(", ")}. Until it does, the session in view alerts too.`,
+      message: `Node, or what starts it, has changed, so macOS no longer lets Beckon control ${lost.join(", ")}. Until it does, the session in view alerts too.`,
       remedy: "Run `beckon doctor --walkthrough` there, or allow it at the next jump.",
     };
   }
 
   function note({ name }: App, granted: boolean) {
-    const kept = Object.entries(grants).filter(([other, by]) => other !== name && by === node);
+    const kept = Object.entries(grants).filter(([other]) => other !== name);
     grants = Object.fromEntries(granted ? [...kept, [name, node]] : kept);
     onChange(problem());
   }
@@ -59,13 +64,14 @@ export function createAutomation(stored: Grants, onChange: (problem?: Problem) =
       timeoutMs: isGranted(app) ? undefined : PROMPT_MS,
     });
     if (outcome.ok) {
+      hungAt.delete(app.name);
       if (!isGranted(app)) note(app, true);
       return { ok: true, stdout: outcome.stdout.replace(/\n$/, "") };
     }
     const isRefused = /\(-174[34]\)/.test(outcome.error);
-    // A script that hangs may be hanging on the prompt.
     const hung = outcome.error.endsWith("in time");
-    if (isGranted(app) && (isRefused || hung)) note(app, false);
+    if (hung) hungAt.set(app.name, Date.now());
+    if (isRefused && app.name in grants) note(app, false);
     if (isRefused) return { ok: false, error: refusal(app) };
     if (hung)
       return { ok: false, error: `${app.name} did not answer; macOS may be asking whether node may control it` };
@@ -75,7 +81,8 @@ export function createAutomation(stored: Grants, onChange: (problem?: Problem) =
   const automation: Automation = {
     tell,
     async peek(app, script, ...args) {
-      const outcome = isGranted(app) ? await tell(app, script, ...args) : undefined;
+      const isResting = Date.now() - (hungAt.get(app.name) ?? 0) < REST_MS;
+      const outcome = isGranted(app) && !isResting ? await tell(app, script, ...args) : undefined;
       return outcome?.ok ? outcome.stdout : undefined;
     },
     caveat: (app) => (isGranted(app) ? undefined : `macOS has yet to let Beckon control ${app.name}`),

@@ -25,7 +25,7 @@ export async function surround(place: Place, automation: Automation): Promise<Su
 
   const pane = await first(multiplexers, place);
   // A terminal that was started from a pane descends from it and has its variables, but has a window of its own.
-  const muxAt = place.lineage.findIndex(({ command }) => /(^|\/)(tmux|zellij)[^/]*$/.test(command));
+  const muxAt = place.lineage.findIndex(({ command }, i) => i > 0 && /(^|\/)(tmux|zellij)[^/]*$/.test(command));
   const ownerAt = place.owner ? place.lineage.indexOf(place.owner) : Infinity;
   if (pane && ownerAt >= muxAt) return { pane };
 
@@ -33,7 +33,8 @@ export async function surround(place: Place, automation: Automation): Promise<Su
   const tab = await first(terminals, own);
   const known = tab && "window" in tab && tab.window ? { WINDOWID: tab.window } : undefined;
   const window = await first(desktops, { ...own, env: { ...own.env, ...known } });
-  return pane && !(window && "reach" in window) ? { pane } : { tab, window };
+  // With no window, it is inside some program in the pane, which may be hiding it.
+  return pane && !(window && "reach" in window) ? { pane: { ...pane, viewers: pane.viewers && [] } } : { tab, window };
 }
 
 /** Every level between a session and the screen, innermost first, as things stand now: panes move, and clients change. */

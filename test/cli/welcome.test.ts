@@ -9,8 +9,8 @@ import { terminal } from "../support/tmux";
 test("with no terminal, the first run lists once, changes no agent's files and leaves nothing running", async () => {
   const box = sandbox();
   box.agent("a").status("waiting");
-  const { code, stdout } = await box.beckon("welcome");
-  expect(code).toBe(0);
+  const { code, stdout, stderr } = await box.beckon("welcome");
+  expect([code, stderr]).toEqual([0, ""]);
   expect(stdout).toMatch(/^1 waiting\n[^]*no agent was connected/);
   expect(readdirSync(join(box.home, ".claude"))).toEqual(["sessions"]);
   expect((await box.beckon("list")).code).toBe(3);

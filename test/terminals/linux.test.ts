@@ -45,7 +45,7 @@ test("a background session says that it has no terminal, and how to open it", as
   );
 });
 
-describeWith([...DUNST, ...WINDOWS, "tmux", "xprintidle"], "xterm on X11", () => {
+describeWith([...DUNST, ...WINDOWS, "tmux", "xprintidle", "script"], "xterm on X11", () => {
   test("has its window raised, and is quiet only while it is in front", async () => {
     const { box, dunst, xterm, active, raise } = await desktop();
     const [own, other] = [await xterm(), await xterm()];
@@ -104,6 +104,41 @@ describeWith([...DUNST, ...WINDOWS, "tmux", "xprintidle"], "xterm on X11", () =>
     expect(await isInView(box, agent)).toBe(true);
     await server.tmux("select-window", "-t", "agents:0");
     expect(await isInView(box, agent)).toBe(false);
+  });
+
+  test("a pane is not in view behind a chooser, or with its client suspended", async () => {
+    const { box, xterm } = await desktop();
+    const server = tmuxServer(box);
+    const pane = await server.pane(["new-session", "-s", "main"]);
+    await xterm(["sh", "-mc", `${shellCommand(...server.attachCommand("main"))}; exec sleep 600`]);
+    const agent = await agentIn(box, pane);
+    await eventually(async () => expect(await isInView(box, agent)).toBe(true));
+    await server.tmux("choose-tree", "-t", pane.id);
+    expect(await isInView(box, agent)).toBe(false);
+    await server.tmux("send-keys", "-t", pane.id, "q");
+    await server.tmux("suspend-client");
+    expect([await isInView(box, agent), (await agent.jump()).reached]).toEqual([false, "none"]);
+  });
+
+  test("tmux inside tmux is followed outwards, though TMUX was emptied for it", async () => {
+    const { box, xterm } = await desktop();
+    const [inner, outer] = [tmuxServer(box, "inner"), tmuxServer(box, "outer")];
+    const agent = await agentIn(box, await inner.pane(["new-session", "-s", "in"]));
+    await outer.pane(["new-session", "-s", "out"], `TMUX= ${shellCommand(...inner.attachCommand("in"))}; :`);
+    await xterm(outer.attachCommand("out"));
+    await eventually(async () =>
+      expect((await agent.jump()).reason).toBe("tmux pane in:0.0 in tmux pane out:0.0 in xterm"),
+    );
+  });
+
+  test("behind a program that has terminals of its own, it is raised but never taken to be in view", async () => {
+    const { box, opens } = await desktop();
+    copyFileSync(findOnPath("script"), join(box.bin, "screen"));
+    const own = await opens((args) =>
+      box.background("xterm", ["-e", "screen", "-qc", `exec ${shellCommand(...args)}`, "/dev/null"]),
+    );
+    const agent = await agentIn(box, own);
+    expect([(await agent.jump()).reached, await isInView(box, agent)]).toEqual(["window", false]);
   });
 
   test("one that was only started from a pane is raised itself", async () => {

@@ -42,10 +42,20 @@ describe("Terminal.app", () => {
     expect([m.scripts(), m.opened()]).toEqual([[], []]);
   });
 
+  test("one slow reply costs neither the grant nor another application's notice", async () => {
+    const m = mac(TERMINAL, { replies: { ...replies, "front window": "exec sleep 9" }, grants: { iTerm2: "old" } });
+    await m.jump();
+    expect(await m.isInView()).toBe(false);
+    expect([Object.keys(m.automation.grants()), m.automation.problem().message]).toEqual([
+      ["iTerm2", "Terminal"],
+      expect.stringContaining("control iTerm2."),
+    ]);
+  });
+
   test("after a change of Node it is not scripted either, and that is said until a jump is allowed again", async () => {
     const m = mac(TERMINAL, { replies, grants: { Terminal: "v20.0.0 /old/node" } });
     expect(m.automation.problem().message).toMatch(
-      /^Node has changed, so macOS no longer lets Beckon control Terminal/,
+      /^Node, or what starts it, has changed, so macOS no longer lets Beckon control Terminal/,
     );
     expect([await m.isInView(), m.scripts()]).toEqual([false, []]);
     await m.jump();
@@ -79,7 +89,7 @@ describe("iTerm2", () => {
     "B\t/dev/ttys003\tgateway\t",
     "C\tmissing value\tclient\t7",
   ];
-  const replies = { "select s": say("found"), "current session": say(sessions[1]), repeat: say(sessions.join("\n")) };
+  const replies = { "select s": say("found"), "current session": say("B"), repeat: say(sessions.join("\n")) };
 
   test("selects the session with the agent's tty", async () => {
     const m = mac(SERVER, { env, replies });
@@ -149,6 +159,11 @@ describe("Ghostty", () => {
     const m = mac(GHOSTTY, { replies: { ...NO_TTY, ...list(...titles) } });
     await m.jump();
     expect(focused(m)).toEqual([id]);
+  });
+
+  test("the only one in the folder may be a plain shell, so it is neither confirmed nor taken to be in view", async () => {
+    const m = mac(GHOSTTY, { tty: "ttys999", replies: { ...NO_TTY, ...list("~/shop"), "front window": say("T0") } });
+    expect([(await m.jump()).confirmed, await m.isInView()]).toEqual([false, false]);
   });
 
   test("then by a marker on the tty, which it takes back and remembers", async () => {

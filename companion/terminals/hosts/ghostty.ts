@@ -50,34 +50,33 @@ export const ghostty: Host = {
           : { ok: false, error: `reaching a tab needs Ghostty 1.3 with macos-applescript on (${listed.error})` };
       const surfaces = parseTable(FIELDS, listed.stdout);
       const ttys = await automation.peek(APP, TTYS);
-      const id =
-        (await identify(place, surfaces, ttys)) ??
-        (ttys === undefined ? await mark(place, surfaces, automation) : undefined);
-      return id
-        ? attempt(await automation.tell(APP, FOCUS, id))
-        : { ok: false, error: "Beckon cannot tell which tab of Ghostty it is in" };
+      const { id, likely } = await identify(place, surfaces, ttys);
+      const sure = id ?? (ttys === undefined ? await mark(place, surfaces, automation) : undefined);
+      const target = sure ?? likely;
+      if (!target) return { ok: false, error: "Beckon cannot tell which tab of Ghostty it is in" };
+      return attempt(await automation.tell(APP, FOCUS, target), !!sure);
     }
 
     async function isInFront() {
       const [front, listed, ttys] = await Promise.all(
         [FRONT, LIST, TTYS].map((script) => automation.peek(APP, script)),
       );
-      return !!front && front === (await identify(place, parseTable(FIELDS, listed ?? ""), ttys));
+      return !!front && front === (await identify(place, parseTable(FIELDS, listed ?? ""), ttys)).id;
     }
 
     return { reach: "pane", name: "its tab in Ghostty", caveat: automation.caveat(APP), focus, isInFront };
   },
 };
 
-/** By tty where the version has it; otherwise by folder, and among several there by title. */
+/** By tty where the version has it; otherwise by folder and title. The only one in the folder may be a plain shell. */
 async function identify(
   { tty = "", lineage: [own], cwd, title }: Place,
   surfaces: Surface[],
   ttys?: string,
-): Promise<string | undefined> {
-  if (tty && ttys !== undefined) return parseTable(["id", "tty"], ttys).find((each) => each.tty === tty)?.id;
+): Promise<{ id?: string; likely?: string }> {
+  if (tty && ttys !== undefined) return { id: parseTable(["id", "tty"], ttys).find((each) => each.tty === tty)?.id };
   const last = marked.get(tty);
-  if (last?.pid === own?.pid && surfaces.some(({ id }) => id === last?.id)) return last?.id;
+  if (last?.pid === own?.pid && surfaces.some(({ id }) => id === last?.id)) return { id: last?.id };
 
   const folder = (own && (await processTable.cwd(own.pid))) ?? cwd;
   const here = surfaces.filter((surface) => surface.folder === folder);
@@ -85,7 +84,7 @@ async function identify(
   const isTitled = (surface: Surface) =>
     title !== basename(folder ?? "") &&
     surface.title.split(" | ").some((part) => part === title || part.replace(/^\S /u, "") === title);
-  return (only(here) ?? only(here.filter(isTitled)))?.id;
+  return { id: only(here.filter(isTitled))?.id, likely: only(here)?.id };
 }
 
 /** Reports a made-up working directory on the tty, sees which terminal takes it, and puts the true one back. */

@@ -24,10 +24,7 @@ end repeat
 end repeat`;
 
 const LIST = wrap(APP, `set found to ""\n${forEachSession(DESCRIBE)}\nreturn found`);
-const FRONT = wrap(
-  APP,
-  `set found to ""\nset s to current session of current tab of current window\n${DESCRIBE}\nreturn found`,
-);
+const FRONT = wrap(APP, "return unique ID of current session of current tab of current window");
 // The window goes last: selecting it changes the order that `w` is an index into.
 const SELECT = wrap(
   APP,
@@ -78,7 +75,10 @@ export const iterm2: Host = {
       name: "its tab in iTerm2",
       caveat: automation.caveat(APP),
       focus,
-      isInFront: async () => !!pick(await automation.peek(APP, FRONT)),
+      async isInFront() {
+        const session = pick(await automation.peek(APP, LIST));
+        return !!session && session.id === (await automation.peek(APP, FRONT));
+      },
     };
   },
 };

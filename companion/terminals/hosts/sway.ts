@@ -19,7 +19,7 @@ function flatten(tree: unknown): z.infer<typeof node>[] {
 
 /** Any terminal on sway: the window of the nearest ancestor that has one. */
 export const sway: Host = {
-  async find({ lineage, env: { SWAYSOCK, PATH = "" } }) {
+  async find({ lineage, owner: terminal, env: { SWAYSOCK, PATH = "" } }) {
     if (!SWAYSOCK?.startsWith("/")) return undefined;
     const swaymsg = (...args: string[]) => run("swaymsg", ["--socket", SWAYSOCK, ...args], { env: { PATH } });
     const tree = await swaymsg("--raw", "--type", "get_tree");
@@ -33,7 +33,7 @@ export const sway: Host = {
     return {
       reach: "window",
       name,
-      isWhole: hasNoTabs(owner.command),
+      isWhole: owner === terminal && hasNoTabs(owner.command),
       focus: async () => attempt(await swaymsg(`[con_id=${window.id}] focus`)),
       isInFront: async () => window.focused,
     };

@@ -1,4 +1,5 @@
 import { excerpt, shellCommand } from "../../../shared/text";
+import { processTable } from "../../system/processes";
 import { run, type Outcome } from "../../system/run";
 import { parseTable, type Host, type Level } from "../host";
 import type { Place, Subject } from "../place";
@@ -19,6 +20,8 @@ const CLIENT_FIELDS = [
   "client_pid",
   "client_activity",
   "client_control_mode",
+  "client_flags",
+  "pane_mode",
   "session_id",
   "pane_id",
 ] as const;
@@ -46,7 +49,7 @@ export function serverOf({ env }: Place): Server | undefined {
 
 export const tmux: Host = {
   async find(place) {
-    const server = serverOf(place);
+    const server = serverOf(place) ?? (await serverAbove(place));
     if (!server) return undefined;
     const listing = await server.tmux("list-panes", "-a", "-F", format(PANE_FIELDS));
     const links = listing.ok ? findPane(parseTable(PANE_FIELDS, listing.stdout), place, server.serverPid) : [];
@@ -57,6 +60,13 @@ export const tmux: Host = {
     return elsewhere ? undefined : { obstacle: listing.ok ? "its tmux pane is gone" : listing.error };
   },
 };
+
+/** A client inside a pane is usually started with TMUX emptied. The pane's own process still has it. */
+async function serverAbove(place: Place): Promise<Server | undefined> {
+  const inPane =
+    place.lineage[place.lineage.findIndex(({ command }, i) => i > 0 && /(^|\/)tmux[^/]*$/.test(command)) - 1];
+  return inPane && serverOf({ ...place, env: { ...place.env, ...(await processTable.environment(inPane.pid)) } });
+}
 
 /** A pane is listed once for each session that its window is linked to. */
 function findPane(panes: Pane[], { lineage, env }: Place, serverPid?: string): Pane[] {
@@ -69,7 +79,9 @@ function findPane(panes: Pane[], { lineage, env }: Place, serverPid?: string): P
 async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[]): Promise<Level> {
   const listClients = async () => {
     const listing = await tmux("list-clients", "-F", format(CLIENT_FIELDS));
-    return listing.ok ? parseTable(CLIENT_FIELDS, listing.stdout) : [];
+    return listing.ok
+      ? parseTable(CLIENT_FIELDS, listing.stdout).filter(({ client_flags }) => !client_flags.includes("suspended"))
+      : [];
   };
   const clients = await listClients();
   const client = chooseClient(clients, links);
@@ -94,7 +106,10 @@ async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[]): Pr
     reach: "pane",
     name,
     client: subjectOf(client),
-    viewers: clients.filter(({ pane_id }) => pane_id === pane.pane_id).map(subjectOf),
+    // Any other mode is a chooser that covers the pane.
+    viewers: clients
+      .filter(({ pane_id, pane_mode }) => pane_id === pane.pane_id && /^(copy-mode)?$/.test(pane_mode))
+      .map(subjectOf),
     async focus() {
       const switched = await tmux("switch-client", "-Z", "-c", client.client_name, "-t", target);
       if (!switched.ok) return switched;

@@ -13,7 +13,7 @@ export const displayOf = ({ DISPLAY = "", XAUTHORITY, PATH = "" }: Record<string
 
 /** Any terminal on X11: the window of the nearest ancestor that has one. */
 export const x11: Host = {
-  async find({ lineage, env }) {
+  async find({ lineage, env, owner }) {
     if (!env.DISPLAY || !lineage.length) return undefined;
     if (!findProgram("xdotool", env.PATH)) return { obstacle: "raising a window needs xdotool" };
     async function xdotool(...args: string[]) {
@@ -34,7 +34,7 @@ export const x11: Host = {
       return {
         reach: "window",
         name,
-        isWhole: hasNoTabs(command),
+        isWhole: pid === owner?.pid && hasNoTabs(command),
         focus: async () => attempt(await run("xdotool", ["windowactivate", "--sync", window], { env: displayOf(env) })),
         isInFront: async () => (await xdotool("getactivewindow"))[0] === window,
       };
