@@ -19,8 +19,6 @@ export const reveal = (text: string): string =>
 export const shellCommand = (...words: string[]): string =>
   words.map((word) => (/^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** Undefined for anything that is not JSON. The parser's own error would quote the text, which may be private. */
 export function parseJson(text: string): unknown {
   try {

@@ -10,7 +10,7 @@ import { notify } from "./notifier";
 const START_MS = 400;
 
 /** The body is read for backslash escapes, then for markup. */
-export const escapeBody = (text: string): string =>
+const escapeBody = (text: string): string =>
   text.replaceAll("\\", "\\\\").replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 const bodyOf = ({ subtitle, body }: Banner, separator: string) =>

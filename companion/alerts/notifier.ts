@@ -15,7 +15,7 @@ export interface Notification {
   execute?: string;
 }
 
-export const notifierFolder = (): string => dirname(createRequire(__filename).resolve("node-notifier/package.json"));
+const notifierFolder = (): string => dirname(createRequire(__filename).resolve("node-notifier/package.json"));
 
 export const terminalNotifier = (): string =>
   join(notifierFolder(), "vendor/mac.noindex/terminal-notifier.app/Contents/MacOS/terminal-notifier");

@@ -4,7 +4,7 @@ import type { Change } from "../sessions/ledger";
 import type { Config } from "../system/keys";
 
 /** How often a wait that is in view is looked at again. */
-export const VIEW_POLL_MS = 1000;
+const VIEW_POLL_MS = 1000;
 
 export type AlertKind = "waiting" | "finished" | "failed";
 

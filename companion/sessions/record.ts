@@ -4,7 +4,7 @@ import { canSee, dialogsOf, type Session } from "./session";
 
 const KEPT_TURNS = 8;
 const KEPT_TRAIL = 20;
-export const MAX_OPEN_REQUESTS = 100;
+const MAX_OPEN_REQUESTS = 100;
 
 type Of<Type> = Extract<Evidence, { type: Type }>;
 export type SessionEvidence = Exclude<Evidence, Of<"replaces" | "ended">>;

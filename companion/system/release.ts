@@ -12,7 +12,7 @@ export const ENTRY = join("dist", "beckon.js");
 export const asset = (name: string): string => join(PACKAGE_ROOT, "assets", name);
 
 /** This very copy of Beckon, as a command that needs nothing from the environment. */
-export const ownCommand = (paths: Paths): string[] => [
+const ownCommand = (paths: Paths): string[] => [
   "/usr/bin/env",
   `BECKON_HOME=${paths.home}`,
   process.execPath,

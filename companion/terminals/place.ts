@@ -37,7 +37,7 @@ const MAC_TERMINAL = /\.app\/Contents\/|\/iTermServer[^/]*$/;
 /** Programs that make a tty inside the one that they were given. */
 const PASS_THROUGH = /^(sudo|script|n?vim|asciinema)$/;
 
-export function placeOf(processes: ProcessInfo[], env: Record<string, string>, hints: Partial<Subject> = {}): Place {
+function placeOf(processes: ProcessInfo[], env: Record<string, string>, hints: Partial<Subject> = {}): Place {
   const isOwner = ({ command, tty }: ProcessInfo, i: number) =>
     process.platform === "darwin"
       ? MAC_TERMINAL.test(command) && (!tty || tty !== processes[0]?.tty)

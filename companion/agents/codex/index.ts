@@ -1,7 +1,6 @@
 import { isAbsolute } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BRISK_MS, pace, SLOW_MS } from "../../system/pace";
-import { createScreenReader } from "../../terminals/screens";
+import { pace } from "../../system/pace";
 import type { Agent, Hook, Host, Observer } from "../agent";
 import { callerOf } from "../caller";
 import { parsePayload } from "../fields";
@@ -11,13 +10,10 @@ import { findRollout, followFiles, homeOf } from "./files";
 import { installer, usualHome } from "./installer";
 import { isEvent, isOfConversation, notification, payload } from "./payload";
 import { canonical, createCensus } from "./programs";
-import { isBusy } from "./thread";
-import { withoutActivity } from "./title";
+import { createSurvey } from "./survey";
 
 /** A daemon that hangs must not hold up the companion's start. */
 const START_MS = 1500;
-const PLAN_MS = 750;
-const SEARCH_MS = 900;
 
 export const codex: Agent = { name: "codex", label: "Codex", installer, observe };
 
@@ -29,46 +25,22 @@ async function observe({ folders, sessions, config, report, signal }: Host): Pro
   });
   const files = followFiles(adapter, report, signal);
   const census = createCensus();
-  const readScreens = createScreenReader();
   const daemons = new Map<string, ReturnType<typeof followDaemon>>();
-  let searchedAt = 0;
-  let labels = "";
   /** At the start, terminals are looked at only once every thread is known. */
   let isListening = false;
 
-  const terminals = pace(async (changedAfter) => {
-    if (!adapter.threads().length) return (files.keepOnly([]), Infinity);
-    const unseated = adapter.threads().filter((each) => !each.origin && !each.tui && (!each.abandoned || isBusy(each)));
-    const isDue = Date.now() - searchedAt > SEARCH_MS || unseated.some(({ claimedAt = 0 }) => claimedAt >= searchedAt);
-    const search = !searchedAt || (unseated.length > 0 && isDue);
-    if (search) searchedAt = Date.now();
-    const programs = await census.list(search);
-    const tuis = programs.filter(({ role }) => role === "tui");
-    const screens = await readScreens(tuis.map(({ pid, start }) => ({ process: { pid, start }, env: {} })));
-    const withScreens = programs.map(async (program) => {
-      const screen = screens.get(program.pid);
-      return {
-        ...program,
-        title: screen?.title,
-        text: adapter.awaitingPlan(program.pid) ? await screen?.text() : undefined,
-      };
-    });
-    const seen = await Promise.all(withScreens);
-    const last = labels;
-    labels = seen.map(({ title = "" }) => withoutActivity(title)).join("\n");
-    if (labels !== last) {
-      // A terminal may have moved to another thread.
-      for (const daemon of daemons.values()) void daemon.readUnknown();
-      terminals.hurry();
-    }
-    for (const { id } of adapter.threads()) files.read(id);
-    report(adapter.look(seen, Date.now(), changedAfter, searchedAt));
+  function onRetitled() {
+    for (const daemon of daemons.values()) void daemon.readUnknown();
+    terminals.hurry();
+  }
 
-    const threads = adapter.threads();
-    files.keepOnly(threads.map(({ id }) => id));
-    if (threads.some(({ status, activity, working }) => !status && activity && (working || activity !== "none")))
-      return BRISK_MS;
-    return tuis.some(({ pid }) => screens.has(pid) && adapter.awaitingPlan(pid)) ? PLAN_MS : SLOW_MS;
+  const survey = createSurvey({ adapter, census, report, onRetitled });
+  const terminals = pace((changedAfter) => {
+    // A file may have appeared, or an event of it been lost.
+    const ids = adapter.threads().map(({ id }) => id);
+    files.keepOnly(ids);
+    for (const id of ids) files.read(id);
+    return survey(changedAfter);
   }, signal);
 
   function daemonOf(folder: string) {
@@ -112,7 +84,10 @@ async function observe({ folders, sessions, config, report, signal }: Host): Pro
       report(adapter.notify({ ...said, cwd: said.cwd && canonical(said.cwd) }, origin));
     } else if (isEvent(event)) {
       const said = parsePayload(payload, hook.payload);
-      const origin = await originOf(hook, said.transcript_path);
+      // Codex waits for each tool's hooks, and on macOS finding the caller takes several runs of `ps`.
+      const isKnown =
+        /ToolUse/.test(event) && adapter.threads().some(({ id, hooked }) => hooked && id === said.session_id);
+      const origin = await originOf(isKnown ? { ...hook, parent: undefined } : hook, said.transcript_path);
       // The rollout goes first: it says whether a reviewer answers this request, and whether this turn made a plan.
       if (!said.agent_id && event !== "SessionEnd") files.read(said.session_id, said.transcript_path);
       report(adapter.hook(event, { ...said, cwd: said.cwd && canonical(said.cwd) }, origin));

@@ -90,3 +90,5 @@ export function createCensus() {
     },
   };
 }
+
+export type Census = ReturnType<typeof createCensus>;

@@ -1,0 +1,56 @@
+import type { Evidence } from "../../sessions/evidence";
+import { BRISK_MS, SLOW_MS } from "../../system/pace";
+import { createScreenReader } from "../../terminals/screens";
+import type { Adapter } from "./adapter";
+import type { Census } from "./programs";
+import { isBusy, type Thread } from "./thread";
+import { withoutActivity } from "./title";
+
+const PLAN_MS = 750;
+const SEARCH_MS = 900;
+
+interface Options {
+  adapter: Adapter;
+  census: Census;
+  report(evidence: Evidence[]): void;
+  /** A title has changed, so its terminal may have moved to another thread. */
+  onRetitled(): void;
+}
+
+/** Returns a function that looks at Codex's processes and panes once, and says how soon to look again. */
+export function createSurvey({ adapter, census, report, onRetitled }: Options) {
+  const readScreens = createScreenReader();
+  let searchedAt = 0;
+  let labels = "";
+
+  function needsSearch(): boolean {
+    const unseated = adapter.threads().filter((each) => !each.origin && !each.tui && (!each.abandoned || isBusy(each)));
+    const isDue = Date.now() - searchedAt > SEARCH_MS;
+    return !searchedAt || unseated.some(({ claimedAt = 0 }) => isDue || claimedAt >= searchedAt);
+  }
+
+  return async function survey(changedAfter: number): Promise<number> {
+    if (!adapter.threads().length) return Infinity;
+    const search = needsSearch();
+    if (search) searchedAt = Date.now();
+    const programs = await census.list(search);
+    const tuis = programs.filter(({ role }) => role === "tui");
+    const screens = await readScreens(tuis.map(({ pid, start }) => ({ process: { pid, start }, env: {} })));
+    const showsPlan = (pid: number) => screens.has(pid) && adapter.awaitingPlan(pid);
+    const withScreens = programs.map(async (program) => {
+      const screen = screens.get(program.pid);
+      return { ...program, title: screen?.title, text: showsPlan(program.pid) ? await screen?.text() : undefined };
+    });
+    const seen = await Promise.all(withScreens);
+
+    const last = labels;
+    labels = seen.map(({ title = "" }) => withoutActivity(title)).join("\n");
+    if (labels !== last) onRetitled();
+    report(adapter.look(seen, Date.now(), changedAfter, searchedAt));
+
+    if (adapter.threads().some(hangsOnTitle)) return BRISK_MS;
+    return tuis.some(({ pid }) => showsPlan(pid)) ? PLAN_MS : SLOW_MS;
+  };
+}
+
+const hangsOnTitle = ({ status, activity, working }: Thread) => !status && activity && (working || activity !== "none");
