@@ -37,14 +37,28 @@ const row = z.object({
   reply: z.string().optional(),
   note: z.string().optional(),
   resumeCommand: z.string().optional(),
+  contextPercent: z.number().optional(),
+  /** A file that it and another session both write. */
+  conflict: z.object({ file: z.string(), session: z.string(), title: z.string(), until: z.number() }).optional(),
 });
 export type Row = z.infer<typeof row>;
+
+export const limit = z.object({
+  agent: z.string(),
+  /** Its config folder, where that is not the usual one. */
+  account: z.string().optional(),
+  windowMinutes: z.number(),
+  usedPercent: z.number(),
+  resetsAt: z.number(),
+});
+export type Limit = z.infer<typeof limit>;
 
 const snapshot = z.object({
   type: z.literal("snapshot"),
   version: z.number(),
   sessions: z.array(row),
   problems: z.array(problem).default([]),
+  limits: z.array(limit).default([]),
   /** Alerts are paused until this time, if it is still to come. */
   pausedUntil: z.number().optional(),
 });
@@ -84,9 +98,37 @@ export type Jump = z.infer<typeof jump>;
 const requestPart = z.object({
   label: z.string(),
   text: z.string(),
-  format: z.enum(["text", "shell", "diff", "json"]).catch("text"),
+  format: z.enum(["text", "shell", "diff", "json", "markdown"]).catch("text"),
 });
 export type RequestPart = z.infer<typeof requestPart>;
+
+export const DECISIONS = ["allow", "always", "deny"] as const;
+
+/** The answers that a request can take. */
+const offer = z.object({
+  decisions: z.array(z.string()),
+  /** Whether a denial can say why. */
+  takesMessage: z.boolean(),
+  /** What "always" saves. */
+  rule: z.string().optional(),
+  modes: z.array(z.string()),
+  questions: z.array(
+    z.object({
+      question: z.string(),
+      multiple: z.boolean(),
+      options: z.array(z.object({ label: z.string(), description: z.string().optional() })),
+    }),
+  ),
+});
+export type Offer = z.infer<typeof offer>;
+
+const answer = z.object({
+  decision: z.enum(DECISIONS).optional(),
+  message: z.string().optional(),
+  mode: z.string().optional(),
+  choices: z.array(z.union([z.string(), z.array(z.string())])).optional(),
+});
+export type Answer = z.infer<typeof answer>;
 
 const none = z.object({});
 const ofSession = z.object({ session: z.string().min(1) });
@@ -113,7 +155,27 @@ export const methods = {
   },
   getRequest: {
     params: z.object({ request: z.string() }),
-    result: openRequest.extend({ parts: z.array(requestPart) }),
+    result: openRequest.extend({ parts: z.array(requestPart), offer: offer.optional() }),
+  },
+  answer: { params: answer.extend({ request: z.string() }), result: z.object({ status: z.string() }) },
+  launch: { params: z.object({ ticket: z.string() }), result: z.object({ command: z.string() }) },
+  launchOptions: {
+    params: none,
+    result: z.object({
+      agents: z.array(z.object({ name: z.string(), label: z.string() })),
+      folders: z.array(z.string()),
+    }),
+  },
+  new: {
+    params: z.object({
+      agent: z.string(),
+      folder: z.string(),
+      prompt: z.string().max(100_000).optional(),
+      where: z.enum(["auto", "tmux", "terminal"]).optional(),
+      /** The caller's pid, whose tmux is the one to use. */
+      from: z.int().positive().optional(),
+    }),
+    result: z.object({ opened: z.string() }),
   },
   explain: {
     params: ofSession,

@@ -11,13 +11,13 @@ export function excerpt(text: string, length = 160): string {
   return isCut ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
 }
 
-/** Spells out invisible characters as `\u{1b}`, keeping tabs and line breaks. */
+/** Spells out whatever takes no room on a screen as `\u{1b}`, keeping tabs and line breaks. */
 export const reveal = (text: string): string =>
-  text.replace(INVISIBLE, (found) => ("\n\t".includes(found) ? found : `\\u{${found.charCodeAt(0).toString(16)}}`));
+  text.replace(/[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}]/gu, (found) => `\\u{${found.codePointAt(0)?.toString(16)}}`);
 
-/** A POSIX shell command line in which every word stays one literal word. */
+/** A POSIX shell command line in which every word stays one literal word, also in fish. */
 export const shellCommand = (...words: string[]): string =>
-  words.map((word) => (/^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
+  words.map((word) => (/^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replace(/['\\]/g, "'\\$&'")}'`)).join(" ");
 
 /** Undefined for anything that is not JSON. The parser's own error would quote the text, which may be private. */
 export function parseJson(text: string): unknown {

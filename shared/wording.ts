@@ -1,4 +1,5 @@
-import type { Jump, Row, State } from "./protocol";
+import type { Jump, Limit, Row, State } from "./protocol";
+import { excerpt } from "./text";
 
 export const STATE_NAMES: Record<State, string> = {
   waiting: "Waiting",
@@ -23,9 +24,13 @@ const REASONS = new Map([
 export const describeReason = ({ reason, state }: Row): string => REASONS.get(reason) ?? STATE_NAMES[state];
 
 /** What is being asked, or how the last reply began. */
-export function describeActivity({ requests: [first, ...others], reply, note }: Row): string {
+export function describeActivity({ requests: [first, ...others], reply, note, conflict }: Row): string {
   const more = others.length ? `+${others.length} more` : "";
-  const asides = [more, note].flatMap((aside) => (aside ? [`(${aside})`] : []));
+  const asides = [
+    more,
+    note,
+    conflict && `shares ${excerpt(conflict.file.split("/").at(-1) ?? "")} with ${conflict.title}`,
+  ].flatMap((aside) => (aside ? [`(${aside})`] : []));
   return [first ? first.summary : reply, ...asides].filter(Boolean).join(" ");
 }
 
@@ -57,3 +62,15 @@ export function describeJump({ reached, reason, command }: Jump, title: string):
 /** Undefined once the pause is over. */
 export const describePause = (until = 0, now = Date.now()): string | undefined =>
   until > now ? `Alerts are paused for ${describeDuration(until - now + 999)}` : undefined;
+
+const WINDOWS: Record<number, string> = { 300: "five-hour", 10_080: "weekly" };
+
+/** One line for each limit. A figure past its reset time is no longer true, and is left out. */
+export const describeLimits = (limits: Limit[], now = Date.now()): string[] =>
+  limits
+    .filter(({ resetsAt }) => resetsAt > now)
+    .map(({ agent, account, windowMinutes, usedPercent, resetsAt }) => {
+      const who = account ? `${agent} (${account.split("/").findLast(Boolean)})` : agent;
+      const window = WINDOWS[windowMinutes] ?? describeDuration(windowMinutes * 60_000);
+      return `${who}: ${Math.floor(usedPercent)}% of the ${window} limit, resets in ${describeDuration(resetsAt - now)}`;
+    });
