@@ -1,8 +1,9 @@
 #!/bin/sh
 # Hands one hook event to the Beckon companion: hook <agent> <event>, with the payload on standard input.
-# Whatever goes wrong, it prints nothing and exits 0, so that the agent never notices.
+# It prints only what the companion gives it to print. Whatever goes wrong, it prints nothing and exits 0.
 
 socket=${0%/*}/beckon.sock
+event=$2
 url=http://localhost/hook/$1/$2
 
 set --
@@ -18,11 +19,17 @@ for name in PPID PATH TERM_PROGRAM __CFBundleIdentifier DISPLAY XAUTHORITY WINDO
   esac
 done
 
-# -q, which must come first, ignores .curlrc. On failure the payload is still read, or the agent's write would fail.
-{
-  [ -S "$socket" ] &&
-    curl -q --silent --noproxy '*' --max-time 0.3 --unix-socket "$socket" \
-      --header 'Content-Type: application/json' --header 'Expect:' "$@" --data-binary @- "$url" ||
-    cat
-} >/dev/null 2>&1
+# -q, which must come first, ignores .curlrc.
+post() { curl -q --silent --fail --noproxy '*' --unix-socket "$socket" --header 'Expect:' "$@" 2>/dev/null; }
+
+if [ -S "$socket" ] && reply=$(post --max-time 0.3 --header 'Content-Type: application/json' "$@" --data-binary @- "$url"); then
+  case $event:$reply in
+    # Two steps, so that a companion that hangs holds nothing.
+    'PermissionRequest:hold '*) reply=$(post --max-time 3600 --data '' "http://localhost/hold/${reply#hold }") && printf %s "$reply" ;;
+    Guard:* | StatusText:*) printf %s "$reply" ;;
+  esac
+else
+  # The payload is still read, or the agent's write would fail.
+  cat >/dev/null 2>&1
+fi
 exit 0

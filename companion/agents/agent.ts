@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 import type { Paths } from "../../shared/paths";
-import { sessionId, type Problem } from "../../shared/protocol";
-import type { Evidence } from "../sessions/evidence";
+import { sessionId, type Answer, type Problem } from "../../shared/protocol";
+import type { Hold } from "../answers/holds";
+import type { Evidence, Request } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
 import type { Session } from "../sessions/session";
 import type { Config } from "../system/keys";
+import type { Guard } from "../tracking/guard";
+import type { Usage } from "../tracking/usage";
 
 /** Anything that sends hooks. */
 export interface Source {
@@ -17,6 +20,8 @@ export interface Source {
 export interface Agent extends Source {
   label: string;
   installer: Installer;
+  /** The arguments that start it on a first prompt. Typed at start-up, its Enter would be lost. */
+  promptArgs(prompt: string): string[];
 }
 
 /** What the companion lends to an agent's observer. */
@@ -26,15 +31,26 @@ export interface Host {
   sessions: Sessions;
   config(): Config;
   report(evidence: Evidence[]): void;
+  guard: Pick<Guard, "wrote" | "check">;
+  usage: Pick<Usage, "note">;
+  /** A one-off alert about a session. */
+  warn(session: string, title: string, message: string): void;
   signal: AbortSignal;
 }
 
 export interface Observer {
   /** Called for one hook at a time, while its script waits. Throws a BeckonError to refuse the payload. */
-  hook(hook: Hook): void | Promise<void>;
+  hook(hook: Hook): Reply | void | Promise<Reply | void>;
+  /** For an agent that is not answered through a held hook. Resolves with whether the request was still open. */
+  answer?(session: Session, request: Request, answer: Answer): Promise<boolean>;
+  /** What only a closer look can tell: the offer as it stands now, and further parts. */
+  inspect?(session: Session, request: Request): Promise<Pick<Request, "offer" | "parts"> | undefined>;
   /** The session has left the list. */
   forget?(session: Session): void;
 }
+
+/** What the hook script is to print, or that it is to wait for an answer. */
+export type Reply = { print: string } | { hold: Hold };
 
 export interface Hook {
   event: string;

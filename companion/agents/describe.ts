@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { RequestKind, RequestPart } from "../../shared/protocol";
+import type { Offer, RequestKind, RequestPart } from "../../shared/protocol";
 import { excerpt } from "../../shared/text";
 import { text } from "./fields";
 
@@ -8,6 +8,7 @@ export interface Description {
   kind: RequestKind;
   summary: string;
   parts: RequestPart[];
+  writes?: { file: string; content: string };
 }
 
 export const fieldsOf = (input: unknown) => z.record(z.string(), z.unknown()).catch({}).parse(input);
@@ -22,29 +23,42 @@ export function describeTool(tool = "A tool", input: unknown, subject?: string):
 }
 
 const option = z.union([
-  z.string(),
-  z
-    .object({ label: z.string(), description: text })
-    .transform(({ label, description }) => (description ? `${label}: ${description}` : label)),
+  z.string().transform((label) => ({ label })),
+  z.object({ label: z.string(), description: text }),
 ]);
-const question = z.object({ question: text, title: text, options: z.array(option).catch([]) });
-const questions = z.object({ questions: z.array(question).min(1) });
+const flag = z.boolean().catch(false);
+const question = z.object({
+  question: text,
+  title: text,
+  multiSelect: flag,
+  multiple: flag,
+  options: z.array(option).catch([]),
+});
+
+/** Each agent has its own names for the same few fields. */
+export function questionsOf(input: unknown): Offer["questions"] {
+  const asked = z.array(question).catch([]).parse(fieldsOf(input).questions);
+  return asked.map(({ question, title = "", multiSelect, multiple, options }) => ({
+    question: question ?? title,
+    multiple: multiSelect || multiple,
+    options,
+  }));
+}
 
 export function describeQuestions(input: unknown): Description {
-  const asked = questions.safeParse(input).data?.questions;
-  if (!asked) return { ...describeTool("A question", input), kind: "question" };
-  const lines = asked.map(({ question, title = "", options }) => [question ?? title, ...options.map((o) => `- ${o}`)]);
-  return {
-    kind: "question",
-    summary: excerpt(lines.map(([first]) => first).join(" ")),
-    parts: lines.map((each) => ({ label: "Question", format: "text", text: each.join("\n") })),
-  };
+  const asked = questionsOf(input);
+  if (!asked.length) return { ...describeTool("A question", input), kind: "question" };
+  const parts = asked.map(({ question, options }): RequestPart => {
+    const choices = options.map(({ label, description }) => `- ${[label, description].filter(Boolean).join(": ")}`);
+    return { label: "Question", format: "text", text: [question, ...choices].join("\n") };
+  });
+  return { kind: "question", parts, summary: excerpt(asked.map(({ question }) => question).join(" ")) };
 }
 
 export const describePlan = (plan: string): Description => ({
   kind: "plan",
   summary: excerpt(plan.replace(/^#+ /gm, "")),
-  parts: [{ label: "Plan", format: "text", text: plan }],
+  parts: [{ label: "Plan", format: "markdown", text: plan }],
 });
 
 export const describeMessage = (kind: RequestKind, message = "", from?: string): Description => ({

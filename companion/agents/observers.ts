@@ -1,6 +1,6 @@
 import { BeckonError } from "../../shared/errors";
 import type { Session } from "../sessions/session";
-import type { Hook, Host } from "./agent";
+import type { Hook, Host, Reply } from "./agent";
 import { AGENTS } from "./index";
 import { script } from "./script";
 
@@ -13,8 +13,9 @@ export async function observeAgents(folders: Record<string, string[]>, host: Omi
   const queues = new Map<string, Promise<unknown>>();
 
   return {
+    of: (session: Session) => observers.get(session.facts.agent),
     forget: (session: Session) => observers.get(session.facts.agent)?.forget?.(session),
-    hook(agent: string, hook: Hook): Promise<void> {
+    hook(agent: string, hook: Hook): Promise<Reply | void> {
       const observer = observers.get(agent);
       if (!observer) {
         const remedy = `Use one of: ${[...observers.keys()].join(", ")}.`;
@@ -27,3 +28,5 @@ export async function observeAgents(folders: Record<string, string[]>, host: Omi
     },
   };
 }
+
+export type Observers = Awaited<ReturnType<typeof observeAgents>>;

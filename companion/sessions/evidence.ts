@@ -1,4 +1,4 @@
-import type { RequestKind, RequestPart } from "../../shared/protocol";
+import type { Offer, RequestKind, RequestPart, Row } from "../../shared/protocol";
 
 export type WaitReason = RequestKind | "other";
 export type IdleReason = "finished" | "failed" | "interrupted" | "ready";
@@ -43,6 +43,11 @@ export interface Request {
   unwitnessed?: boolean;
   summary?: string;
   parts?: RequestPart[];
+  /** The whole file that it would write. */
+  writes?: { file: string; content: string };
+  /** How it can be answered from outside, for as long as it can; and whether it ever could. */
+  offer?: Offer;
+  wasOffered?: boolean;
 }
 
 /** What a source other than the hooks says that the session is doing. */
@@ -66,6 +71,10 @@ export type Claim =
   | { type: "chore"; active: boolean }
   | { type: "request-opened"; request: Request }
   | { type: "request-closed"; key: string }
+  | { type: "offer"; key: string; offer?: Offer }
+  | { type: "request-answered"; key: string }
+  | { type: "context"; percent: number }
+  | { type: "conflict"; conflict: Row["conflict"] }
   | { type: "witness"; testimony: Testimony }
   | { type: "witness-lost" }
   | { type: "viewed" }

@@ -28,6 +28,11 @@ export function judge(session: Session, now: number): Verdict {
       vouched: witness?.state === "waiting" || !!request.unwitnessed,
     };
   }
+  const { answeredAt = -Infinity } = session;
+  if (witness?.state === "waiting" && witness.at <= answeredAt && now < answeredAt + WITNESS_LAG_MS) {
+    const because = "Its request has just been answered, and its own status has yet to follow.";
+    return { standing: running(answeredAt), because, vouched: true, expiresAt: answeredAt + WITNESS_LAG_MS };
+  }
   if (witness?.state === "waiting") {
     return {
       standing: { state: "waiting", reason: witness.reason, since: witness.at },
@@ -83,9 +88,10 @@ export function settle(session: Session, now: number): { session: Session; dueAt
 
   const staleAt = standing.state === "idle" || vouched ? Infinity : session.heardAt + STALE_MS;
   const stale = now >= staleAt;
+  const conflict = now < (session.conflict?.until ?? 0) ? session.conflict : undefined;
   return {
-    session: { ...session, shown: { ...continued(session, standing), stale } },
-    dueAt: Math.min(expiresAt, stale ? Infinity : staleAt),
+    session: { ...session, conflict, shown: { ...continued(session, standing), stale } },
+    dueAt: Math.min(expiresAt, conflict?.until ?? Infinity, stale ? Infinity : staleAt),
   };
 }
 

@@ -12,9 +12,10 @@ export type SessionEvidence = Exclude<Evidence, Of<"replaces" | "ended">>;
 /** Adds one piece of evidence to a session. It may be late, or a repeat. What it all means is for `judge` to say. */
 export function record(session: Session, evidence: SessionEvidence, now: number): Session {
   const next = absorb(session, evidence, now);
-  if (evidence.type === "seen") return next;
+  // These say nothing of what the agent is doing.
+  if (evidence.type === "seen" || evidence.type === "context" || evidence.type === "offer") return next;
   const { at, source, type } = evidence;
-  const fromAgent = type !== "viewed" && type !== "muted";
+  const fromAgent = type !== "viewed" && type !== "conflict" && type !== "muted";
   return {
     ...next,
     heardAt: fromAgent ? Math.min(now, Math.max(at, next.heardAt)) : next.heardAt,
@@ -41,6 +42,19 @@ function absorb(session: Session, evidence: SessionEvidence, now: number): Sessi
       return openRequest(session, evidence);
     case "request-closed":
       return { ...session, requests: session.requests.filter(({ key }) => key !== evidence.key) };
+    case "offer": {
+      const { key, offer } = evidence;
+      return {
+        ...session,
+        requests: session.requests.map((open) => (open.key === key ? { ...open, offer, wasOffered: true } : open)),
+      };
+    }
+    case "request-answered":
+      return { ...absorb(session, { ...evidence, type: "request-closed" }, now), answeredAt: evidence.at };
+    case "context":
+      return { ...session, contextPercent: Math.round(evidence.percent) };
+    case "conflict":
+      return { ...session, conflict: evidence.conflict };
     case "witness":
       return hearWitness(session, { ...evidence.testimony, at: Math.min(dateOf(evidence, session), now) }, now);
     case "witness-lost":

@@ -23,9 +23,16 @@ export function toRow(session: Session): Row | undefined {
     title: facts.title ?? facts.cwd?.split("/").findLast(Boolean) ?? facts.agent,
     cwd: facts.cwd,
     ...facts.checkout,
-    requests: dialogsOf(session).map(({ id, kind, summary = "" }) => ({ id, kind, summary, answerable: false })),
+    requests: dialogsOf(session).map(({ id, kind, summary = "", offer }) => ({
+      id,
+      kind,
+      summary,
+      answerable: !!offer,
+    })),
     reply: end?.reply,
     note: [note, missing && TERMINAL_NOTES[missing]].filter(Boolean).join("; ") || undefined,
+    contextPercent: session.contextPercent,
+    conflict: session.conflict,
     resumeCommand: facts.resumeCommand,
   };
 }

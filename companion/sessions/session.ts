@@ -1,3 +1,4 @@
+import type { Row } from "../../shared/protocol";
 import type { Facts, IdleReason, Request, Testimony, WaitReason } from "./evidence";
 
 export interface TurnEnd {
@@ -35,6 +36,10 @@ export interface Session {
   /** When the agent last did anything. */
   heardAt: number;
   mutedAt?: number;
+  /** When a request was last answered from outside. */
+  answeredAt?: number;
+  contextPercent?: number;
+  conflict?: Row["conflict"];
   /** What the user is told. It trails the evidence only to hide blips. */
   shown?: Standing & { stale: boolean };
   /** Set on a restored session until a witness speaks: nobody was listening after this time. */

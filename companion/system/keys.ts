@@ -31,6 +31,7 @@ const TERMINALS = [
 ] as const;
 const terminal = `one of ${TERMINALS.join(", ")}`;
 
+const percent = "a number from 0 to 100";
 const port = "a port from 1024 to 65535, or 0";
 
 export const SETTINGS = {
@@ -54,6 +55,14 @@ export const SETTINGS = {
     .pipe(z.enum(TERMINALS, terminal))
     .default("auto")
     .describe("Where Open in Terminal opens"),
+  "guard.enabled": onOff(false, "Ask before a session writes a file that another has just written"),
+  "guard.windowSeconds": seconds(600, "How long another session's write counts"),
+  "usage.alertPercent": z
+    .number(percent)
+    .min(0, percent)
+    .max(100, percent)
+    .default(90)
+    .describe("Alert once when a limit is this full; 0 for never"),
   "menuBar.wake": onOff(true, "Refresh Raycast's menu bar at once, by deeplink"),
   "list.headless": onOff(false, "Also list runs that have no terminal, such as `claude -p`"),
   port: z

@@ -28,7 +28,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     if (!isEvent(event) || foreignPayload.safeParse(raw).success) return [];
     const payload = parsePayload(payloadSchema, raw);
     const { session_id: sessionId } = payload;
-    const pid = /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? "") ? Number(env.CLAUDE_PID) : undefined;
+    const pid = pidOf(env);
     const attended = env.CLAUDE_CODE_SESSION_ATTENDED !== "0";
     const source = `${event} hook`;
     const known = roster.find(sessionId, pid);
@@ -116,8 +116,18 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     return about(conversation.id, [testify(file)], PID_FILE, file.statusUpdatedAt ?? file.updatedAt ?? now);
   }
 
-  return { hook, pidFile, pidFileGone, forget: ({ id }: Session) => void (sessions.get(id) || roster.forget(id)) };
+  const rowOf = (sessionId: string, env: Hook["env"]) => roster.find(sessionId, pidOf(env))?.id;
+
+  return {
+    hook,
+    rowOf,
+    pidFile,
+    pidFileGone,
+    forget: ({ id }: Session) => void (sessions.get(id) || roster.forget(id)),
+  };
 }
 
 /** The file names a pane but not its socket. That is read from the process at the moment of a jump. */
 const terminalOf = ({ pid, start }: PidFile): Terminal => ({ process: { pid, start }, env: {} });
+
+const pidOf = ({ CLAUDE_PID: pid = "" }: Hook["env"]) => (/^[1-9]\d{0,8}$/.test(pid) ? Number(pid) : undefined);

@@ -4,6 +4,8 @@ import { id, lenient, name, oneOf, path, text, toolCall } from "../fields";
 /** Tool events fire often and are not awaited. They may arrive after the events that follow them. */
 export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"] as const;
 
+export const WRITE_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
+
 export const EVENTS = [
   "SessionStart",
   "SessionEnd",
@@ -37,6 +39,7 @@ export const payload = toolCall.extend({
   notification_type: name,
   mcp_server_name: name,
   last_assistant_message: text,
+  permission_suggestions: lenient(z.array(z.unknown())),
   tool_calls: lenient(z.array(toolCall)),
   background_tasks: lenient(z.array(z.object({ type: name, status: name }))),
 });

@@ -6,9 +6,15 @@ const PLAN = "ExitPlanMode";
 
 export function describeCall({ tool_name: tool, tool_input: input }: ToolCall): Description {
   if (tool === QUESTION) return describeQuestions(input);
-  if (tool !== PLAN) return describeTool(tool, input);
-  const { plan } = fieldsOf(input);
-  return typeof plan === "string" ? describePlan(plan) : { ...describeTool(tool, input), kind: "plan" };
+  const { plan, ...others } = fieldsOf(input);
+  const { file_path: file, content } = others;
+  const described = describeTool(tool, input);
+  if (tool === "Write" && typeof file === "string" && typeof content === "string")
+    return { ...described, writes: { file, content } };
+  if (tool !== PLAN) return described;
+  if (typeof plan !== "string") return { ...described, kind: "plan" };
+  const proposal = describePlan(plan);
+  return { ...proposal, parts: [...proposal.parts, ...describeTool(tool, others).parts] };
 }
 
 /** The input of a question or a plan gains the answer on the way. */

@@ -1,0 +1,63 @@
+import * as z from "zod";
+import type { Answer, Offer } from "../../../shared/protocol";
+import { fieldsOf, questionsOf } from "../describe";
+import type { Payload } from "./payload";
+import { describeCall } from "./tools";
+
+const MODES = ["default", "acceptEdits", "auto"];
+
+const DESTINATIONS: Record<string, string> = {
+  session: "for this session",
+  localSettings: "in .claude/settings.local.json",
+  projectSettings: "in .claude/settings.json",
+  userSettings: "in your settings.json",
+};
+
+const rule = z.strictObject({ toolName: z.string(), ruleContent: z.string().optional() });
+const destination = z.string().transform((name) => DESTINATIONS[name] ?? `in ${name}`);
+const suggestion = z.union([
+  z
+    .strictObject({ type: z.literal("addRules"), behavior: z.string(), rules: z.array(rule), destination })
+    .transform(({ behavior, rules, destination }) => {
+      const named = rules.map(({ toolName, ruleContent }) => (ruleContent ? `${toolName}(${ruleContent})` : toolName));
+      return `${behavior} ${named.join(", ")} ${destination}`;
+    }),
+  z
+    .strictObject({ type: z.literal("setMode"), mode: z.string(), destination })
+    .transform(({ mode, destination }) => `switch to ${mode} mode ${destination}`),
+]);
+
+/** What may be answered to a `PermissionRequest`, and how its hook says so. It never interrupts: that outlives a Yes. */
+export function answerable(payload: Payload): { offer: Offer; output(answer: Answer): object } {
+  const { tool_input: input, permission_suggestions: suggestions = [] } = payload;
+  const { kind } = describeCall(payload);
+  const questions = kind === "question" ? questionsOf(input) : [];
+  // One of a form that is not known is shown as it is, so that nothing is saved unseen.
+  const rules =
+    kind === "permission" ? suggestions.map((each) => suggestion.safeParse(each).data ?? JSON.stringify(each)) : [];
+
+  function decide({ decision, message, mode, choices = [] }: Answer): object {
+    if (decision === "deny") return { behavior: "deny", message: message || "The user denied this." };
+    if (kind === "permission")
+      return { behavior: "allow", ...(decision === "always" && { updatedPermissions: suggestions }) };
+    // A bare allow is ignored for a question or a plan.
+    const answers = Object.fromEntries(questions.map(({ question }, i) => [question, [choices[i]].flat().join(", ")]));
+    const updatedInput = { ...fieldsOf(input), ...(kind === "question" && { answers }) };
+    return {
+      behavior: "allow",
+      updatedInput,
+      ...(mode && { updatedPermissions: [{ type: "setMode", mode, destination: "session" }] }),
+    };
+  }
+
+  return {
+    offer: {
+      decisions: kind === "question" ? ["deny"] : rules.length ? ["allow", "always", "deny"] : ["allow", "deny"],
+      takesMessage: true,
+      rule: rules.join("\n") || undefined,
+      modes: kind === "plan" ? MODES : [],
+      questions,
+    },
+    output: (answer) => ({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision: decide(answer) } }),
+  };
+}

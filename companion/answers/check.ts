@@ -1,0 +1,38 @@
+import { BeckonError } from "../../shared/errors";
+import type { Answer, Offer } from "../../shared/protocol";
+
+export const tooLate = () =>
+  new BeckonError(
+    "too-late",
+    "Too late: that request was answered elsewhere, timed out, or its session has ended.",
+    "See `beckon list`.",
+  );
+
+/** Throws unless the answer is one that the request offers. Nothing is ever rounded to a nearby one. */
+export function checkAnswer(
+  { decisions, takesMessage, modes, questions }: Offer,
+  { decision, message, mode, choices }: Answer,
+): void {
+  const refuse = (fault: string, remedy: string) => {
+    throw new BeckonError("bad-answer", `${fault}.`, `${remedy}.`);
+  };
+  const ways = [...(questions.length ? [`${questions.length} --choice`] : []), ...decisions].join(", or ");
+  if (!decision === !choices) refuse("An answer is either a decision or choices", `Give ${ways}`);
+  if (decision && !decisions.includes(decision))
+    refuse(`This request cannot be answered with "${decision}"`, `Give ${ways}`);
+  if (message && (decision !== "deny" || !takesMessage)) refuse("This answer cannot carry a message", "Leave it out");
+  if (mode && (decision !== "allow" || !modes.includes(mode))) {
+    refuse(
+      `This answer cannot choose the mode "${mode}"`,
+      modes.length ? `Allow it with one of ${modes.join(", ")}` : "Leave it out",
+    );
+  }
+  if (choices && (choices.length !== questions.length || !questions.length))
+    refuse("The choices do not match the questions", `Give ${ways}`);
+  choices?.forEach((choice, i) => {
+    const given = [choice].flat();
+    if (!given.length || given.some((each) => !each.trim()))
+      refuse(`Question ${i + 1} has no answer`, "Give an option, or your own words");
+    if (given.length > 1 && !questions[i]?.multiple) refuse(`Question ${i + 1} takes one answer`, "Give one");
+  });
+}

@@ -1,0 +1,59 @@
+import { randomUUID } from "node:crypto";
+import type { Answer, Offer } from "../../shared/protocol";
+import type { Evidence } from "../sessions/evidence";
+import type { Sessions } from "../sessions/ledger";
+
+/** A hook that will wait for the answer to one request. */
+export interface Hold {
+  session: string;
+  key: string;
+  offer: Offer;
+  /** What the hook prints. */
+  output(answer: Answer): object;
+}
+
+/** Keeps each held hook until its request is answered or over. A request is answerable only while its hook is connected. */
+export function createHolds(sessions: Sessions, report: (evidence: Evidence[]) => void) {
+  const holds = new Map<string, Hold & { request: string; release?(output?: object): void }>();
+  const requestOf = ({ session, key }: Hold) => sessions.get(session)?.requests.find((open) => open.key === key);
+  const say = ({ session, key }: Hold, offer?: Offer) =>
+    report([{ type: "offer", key, offer, session, source: "held hook", at: Date.now() }]);
+
+  return {
+    /** The ticket with which the hook comes back to wait. Undefined if the request is already over, or held. */
+    issue(hold: Hold): string | undefined {
+      const request = requestOf(hold)?.id;
+      if (!request || [...holds.values()].some((other) => other.request === request)) return undefined;
+      const ticket = randomUUID();
+      holds.set(ticket, { ...hold, request });
+      return ticket;
+    },
+
+    /** Resolves with what the hook is to print; with nothing for no opinion. `gone` is its connection closing. */
+    wait(ticket: string, gone: Promise<unknown>): Promise<object | undefined> {
+      const hold = holds.get(ticket);
+      if (!hold || hold.release) return Promise.resolve(undefined);
+      say(hold, hold.offer);
+      void gone.then(() => holds.delete(ticket) && say(hold));
+      return new Promise((resolve) => (hold.release = resolve));
+    },
+
+    /** Whether a hook was there to take the answer. */
+    deliver(request: string, answer: Answer): boolean {
+      const [ticket = "", hold] = [...holds].find(([, each]) => each.request === request && each.release) ?? [];
+      hold?.release?.(hold.output(answer));
+      return holds.delete(ticket);
+    },
+
+    /** An agent does not tell its hook of a Yes in the terminal, so each is let go once its request has closed. */
+    sweep() {
+      for (const [ticket, hold] of holds) {
+        if (requestOf(hold)?.id === hold.request) continue;
+        holds.delete(ticket);
+        hold.release?.();
+      }
+    },
+  };
+}
+
+export type Holds = ReturnType<typeof createHolds>;
