@@ -8,7 +8,7 @@ const SOCKET = "@SOCKET@".replace(/^~/, homedir);
 const FORWARDED =
   /^(session\.(created|updated|deleted|status|idle|error)|(permission|question)\.(asked|replied|rejected))$/;
 
-export const Beckon = async ({ directory }) => {
+export const Beckon = async ({ client, directory }) => {
   /** What still holds, for a companion that starts later: each session's facts and status, and each open request. */
   const [facts, requests, statuses, replies] = [new Map(), new Map(), new Map(), new Map()];
   let queue = Promise.resolve();
@@ -18,6 +18,18 @@ export const Beckon = async ({ directory }) => {
     const body = JSON.stringify({ ...properties, directory, lastReply: replies.get(properties.sessionID) });
     const run = (done) => execFile("/bin/sh", ["-c", COMMAND, "sh", type], done).stdin.on("error", done).end(body);
     queue = queue.then(() => new Promise(run)).catch(() => {});
+    if (type.endsWith(".asked")) queue = queue.then(() => awaitAnswer(body)).catch(() => {});
+  }
+
+  // The dialog stays up meanwhile. Beckon ends the wait, with no output, when it is answered there.
+  function awaitAnswer(request) {
+    async function apply(_, output) {
+      if (output) await client._client.post({ ...JSON.parse(output), headers: { "Content-Type": "application/json" } });
+    }
+    const hook = execFile("/bin/sh", ["-c", COMMAND, "sh", "PermissionRequest"], (...ended) =>
+      apply(...ended).catch(() => {}),
+    );
+    hook.stdin.on("error", () => {}).end(request);
   }
 
   function companion() {

@@ -125,7 +125,9 @@ export function createAdapter(options: Options) {
       if (thread.status) thread.process = thread.tui ?? thread.process;
       Object.assign(thread, { status: undefined, subagents: new Map() });
     }
-    return own.flatMap((thread) => threads.publish(thread, [], "daemon", now));
+    const withdrawn = ({ row }: Thread): Claim[] =>
+      options.sessions.get(row)?.requests.flatMap(({ key, offer }) => (offer ? [{ type: "offer", key }] : [])) ?? [];
+    return own.flatMap((thread) => threads.publish(thread, withdrawn(thread), "daemon", now));
   }
 
   /** `text` is what a pane shows, for the TUIs that `awaitingPlan` names. The list is complete as of `searchedAt`. */

@@ -2,7 +2,7 @@ import { excerpt, parseJson } from "../../../shared/text";
 import type { Claim } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
 import { closed, opened, toTitle } from "../claims";
-import { describePlan, describeQuestions, describeTool, fieldsOf, type Description } from "../describe";
+import { describePlan, describeQuestions, describeTool, fieldsOf, questionsOf, type Description } from "../describe";
 import type { ToolCall } from "../fields";
 import type { Event, Payload } from "./payload";
 import type { Entry } from "./rollout";
@@ -31,7 +31,23 @@ export function interpretHook(event: Event, payload: Payload, context: Context):
   // A subagent has turns of its own.
   const activity: Claim = { type: "activity", turn: owner ? undefined : turn };
   // Each of these hooks runs before Codex decides whether a person is asked.
-  const dialog = { tentative: true, outlivesTurn: !!owner };
+  function dialog(key: string, description: Description): Claim {
+    const questions = description.kind === "question" ? questionsOf(payload.tool_input) : [];
+    const offer = {
+      decisions: description.kind === "question" ? [] : ["allow", "deny"],
+      takesMessage: false,
+      modes: [],
+      questions,
+    };
+    // Only the daemon takes answers, and only these kinds of dialog are known there by their call.
+    // A subagent's would be answered, but would stay on the screen.
+    const isOffered = !!thread.status && !owner && [QUESTION, "Bash", "apply_patch"].includes(tool ?? "");
+    return opened(key, description, {
+      tentative: true,
+      outlivesTurn: !!owner,
+      ...(isOffered && { offer, wasOffered: true }),
+    });
+  }
 
   if (owner && (event === "SubagentStop" || event === "Interrupt")) return close(...calls.abandon(owner));
   if (owner && !/Tool|Permission/.test(event)) return [];
@@ -43,14 +59,14 @@ export function interpretHook(event: Event, payload: Payload, context: Context):
 
     case "PreToolUse": {
       calls.began(payload, owner);
-      const asked = tool === QUESTION ? [opened(call, describeQuestions(payload.tool_input), dialog)] : [];
+      const asked = tool === QUESTION ? [dialog(call, describeQuestions(payload.tool_input))] : [];
       return [activity, ...(owner ? [] : passQuestion(payload, context)), ...asked];
     }
 
     case "PermissionRequest": {
       const isOpen = (key: string) => close(key).length > 0;
       const key = thread.autoReview ? undefined : calls.asked(payload, owner, at, isOpen);
-      return key ? [activity, opened(key, describeCall(payload), dialog)] : [activity];
+      return key ? [activity, dialog(key, describeCall(payload))] : [activity];
     }
 
     case "PostToolUse": {
@@ -185,6 +201,8 @@ function causeOf(message = ""): string {
 function describeCall({ tool_name: tool, tool_input: input }: Payload): Description {
   const { command: patch, ...others } = fieldsOf(input);
   if (tool !== "apply_patch" || typeof patch !== "string") return describeTool(tool, input);
-  const files = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/gm)].map(([, file]) => file);
-  return describeTool(tool, { ...others, diff: patch }, files.join(", "));
+  return describeTool(tool, { ...others, diff: patch }, filesIn(patch).join(", "));
 }
+
+export const filesIn = (patch: string): string[] =>
+  [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/gm)].map(([, file = ""]) => file);

@@ -25,16 +25,18 @@ const message = z.object({
 export interface Rpc {
   /** Undefined for an error, for no reply, and for one of another shape: the API is experimental. */
   call<T>(method: string, params: object, result: z.ZodType<T>): Promise<T | undefined>;
+  reply(id: unknown, result: object): void;
   closed: Promise<unknown>;
   close(): void;
 }
 
 export const controlFolder = (home: string): string => join(home, "app-server-control");
 
-/** Joins the daemon of a Codex home as one more client. It never answers a request that the daemon makes. */
+/** Joins the daemon of a Codex home as one more client. It answers none of the daemon's requests by itself. */
 export async function connectToDaemon(
   home: string,
   onNotification?: (method: string, params: unknown) => void,
+  onRequest?: (id: unknown, method: string, params: unknown) => void,
 ): Promise<Rpc | undefined> {
   let socket: WebSocket;
   try {
@@ -57,6 +59,7 @@ export async function connectToDaemon(
     const { id, method, params, result } = message.safeParse(parseJson(String(data))).data ?? {};
     if (!method) pending.get(id)?.(result);
     else if (id === undefined) onNotification?.(method, params);
+    else onRequest?.(id, method, params);
   });
   const closed = new Promise((resolve) => socket.once("close", resolve));
   void closed.then(() => pending.forEach((settle) => settle()));
@@ -77,5 +80,10 @@ export async function connectToDaemon(
   if (!(await call("initialize", { clientInfo: CLIENT, capabilities: null }, z.object({}))))
     return void socket.terminate();
   socket.send(JSON.stringify({ method: "initialized" }));
-  return { call, closed, close: () => socket.terminate() };
+  return {
+    call,
+    closed,
+    reply: (id, result) => socket.send(JSON.stringify({ id, result })),
+    close: () => socket.terminate(),
+  };
 }

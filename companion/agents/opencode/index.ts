@@ -1,18 +1,25 @@
 import type { Agent } from "../agent";
 import { callerOf } from "../caller";
 import { createAdapter } from "./adapter";
+import { holdFor, narrowed } from "./answers";
 import { installer } from "./installer";
 
 export const opencode: Agent = {
   name: "opencode",
   label: "OpenCode",
   installer,
+  promptArgs: (prompt) => [`--prompt=${prompt}`],
 
   async observe({ sessions, config, report }) {
     const adapter = createAdapter({ sessions, listHeadless: () => config()["list.headless"] });
     return {
       forget: adapter.forget,
-      hook: async (hook) => report(adapter.hook(hook, await callerOf(hook.parent))),
+      inspect: async (session, request) => ({ offer: narrowed(session, request) }),
+      async hook(hook) {
+        // The plugin comes a second time with each request, to wait for its answer.
+        if (hook.event === "PermissionRequest") return holdFor(hook.payload, sessions);
+        return report(adapter.hook(hook, await callerOf(hook.parent)));
+      },
     };
   },
 };

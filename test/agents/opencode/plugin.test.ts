@@ -1,11 +1,11 @@
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { end, read, sandbox, write } from "../../support/sandbox";
+import { end, eventually, read, sandbox, write } from "../../support/sandbox";
 
 /** Loads the installed plugin as OpenCode does, and hands it each line of its input as an event. */
 const HOST = `
 const { Beckon } = await import("./plugin.mjs");
-const plugin = await Beckon({ directory: "/srv/shop" });
+const plugin = await Beckon({ directory: "/srv/shop", client: { _client: { post: ({ url, body }) => console.log(url, JSON.stringify(body)) } } });
 for await (const line of (await import("node:readline")).createInterface({ input: process.stdin })) {
   await plugin.event({ event: JSON.parse(line) });
 }`;
@@ -50,6 +50,25 @@ test("the plugin reports a turn, catches up a companion that starts later, and s
   ]);
   await end(host);
   await box.expectRows([]);
+});
+
+test("the plugin makes the call that answers, and a denial is withheld while it would take others with it", async () => {
+  const { box, file } = await installed();
+  copyFileSync(file, join(box.root, "plugin.mjs"));
+  await box.serve();
+  const host = box.background(process.execPath, ["--input-type=module", "-e", HOST], { stdio: "pipe" });
+  let calls = "";
+  host.stdout.on("data", (chunk) => (calls += chunk));
+  for (const id of ["p1", "p2"])
+    host.stdin.write(
+      `${JSON.stringify({ type: "permission.asked", properties: { id, sessionID: "a", permission: "bash" } })}\n`,
+    );
+  const [{ requests }] = await box.expectRows([{ requests: [{ answerable: true }, { answerable: true }] }]);
+  expect((await box.beckon("answer", requests[0].id, "deny")).code).toBe(1);
+  await box.beckon("answer", requests[1].id, "allow");
+  await eventually(() => expect(calls).toBe('/permission/p2/reply {"reply":"once"}\n'));
+  await box.beckon("answer", requests[0].id, "deny", "--message", "No");
+  await eventually(() => expect(calls).toContain('/permission/p1/reply {"reply":"reject","message":"No"}\n'));
 });
 
 test("doctor notices a changed plugin, uninstall removes it, and a file of the user's is left alone", async () => {

@@ -1,0 +1,49 @@
+import * as z from "zod";
+import type { Answer, Offer } from "../../../shared/protocol";
+import type { Request } from "../../sessions/evidence";
+import type { Sessions } from "../../sessions/ledger";
+import type { Session } from "../../sessions/session";
+import type { Reply } from "../agent";
+import { questionsOf } from "../describe";
+import { id, parsePayload } from "../fields";
+
+const asked = z.object({ id, permission: z.string().optional(), always: z.array(z.string()).catch([]) });
+
+/** The hold prints the path and the body of the call that the plugin is to make. */
+export function holdFor(payload: unknown, sessions: Sessions): Reply | undefined {
+  const { id: key, permission, always } = parsePayload(asked, payload);
+  const session = sessions
+    .all()
+    .find(({ facts, requests }) => facts.agent === "opencode" && requests.some((open) => open.key === key))?.id;
+  if (!session) return undefined;
+
+  const rule =
+    permission && always.length ? `allow ${permission} ${always.join(", ")} until OpenCode restarts` : undefined;
+  const decisions = !permission ? ["deny"] : rule ? ["allow", "always", "deny"] : ["allow", "deny"];
+  const offer = {
+    decisions,
+    rule,
+    takesMessage: !!permission,
+    modes: [],
+    questions: permission ? [] : questionsOf(payload),
+  };
+
+  function output({ decision = "deny", message, choices }: Answer) {
+    const path = `/${permission ? "permission" : "question"}/${encodeURIComponent(key)}`;
+    if (permission)
+      return {
+        url: `${path}/reply`,
+        body: { reply: { allow: "once", always: "always", deny: "reject" }[decision], message: message || undefined },
+      };
+    return choices
+      ? { url: `${path}/reply`, body: { answers: choices.map((choice) => [choice].flat()) } }
+      : { url: `${path}/reject` };
+  }
+  return { hold: { session, key, offer, output } };
+}
+
+/** OpenCode applies a denial, and a rule, to the session's other open permissions as well. */
+export function narrowed({ requests }: Session, { id, kind, offer }: Request): Offer | undefined {
+  const hasCompany = kind === "permission" && requests.some((other) => other.id !== id && other.kind === kind);
+  return offer && hasCompany ? { ...offer, decisions: ["allow"], rule: undefined } : offer;
+}
