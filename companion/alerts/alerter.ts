@@ -91,6 +91,14 @@ export function createAlerter({ stored, ledger, config, problems, clickCommand, 
     memory: () => ({ alerts: Object.fromEntries(entries), pausedUntil }),
     pausedUntil: () => (pausedUntil && pausedUntil > Date.now() ? pausedUntil : undefined),
 
+    /** An alert that is not about a wait or a turn. Returns false while alerts are paused. */
+    warn(title: string, message: string): boolean {
+      const isPaused = Date.now() < (pausedUntil ?? 0);
+      // A failure is reported as one of the companion's problems.
+      if (!isPaused) banners.announce(title, message).catch(() => {});
+      return !isPaused;
+    },
+
     /** A wait that outlasts the pause is alerted then. */
     pause(until: number | undefined) {
       pausedUntil = until;

@@ -64,7 +64,11 @@ export function createBanners(config: () => Config, problems: Problems, onHeld: 
 
     /** A one-off notification, such as the test alert. */
     async announce(title: string, message: string) {
-      const cause = await notify({ title, message, sound: config()["alerts.sound"] ? "Ping" : undefined });
+      const cause = await notify({
+        title,
+        message: channel.literal(message),
+        sound: config()["alerts.sound"] ? "Ping" : undefined,
+      });
       if (!cause) return problems.set("notifier");
       complain(cause);
       throw failure(cause);

@@ -21,6 +21,8 @@ export interface Channel {
   withdraw(session: string, process?: ProcessId): Promise<void>;
   /** A plainer way, with no click and no withdrawal. */
   fallBack(banner: Banner): Promise<unknown>;
+  /** Keeps a body from being read as markup or escapes. */
+  literal(text: string): string;
   sounds: Record<AlertKind, string>;
   remedy: string;
 }

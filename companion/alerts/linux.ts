@@ -18,6 +18,7 @@ const bodyOf = ({ subtitle, body }: Banner, separator: string) =>
 
 /** One waiting `notify-send` per banner: it prints the action on a click, and closes the banner on SIGINT. */
 export const linux: Channel = {
+  literal: escapeBody,
   // From the freedesktop sound theme.
   sounds: { waiting: "message-new-instant", finished: "complete", failed: "dialog-warning" },
   remedy: "Install notify-send 0.8 or later and run a notification daemon, then run `beckon doctor --test-alert`.",

@@ -11,6 +11,7 @@ end run`;
 const literal = (text: string) => text.replace(/^\\/, "\\\\");
 
 export const macos: Channel = {
+  literal,
   sounds: { waiting: "Ping", finished: "Glass", failed: "Basso" },
   remedy: "Allow terminal-notifier in System Settings > Notifications, then run `beckon doctor --test-alert`.",
 
