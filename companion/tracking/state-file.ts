@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import * as z from "zod";
 import { messageOf } from "../../shared/errors";
-import { methods, REQUEST_KINDS, sessionId, type Problem } from "../../shared/protocol";
+import { limit, methods, REQUEST_KINDS, sessionId, type Problem } from "../../shared/protocol";
 import { parseJson } from "../../shared/text";
 import { readText, writeAtomically } from "../system/files";
 
@@ -77,6 +77,8 @@ const stored = z.object({
     sessionId,
     z.object({ told: z.record(z.string(), z.number()), up: z.boolean(), process: processId.optional() }),
   ),
+  limits: z.array(limit.extend({ alerted: z.boolean().optional() })).default([]),
+  recentFolders: z.array(z.string()).default([]),
   pausedUntil: z.number().optional(),
   grants: z.record(z.string(), z.string()).default({}),
   agentsHeardAt: z.record(z.string(), z.number()),
@@ -85,7 +87,15 @@ const stored = z.object({
 
 export type State = Omit<z.infer<typeof stored>, "version">;
 
-const empty = (): State => ({ savedAt: 0, sessions: [], alerts: {}, grants: {}, agentsHeardAt: {} });
+const empty = (): State => ({
+  savedAt: 0,
+  sessions: [],
+  alerts: {},
+  grants: {},
+  limits: [],
+  recentFolders: [],
+  agentsHeardAt: {},
+});
 
 /** Undefined if it is missing or cannot be used. */
 export const peekState = (file: string): State | undefined => stored.safeParse(parseJson(readText(file) ?? "")).data;

@@ -3,15 +3,19 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
+import { applyEdit, undoEdit } from "../../editing/edit";
 import { readText, removeIfEmpty, tilde, toJson, writeAtomically } from "../../system/files";
 import type { Advice, HookCommand, Installer } from "../agent";
 import { detectFolders } from "../detect";
 import { lenient } from "../fields";
-import { EVENTS, TOOL_EVENTS } from "./payload";
+import { EVENTS, TOOL_EVENTS, WRITE_TOOLS } from "./payload";
+import { statusLineEdit } from "./status-line";
 import { watchPidFiles } from "./watcher";
 
 /** The script gives up after 0.3 s by itself. This is the backstop, in seconds. */
 const HOOK_TIMEOUT = 5;
+/** Just over the hour for which the script waits for an answer. */
+const HOLD_TIMEOUT = 3660;
 
 export const defaultFolder = (): string => join(homedir(), ".claude");
 
@@ -35,19 +39,18 @@ export const installer: Installer = {
 
   afterInstall: "Claude Code sessions that are already running need /reload-plugins to say what they are asking.",
 
-  async uninstall({ folder }) {
-    const plugin = pluginFolder(folder);
-    if (!existsSync(plugin)) return undefined;
-    for (const [file] of pluginFiles(folder, String)) {
-      rmSync(file, { force: true });
-      removeIfEmpty(dirname(file));
-    }
-    if (await hasLiveSession(folder)) {
-      return `${tilde(plugin)} stays, empty: running Claude Code sessions print errors without it. Delete it once they have ended.`;
-    }
-    removeIfEmpty(plugin);
-    removeIfEmpty(dirname(plugin));
-    return existsSync(plugin) ? `${tilde(plugin)} stays: it holds files that are not Beckon's.` : undefined;
+  extras: (site) => [
+    {
+      does: `Pass the status line's input to Beckon, in ${tilde(statusLineEdit(site).file)}`,
+      option: "statusline",
+      run: () => applyEdit(statusLineEdit(site), site.paths),
+    },
+  ],
+
+  async uninstall(site) {
+    const [remains, edit] = [await removePlugin(site.folder), statusLineEdit(site)];
+    const hasLine = /claude Status(Line|Text) 2>/.test(readText(edit.file) ?? "");
+    return [remains, hasLine && undoEdit(edit, site.paths)].filter(Boolean).join("\n  ") || undefined;
   },
 
   async diagnose({ folder }) {
@@ -73,16 +76,39 @@ export const installer: Installer = {
   },
 };
 
-function pluginFiles(folder: string, command: HookCommand): [file: string, content: string][] {
-  const handlers = EVENTS.map((event) => {
-    const async = TOOL_EVENTS.some((name) => name === event) || undefined;
-    return [event, [{ hooks: [{ type: "command", command: command(event), timeout: HOOK_TIMEOUT, async }] }]] as const;
+export function hookTable(command: HookCommand): Record<string, object[]> {
+  const group = (event: string, more?: object) => ({
+    hooks: [{ type: "command", command: command(event), timeout: HOOK_TIMEOUT, ...more }],
   });
+  return {
+    ...Object.fromEntries(EVENTS.map((event) => [event, [group(event)]])),
+    ...Object.fromEntries(TOOL_EVENTS.map((event) => [event, [group(event, { async: true })]])),
+    PreToolUse: [group("PreToolUse", { async: true }), { matcher: WRITE_TOOLS.join("|"), ...group("Guard") }],
+    PermissionRequest: [group("PermissionRequest", { timeout: HOLD_TIMEOUT })],
+  };
+}
+
+function pluginFiles(folder: string, command: HookCommand): [file: string, content: string][] {
   const manifest = { name: "beckon", version: "1.0.0", description: "Tells Beckon when this session is waiting." };
   return [
     [join(pluginFolder(folder), ".claude-plugin", "plugin.json"), toJson(manifest)],
-    [join(pluginFolder(folder), "hooks", "hooks.json"), toJson({ hooks: Object.fromEntries(handlers) })],
+    [join(pluginFolder(folder), "hooks", "hooks.json"), toJson({ hooks: hookTable(command) })],
   ];
+}
+
+async function removePlugin(folder: string): Promise<string | undefined> {
+  const plugin = pluginFolder(folder);
+  if (!existsSync(plugin)) return undefined;
+  for (const [file] of pluginFiles(folder, String)) {
+    rmSync(file, { force: true });
+    removeIfEmpty(dirname(file));
+  }
+  if (await hasLiveSession(folder)) {
+    return `${tilde(plugin)} stays, empty: running Claude Code sessions print errors without it. Delete it once they have ended.`;
+  }
+  removeIfEmpty(plugin);
+  removeIfEmpty(dirname(plugin));
+  return existsSync(plugin) ? `${tilde(plugin)} stays: it holds files that are not Beckon's.` : undefined;
 }
 
 async function hasLiveSession(folder: string): Promise<boolean> {

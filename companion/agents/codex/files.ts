@@ -1,14 +1,18 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Evidence } from "../../sessions/evidence";
 import { tailFile, type Tail } from "../../system/tail";
+import { rowId, type Host } from "../agent";
+import { about } from "../claims";
 import type { Adapter } from "./adapter";
+import { usualHome } from "./installer";
+import { canonical } from "./programs";
 import { birthOf, parseName, parseRollout } from "./rollout";
+import { parseUsage } from "./usage";
 
 const DAY_MS = 86_400_000;
 
 /** Follows each thread's rollout, and its name in the session index. */
-export function followFiles(adapter: Adapter, report: (evidence: Evidence[]) => void, signal: AbortSignal) {
+export function followFiles(adapter: Adapter, { report, usage, signal }: Host) {
   const tails = new Map<string, Tail[]>();
 
   const open = (id: string, rollout: string, isResumed: boolean): Tail[] => [
@@ -16,6 +20,18 @@ export function followFiles(adapter: Adapter, report: (evidence: Evidence[]) => 
       const entries = parseRollout(lines);
       const news = backlog ? adapter.stillTrue(id, entries, isResumed, Date.now()) : entries;
       for (const entry of news) report(adapter.entry(id, entry, Date.now()));
+      const { limits, contextPercent: percent } = parseUsage(lines);
+      const home = canonical(homeOf(rollout) ?? usualHome());
+      usage.note(
+        id,
+        limits.map((limit) => ({
+          ...limit,
+          agent: "codex",
+          account: home === canonical(usualHome()) ? undefined : home,
+        })),
+      );
+      if (percent !== undefined)
+        report(about(rowId("codex", id), [{ type: "context", percent }], "rollout", Date.now()));
     }),
     tailFile(join(homeOf(rollout) ?? "/", "session_index.jsonl"), (lines) => {
       const name = parseName(lines, id);

@@ -1,12 +1,16 @@
 import { isAbsolute } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Request } from "../../sessions/evidence";
+import type { Session } from "../../sessions/session";
 import { pace } from "../../system/pace";
 import type { Agent, Hook, Host, Observer } from "../agent";
 import { callerOf } from "../caller";
 import { parsePayload } from "../fields";
 import { createAdapter, type Origin } from "./adapter";
+import { inspect, send, type Dialog } from "./answers";
 import { followDaemon } from "./daemon";
 import { findRollout, followFiles, homeOf } from "./files";
+import { guardPatch } from "./guard";
 import { installer, usualHome } from "./installer";
 import { isEvent, isOfConversation, notification, payload } from "./payload";
 import { canonical, createCensus } from "./programs";
@@ -15,15 +19,22 @@ import { createSurvey } from "./survey";
 /** A daemon that hangs must not hold up the companion's start. */
 const START_MS = 1500;
 
-export const codex: Agent = { name: "codex", label: "Codex", installer, observe };
+export const codex: Agent = {
+  name: "codex",
+  label: "Codex",
+  installer,
+  observe,
+  promptArgs: (prompt) => ["--", prompt],
+};
 
-async function observe({ folders, sessions, config, report, signal }: Host): Promise<Observer> {
+async function observe(host: Host): Promise<Observer> {
+  const { folders, sessions, config, report, signal } = host;
   const adapter = createAdapter({
     sessions,
     listHeadless: () => config()["list.headless"],
     usualHome: canonical(usualHome()),
   });
-  const files = followFiles(adapter, report, signal);
+  const files = followFiles(adapter, host);
   const census = createCensus();
   const daemons = new Map<string, ReturnType<typeof followDaemon>>();
   /** At the start, terminals are looked at only once every thread is known. */
@@ -91,6 +102,7 @@ async function observe({ folders, sessions, config, report, signal }: Host): Pro
       // The rollout goes first: it says whether a reviewer answers this request, and whether this turn made a plan.
       if (!said.agent_id && event !== "SessionEnd") files.read(said.session_id, said.transcript_path);
       report(adapter.hook(event, { ...said, cwd: said.cwd && canonical(said.cwd) }, origin));
+      guardPatch(event, said, hook.at, host);
       const daemon = daemonOf(origin.home);
       if (/Prompt|Permission|Stop|Interrupt/.test(event)) daemon.recheck(said.agent_id ?? said.session_id);
     }
@@ -106,5 +118,21 @@ async function observe({ folders, sessions, config, report, signal }: Host): Pro
   ]);
   isListening = true;
   await terminals.now();
-  return { hook };
+
+  function dialogOf({ id }: Session, { key }: Request): Dialog | undefined {
+    const thread = adapter.threads().find(({ row }) => row === id);
+    return thread?.home ? { home: thread.home, thread: thread.id, item: key } : undefined;
+  }
+
+  return {
+    hook,
+    async answer(session, request, answer) {
+      const dialog = dialogOf(session, request);
+      return !!dialog && send(dialog, answer);
+    },
+    async inspect(session, request) {
+      const dialog = dialogOf(session, request);
+      return dialog && request.offer && request.kind === "permission" ? inspect(dialog, request.offer) : undefined;
+    },
+  };
 }

@@ -45,6 +45,7 @@ export async function setup({ yes, dryRun, service, ...asked }: Options): Promis
   print();
   for (const { installer } of new Set(connections.map(({ agent }) => agent))) print(installer.afterInstall);
   if (!connections.length) print(`No agent was found. Install ${ANY_AGENT}, then run setup again.`);
+  print("To be asked before one session writes over another's file: `beckon config set guard.enabled true`.");
   if (service) {
     const offer = "Try a test wait now, so that each permission is asked for while you watch?";
     if (yes) print("`beckon doctor --walkthrough` tries a test wait, and has each permission asked for.");

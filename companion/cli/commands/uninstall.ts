@@ -71,6 +71,7 @@ function removeEverything(paths: Paths): string | undefined {
   if (!existsSync(paths.home)) return undefined;
   removeProgram(paths);
   remove(paths.backups);
+  removeIfEmpty(paths.runs);
   removeIfEmpty(dirname(paths.backups));
   const own = [paths.config, paths.endpoint, paths.state, paths.log];
   readdirSync(paths.home)

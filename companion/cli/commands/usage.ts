@@ -1,0 +1,17 @@
+import { withClient } from "../../../shared/client";
+import { beckonPaths } from "../../../shared/paths";
+import { reveal } from "../../../shared/text";
+import { describeLimits } from "../../../shared/wording";
+import { print, printJson } from "../output";
+
+const NONE = "No limits are known. Codex's come with its next reply; Claude Code's need `beckon setup --statusline`.";
+
+export async function usage({ json }: { json?: boolean }): Promise<void> {
+  const { limits, sessions } = await withClient(beckonPaths().socket, (client) => client.snapshot);
+  const context = sessions.flatMap(({ id, title, contextPercent }) =>
+    contextPercent === undefined ? [] : [{ id, title, contextPercent }],
+  );
+  if (json) return printJson({ limits, context });
+  print(reveal(describeLimits(limits).join("\n")) || NONE);
+  for (const { title, contextPercent } of context) print(`${title}: ${contextPercent}% of its context`);
+}
