@@ -16,6 +16,8 @@ export type Level = (Reachable | { obstacle: string }) & {
   viewers?: Subject[];
   /** A shell command that attaches, where there is no client. */
   command?: string;
+  /** Runs a program in a new window beside the pane, and returns its pid. */
+  newWindow?(argv: string[]): Promise<number | undefined>;
   /** What can still be done in spite of the obstacle. */
   prepare?(): Promise<unknown>;
 };

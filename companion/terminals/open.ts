@@ -3,12 +3,15 @@ import { once } from "node:events";
 import { userInfo } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BeckonError } from "../../shared/errors";
+import type { Terminal } from "../sessions/evidence";
 import type { Config } from "../system/keys";
 import { findProgram, run, type Outcome } from "../system/run";
 import type { Automation } from "./automation";
 import { openInGhostty } from "./hosts/ghostty";
 import { openInIterm2 } from "./hosts/iterm2";
 import { openInTerminalApp } from "./hosts/terminal-app";
+import { jump } from "./jump";
+import { findRoute } from "./route";
 
 /** A terminal that cannot open its window has exited by then. */
 const START_MS = 700;
@@ -46,9 +49,23 @@ export async function openInTerminal(command: string, choice: Choice, automation
   throw new BeckonError("no-terminal", `No terminal was opened: ${outcome.error}.`, remedy);
 }
 
+/** Runs it in a new window of the first of these terminals that is an attached tmux pane. Returns whether one was. */
+export async function openInTmux(command: string, candidates: Terminal[], automation: Automation): Promise<boolean> {
+  for (const terminal of candidates) {
+    const [pane] = await findRoute(terminal, automation, 1);
+    const pid = await pane?.newWindow?.(inShell(command));
+    if (!pid) continue;
+    await jump({ agent: "", agentSessionId: "", terminal: { process: { pid }, env: {} } }, automation);
+    return true;
+  }
+  return false;
+}
+
+/** The user's own shell has the PATH on which the agent is. */
+export const inShell = (command: string) => [userInfo().shell ?? "/bin/sh", "-l", "-i", "-c", command];
+
 async function open(command: string, choice: Choice, automation: Automation): Promise<Outcome> {
-  // The user's own shell has the PATH on which the agent is.
-  const shell = [userInfo().shell ?? "/bin/sh", "-l", "-i", "-c", command];
+  const shell = inShell(command);
   if (process.platform === "darwin") {
     return (
       SCRIPTED[choice]?.(command, automation) ??

@@ -1,9 +1,9 @@
-import type { Facts } from "../sessions/evidence";
+import type { Facts, Terminal } from "../sessions/evidence";
 import type { Config } from "../system/keys";
 import type { Problems } from "../system/problems";
 import { createAutomation, type Grants } from "./automation";
 import { foresee, jump } from "./jump";
-import { openInTerminal } from "./open";
+import { openInTerminal, openInTmux } from "./open";
 import { isInView } from "./view";
 
 /** Everything that the companion does with terminals. `save` is called when `grants()` has changed. */
@@ -19,6 +19,7 @@ export function createTerminals(stored: Grants, config: () => Config, problems: 
     jump: (facts: Facts) => jump(facts, automation),
     foresee: (facts: Facts) => foresee(facts, automation),
     isInView: (facts: Facts) => isInView(facts, automation, config()["alerts.awaySeconds"] * 1000),
+    openInTmux: (command: string, candidates: Terminal[]) => openInTmux(command, candidates, automation),
     open: (command: string) => openInTerminal(command, config().terminal, automation),
   };
 }

@@ -2,14 +2,18 @@ import { isAbsolute, resolve } from "node:path";
 import type { Agent } from "../agent";
 import { createAdapter } from "./adapter";
 import { defaultFolder, installer } from "./installer";
+import { respond } from "./replies";
 import { watchPidFiles } from "./watcher";
 
 export const claude: Agent = {
   name: "claude",
   label: "Claude Code",
   installer,
+  // Even after "--", a single word would be taken for a subcommand.
+  promptArgs: (prompt) => ["--", /\s/.test(prompt) ? prompt : `${prompt} `],
 
-  async observe({ folders, sessions, config, report, signal }) {
+  async observe(host) {
+    const { folders, sessions, config, report, signal } = host;
     const adapter = createAdapter({ sessions, listHeadless: () => config()["list.headless"] });
     const watched = new Set<string>();
 
@@ -29,9 +33,11 @@ export const claude: Agent = {
     return {
       forget: adapter.forget,
       hook(hook) {
-        report(adapter.hook(hook));
+        const evidence = adapter.hook(hook);
+        report(evidence);
         const folder = hook.env.CLAUDE_CONFIG_DIR;
         if (folder && isAbsolute(folder)) void watch(resolve(folder));
+        return respond(hook, evidence, adapter.rowOf, host);
       },
     };
   },

@@ -10,6 +10,7 @@ export const gemini: Agent = {
   name: "gemini",
   label: "Gemini CLI",
   installer,
+  promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],
 
   async observe({ sessions, config, report, signal }) {
     const adapter = createAdapter({ sessions, listHeadless: () => config()["list.headless"] });

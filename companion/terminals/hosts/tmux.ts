@@ -110,6 +110,10 @@ async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[]): Pr
     viewers: clients
       .filter(({ pane_id, pane_mode }) => pane_id === pane.pane_id && /^(copy-mode)?$/.test(pane_mode))
       .map(subjectOf),
+    async newWindow(argv) {
+      const made = await tmux("new-window", "-P", "-F", "#{pane_pid}", "-t", `${client.session_id}:`, "--", ...argv);
+      return made.ok ? parseInt(made.stdout) : undefined;
+    },
     async focus() {
       const switched = await tmux("switch-client", "-Z", "-c", client.client_name, "-t", target);
       if (!switched.ok) return switched;
