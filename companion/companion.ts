@@ -3,9 +3,12 @@ import { BeckonError, toProblem } from "../shared/errors";
 import type { Paths } from "../shared/paths";
 import { PROTOCOL_VERSION } from "../shared/protocol";
 import { shellCommand } from "../shared/text";
+import { describeLimits } from "../shared/wording";
 import { observeAgents } from "./agents/observers";
 import { createAlerter } from "./alerts/alerter";
 import { createMenuBar } from "./alerts/menu-bar";
+import { createHolds } from "./answers/holds";
+import { createRecent } from "./launch/recent";
 import { serveClients, type Clients } from "./server/clients";
 import { listenOnLoopback, listenOnSocket } from "./server/listeners";
 import { createHandlers } from "./server/methods";
@@ -19,10 +22,12 @@ import { beckonCommand, RELEASE } from "./system/release";
 import { followConfig } from "./system/settings";
 import { createTerminals } from "./terminals/terminals";
 import { followCheckouts } from "./tracking/checkouts";
+import { createGuard } from "./tracking/guard";
 import { watchLiveness } from "./tracking/liveness";
 import { createSaver } from "./tracking/saver";
 import { loadState } from "./tracking/state-file";
 import { createTracker } from "./tracking/tracker";
+import { createUsage } from "./tracking/usage";
 
 /** Wires the parts together. Resolves, once it is serving, with the function that stops it. */
 export async function startCompanion(paths: Paths, log: Log): Promise<() => Promise<void>> {
@@ -58,6 +63,8 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
       sessions: ledger.all(),
       ...alerter.memory(),
       grants: terminals.grants(),
+      limits: usage.stored(),
+      recentFolders: recent.list(),
       agentsHeardAt,
       menuBar: menuBar.registration(),
     }),
@@ -81,10 +88,34 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
     signal,
   });
 
+  const holds = createHolds(ledger, tracker.report);
+  const guard = createGuard(ledger, config, tracker.report);
+  const recent = createRecent(state.recentFolders);
+  const usage = createUsage({
+    stored: state.limits,
+    threshold: () => config()["usage.alertPercent"],
+    alert: (limit): boolean => alerter.warn("Usage limit", describeLimits([limit]).join()),
+    onChange(): void {
+      save.now();
+      audience?.broadcast();
+    },
+  });
+  function warn(session: string, title: string, message: string) {
+    if (!ledger.row(session)?.muted) alerter.warn(title, config()["alerts.showText"] ? message : "See `beckon list`.");
+  }
+
   // The dead go first, so that a conversation that was resumed in the meantime gets its id back.
   await liveness.checkAll();
   const folders = connectedFolders(paths, problems);
-  const agents = await observeAgents(folders, { sessions: ledger, config, report: tracker.report, signal });
+  const agents = await observeAgents(folders, {
+    sessions: ledger,
+    config,
+    report: tracker.report,
+    guard,
+    usage,
+    warn,
+    signal,
+  });
 
   const status = () => ({
     release: RELEASE,
@@ -100,6 +131,7 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
       version: PROTOCOL_VERSION,
       sessions: ledger.rows(),
       problems: problems.list(),
+      limits: usage.list(),
       pausedUntil: alerter.pausedUntil(),
     }),
     createHandlers({
@@ -108,6 +140,10 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
       alerter,
       menuBar,
       terminals,
+      holds,
+      agents,
+      recentFolders: recent.list,
+      beckon: () => beckonCommand(paths),
       config,
       status,
       broadcast: () => clients.broadcast(),
@@ -117,7 +153,10 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   audience = clients;
 
   tracker.start((changes, evidence) => {
+    holds.sweep();
+    guard.follow(evidence);
     for (const change of changes) {
+      recent.note(change.row?.cwd);
       alerter.consider(change);
       if (!change.row) agents.forget(change.session);
       else void refreshCheckout(change.session);
@@ -136,9 +175,10 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
     alerter.reconsiderAll();
   };
   await loopback.bind(config().port);
-  const socket = await listenOnSocket(paths.socket, clients, async (agent, hook) => {
-    await agents.hook(agent, hook);
+  const socket = await listenOnSocket(paths.socket, clients, holds, async (agent, hook) => {
+    const reply = await agents.hook(agent, hook);
     agentsHeardAt[agent] = hook.at;
+    return reply;
   });
   log(`started Beckon ${RELEASE} on Node ${process.version}`);
 

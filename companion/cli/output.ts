@@ -24,13 +24,17 @@ export async function confirm(question: string, byDefault: boolean): Promise<boo
       "Add --yes to go ahead.",
     );
   }
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  // Ctrl-C and Ctrl-D mean no.
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("no")));
-  const asked = terminal.question(`${question} ${byDefault ? "[Y/n]" : "[y/N]"} `).catch(() => "no");
-  const answer = (await Promise.race([asked, closed])).trim();
-  terminal.close();
+  const answer = (await ask(`${question} ${byDefault ? "[Y/n]" : "[y/N]"}`)) ?? "no";
   return answer ? /^y(es)?$/i.test(answer) : byDefault;
+}
+
+/** Undefined after Ctrl-C or Ctrl-D. */
+export async function ask(question: string): Promise<string | undefined> {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
+  const answer = await Promise.race([terminal.question(`${question} `).catch(() => undefined), closed]);
+  terminal.close();
+  return answer?.trim();
 }
 
 /** Aborts on Ctrl-C, on a request to stop, and when the terminal closes. */

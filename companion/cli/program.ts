@@ -1,18 +1,24 @@
 import { Argument, Command, Option } from "commander";
+import { DECISIONS } from "../../shared/protocol";
+import { AGENTS } from "../agents/index";
 import { REPORTS } from "../agents/script";
 import { RELEASE } from "../system/release";
+import { answer } from "./commands/answer";
 import { getConfig, SETTINGS_HELP, setConfig } from "./commands/config";
 import { demo } from "./commands/demo";
 import { doctor } from "./commands/doctor";
 import { explain } from "./commands/explain";
 import { focus, next, open } from "./commands/focus";
 import { list } from "./commands/list";
+import { launch, newSession } from "./commands/new";
 import { pause, resume } from "./commands/pause";
 import { report } from "./commands/report";
+import { run } from "./commands/run";
 import { serve } from "./commands/serve";
 import { setup } from "./commands/setup";
 import { start, stop } from "./commands/start";
 import { uninstall } from "./commands/uninstall";
+import { usage } from "./commands/usage";
 import { watch } from "./commands/watch";
 import { welcome } from "./commands/welcome";
 import { walkthrough } from "./walkthrough";
@@ -22,6 +28,7 @@ const SESSION = "its id, or the start of it, from `beckon list`";
 export const program = new Command("beckon")
   .description("Shows which coding agent is blocked on you, and takes you to it.")
   .version(RELEASE)
+  .enablePositionalOptions()
   .exitOverride()
   .showHelpAfterError("Run it with --help for the usage.")
   .addHelpText(
@@ -68,6 +75,42 @@ program
   .action(explain);
 
 program
+  .command("answer")
+  .description("Answer a permission, a plan or questions")
+  .argument("<request>", "its id, from `beckon explain`")
+  .addArgument(new Argument("[decision]").choices(DECISIONS))
+  .option("--message <text>", "with deny: what to tell the agent")
+  .option("--mode <mode>", "with allow, for a plan: the mode to go on in")
+  .option(
+    "--choice <text>",
+    "one for each question, in order; a JSON array for a multi-select",
+    (text, all: string[] = []) => [...all, text],
+  )
+  .action(answer);
+program
+  .command("usage")
+  .description("Show the usage limits, and each session's context")
+  .option("--json", "print them as JSON")
+  .action(usage);
+program
+  .command("new")
+  .description("Start an agent in a new tmux window or terminal")
+  .addArgument(new Argument("<agent>").choices(AGENTS.map(({ name }) => name)))
+  .argument("[folder]", "with none, recent ones are offered")
+  .option("--prompt <text>", "its first prompt")
+  .addOption(
+    new Option("--in <place>", "auto is tmux when run inside it").choices(["auto", "tmux", "terminal"]).default("auto"),
+  )
+  .action(newSession);
+program.command("launch", { hidden: true }).argument("<ticket>").action(launch);
+program
+  .command("run")
+  .description("Run one session here with Beckon's hooks, with no setup")
+  .addArgument(new Argument("<agent>").choices(["claude"]))
+  .argument("[args...]", "passed on")
+  .passThroughOptions()
+  .action(run);
+program
   .command("report")
   .description("Give any script a row, an alert and a jump")
   .addArgument(new Argument("<state>").choices(REPORTS))
@@ -85,6 +128,7 @@ program
   .option("-y, --yes", "ask nothing")
   .option("--dry-run", "only say what would change")
   .option("--no-service", "install no login service, and start nothing")
+  .option("--statusline", "also get Claude Code's usage limits, through its status line")
   .option("--codex-notify", "also set Codex's `notify`, for sessions that run with neither hooks nor daemon")
   .addHelpText(
     "after",

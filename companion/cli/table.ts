@@ -5,6 +5,7 @@ import { excerpt } from "../../shared/text";
 import {
   describeActivity,
   describeDuration,
+  describeLimits,
   describePause,
   describePlace,
   describeReason,
@@ -23,7 +24,7 @@ const BORDERS =
 const PAINT = { waiting: colours.red, idle: colours.green, running: colours.blue, stale: colours.dim };
 
 export function drawSnapshot(
-  { sessions, problems, pausedUntil }: Snapshot,
+  { sessions, problems, limits, pausedUntil }: Snapshot,
   columns = process.stdout.columns || Infinity,
 ): string {
   const { waiting, unseen } = tally(sessions);
@@ -38,7 +39,7 @@ export function drawSnapshot(
     .split("\n")
     .map((line) => line.trimEnd());
   const count = colours.bold(`${waiting} waiting`) + (unseen ? `, ${unseen} unseen` : "");
-  return [count, ...lines, ...warnings].join("\n");
+  return [count, ...lines, ...describeLimits(limits).map((line) => colours.dim(excerpt(line))), ...warnings].join("\n");
 }
 
 function toCells(row: Row, id: string): string[] {

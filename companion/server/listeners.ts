@@ -4,7 +4,8 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { BeckonError, codeOf, messageOf, toProblem } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
-import type { Hook } from "../agents/agent";
+import type { Hook, Reply } from "../agents/agent";
+import type { Holds } from "../answers/holds";
 import type { Problems } from "../system/problems";
 import { authorise } from "./auth";
 import type { Clients } from "./clients";
@@ -17,7 +18,8 @@ const MAX_HEADER_BYTES = 256 * 1024;
 
 interface Routes {
   admit(request: IncomingMessage): void;
-  post(request: IncomingMessage): Promise<void>;
+  /** Resolves with the reply's body, if it has one. */
+  post(request: IncomingMessage, gone: Promise<unknown>): Promise<string | undefined>;
   clients: Clients;
 }
 
@@ -25,12 +27,24 @@ interface Routes {
 export async function listenOnSocket(
   path: string,
   clients: Clients,
-  onHook: (agent: string, hook: Hook) => Promise<void>,
+  holds: Holds,
+  onHook: (agent: string, hook: Hook) => Promise<Reply | void>,
 ) {
   const server = serve({
     clients,
     admit() {},
-    post: (request) => readHook(request).then(({ agent, hook }) => onHook(agent, hook)),
+    async post(request, gone) {
+      const ticket = /^\/hold\/([\w-]{36})$/.exec(request.url ?? "")?.[1];
+      if (ticket && request.method === "POST") {
+        request.resume();
+        return JSON.stringify(await holds.wait(ticket, gone));
+      }
+      const { agent, hook } = await readHook(request);
+      const reply = await onHook(agent, hook);
+      if (!reply || "print" in reply) return reply?.print;
+      const issued = holds.issue(reply.hold);
+      return issued && `hold ${issued}`;
+    },
   });
   try {
     rmSync(path, { force: true });
@@ -85,8 +99,8 @@ function serve({ admit, post, clients }: Routes): Server {
   return createServer({ maxHeaderSize: MAX_HEADER_BYTES }, async (request, response) => {
     try {
       admit(request);
-      await post(request);
-      response.writeHead(204).end();
+      const body = await post(request, new Promise((resolve) => response.once("close", resolve)));
+      response.writeHead(body ? 200 : 204).end(body);
     } catch (error) {
       const { status, body } = refusal(error);
       response.writeHead(status, { "Content-Type": "application/json", Connection: "close" }).end(body);

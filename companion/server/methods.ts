@@ -1,13 +1,18 @@
-import { BeckonError } from "../../shared/errors";
+import { existsSync } from "node:fs";
 import type { Result } from "../../shared/protocol";
+import { AGENTS } from "../agents/index";
+import type { Observers } from "../agents/observers";
 import type { Alerter } from "../alerts/alerter";
 import type { MenuBar } from "../alerts/menu-bar";
+import type { Holds } from "../answers/holds";
+import { createLauncher } from "../launch/new";
 import type { Claim } from "../sessions/evidence";
 import { judge } from "../sessions/judge";
 import type { Ledger } from "../sessions/ledger";
 import type { Config } from "../system/keys";
 import type { Terminals } from "../terminals/terminals";
 import type { Tracker } from "../tracking/tracker";
+import { answerHandlers } from "./answers";
 import type { Handlers } from "./clients";
 import { jumpHandlers } from "./jumps";
 import { findSession } from "./lookup";
@@ -18,6 +23,11 @@ interface Parts {
   alerter: Alerter;
   menuBar: MenuBar;
   terminals: Terminals;
+  holds: Holds;
+  agents: Observers;
+  recentFolders(): string[];
+  /** The command that runs Beckon. */
+  beckon(): string[];
   config(): Config;
   status(): Result<"status">;
   broadcast(): void;
@@ -35,6 +45,8 @@ export function createHandlers(parts: Parts): Handlers {
 
   return {
     ...jumpHandlers({ ...parts, onSeen: (session) => userSays(session, { type: "viewed" }) }),
+    ...answerHandlers(parts),
+    ...createLauncher(ledger, parts.terminals, parts.beckon),
     status,
     markSeen: ({ session }) => userSays(session, { type: "viewed" }),
     mute: ({ session, muted }) => userSays(session, { type: "muted", muted }),
@@ -45,14 +57,10 @@ export function createHandlers(parts: Parts): Handlers {
       return { pausedUntil: alerter.pausedUntil() };
     },
 
-    getRequest({ request: id }) {
-      const request = ledger
-        .all()
-        .flatMap(({ requests }) => requests)
-        .find((open) => open.id === id);
-      if (!request) throw new BeckonError("no-request", "That request is no longer open.", "See `beckon list`.");
-      const { kind, summary = "", parts = [] } = request;
-      return { id, kind, summary, parts, answerable: false };
+    launchOptions() {
+      const installed = AGENTS.filter(({ installer }) => installer.detect().length);
+      const agents = (installed.length ? installed : AGENTS).map(({ name, label }) => ({ name, label }));
+      return { agents, folders: parts.recentFolders().filter((folder) => existsSync(folder)) };
     },
 
     explain({ session: name }) {

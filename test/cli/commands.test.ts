@@ -47,7 +47,9 @@ test("explain takes the start of an id, and gives the evidence", async () => {
   const { older } = await crowd(box);
   const { stdout } = await box.beckon("explain", "ol");
   expect(stdout).toContain(`older (claude:older, pid ${older.pid})`);
-  expect(stdout).toContain("A request is open, and nothing has closed it.\nOpen permission: Bash: npm test");
+  expect(stdout).toContain(
+    "A request is open, and nothing has closed it.\nOpen permission: Bash: npm test\n  Command:\n    npm test",
+  );
   expect(stdout).toMatch(/UserPromptSubmit hook: turn started\n[^]*PermissionRequest hook: permission requested/);
   expect(await box.beckon("explain", "c")).toMatchObject({ code: 1, stderr: expect.stringContaining("no session") });
   expect(await box.beckon("focus", "claude:")).toMatchObject({ code: 1, stderr: expect.stringContaining("fits 4") });

@@ -1,4 +1,4 @@
-import { BASH } from "./sandbox";
+import { BASH, eventually } from "./sandbox";
 
 /** A companion with two waits, an unseen turn and a turn in progress. Each session's title is its name. */
 export async function crowd(box) {
@@ -15,3 +15,45 @@ export async function crowd(box) {
   await box.expectRows([{ title: "older" }, { title: "newer" }, { unseen: true }, { state: "running" }]);
   return { companion, ...agents, allowOlder: () => agents.older.hook("PostToolUse", { ...BASH, tool_use_id: "1" }) };
 }
+
+/** A Claude Code session at a terminal, whose requests are held. */
+export function attended(box, id = "a") {
+  const agent = box.agent(id, { env: { CLAUDE_CODE_ENTRYPOINT: "cli", CLAUDE_CODE_SESSION_ATTENDED: "1" } });
+  const answerable = async () =>
+    (await box.rows()).flatMap(({ requests }) => requests).filter((each) => each.answerable);
+
+  /** Resolves once it can be answered. `decision` is what its hook then prints, or undefined for no opinion. */
+  async function asks(payload = BASH) {
+    const before = (await answerable()).map(({ id }) => id);
+    const hook = agent.hook("PermissionRequest", payload);
+    const { id } = await eventually(async () => {
+      const fresh = (await answerable()).filter((each) => !before.includes(each.id));
+      expect(fresh).toHaveLength(1);
+      return fresh[0];
+    });
+    const decision = hook.then(({ code, stdout, stderr }) => {
+      expect([code, stderr]).toEqual([0, ""]);
+      return stdout ? JSON.parse(stdout).hookSpecificOutput.decision : undefined;
+    });
+    return { id, decision };
+  }
+  return { ...agent, asks };
+}
+
+const options = (...labels) => labels.map((label) => ({ label, description: `Choose ${label}` }));
+export const QUESTIONS = {
+  tool_name: "AskUserQuestion",
+  tool_input: {
+    questions: [
+      { question: "Which colour?", header: "Colour", multiSelect: false, options: options("Red", "Blue") },
+      { question: "Which toppings?", header: "Toppings", multiSelect: true, options: options("Ham", "Egg", "Kale") },
+    ],
+  },
+};
+export const PLAN = { tool_name: "ExitPlanMode", tool_input: { plan: "# Plan\n1. Paint it" } };
+export const RULE = {
+  type: "addRules",
+  behavior: "allow",
+  destination: "localSettings",
+  rules: [{ toolName: "Bash", ruleContent: "npm test" }],
+};

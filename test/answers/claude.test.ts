@@ -1,0 +1,137 @@
+import { attended, PLAN, QUESTIONS, RULE } from "../support/crowd";
+import { BASH, end, sandbox, write } from "../support/sandbox";
+
+async function session() {
+  const box = sandbox();
+  const companion = await box.serve();
+  return { box, companion, agent: attended(box) };
+}
+
+test.each([
+  [BASH, ["allow"], { behavior: "allow" }],
+  [{ ...BASH, permission_suggestions: [RULE] }, ["always"], { behavior: "allow", updatedPermissions: [RULE] }],
+  [BASH, ["deny", "--message", 'No "$1" 100%'], { behavior: "deny", message: 'No "$1" 100%' }],
+  [PLAN, ["allow"], { behavior: "allow", updatedInput: PLAN.tool_input }],
+  [
+    QUESTIONS,
+    ["--choice", "Teal", "--choice", '["Ham","Egg"]'],
+    {
+      behavior: "allow",
+      updatedInput: { ...QUESTIONS.tool_input, answers: { "Which colour?": "Teal", "Which toppings?": "Ham, Egg" } },
+    },
+  ],
+])(
+  "answer %#: the hook prints it, and the row is Running before the pid file follows",
+  async (payload, args, expected) => {
+    const { box, agent } = await session();
+    agent.status("waiting");
+    const { id, decision } = await agent.asks(payload);
+    expect(await box.beckon("answer", id, ...args)).toMatchObject({ code: 0, stdout: "Sent.\n" });
+    expect(await box.rows()).toMatchObject([{ state: "running", requests: [] }]);
+    expect(await decision).toEqual(expected);
+  },
+);
+
+test("an answer that the agent does not take leaves it Waiting after all", async () => {
+  const { box, agent } = await session();
+  agent.status("waiting");
+  await box.beckon("answer", (await agent.asks()).id, "allow");
+  await box.expectRows([{ state: "waiting", requests: [] }]);
+});
+
+test.each([
+  [BASH, ["always"], 'cannot be answered with "always"'],
+  [BASH, [], "either a decision or choices"],
+  [BASH, ["allow", "--message", "x"], "cannot carry a message"],
+  [BASH, ["--choice", "x"], "do not match"],
+  [PLAN, ["allow", "--mode", "bypassPermissions"], "Allow it with one of default, acceptEdits, auto"],
+  [QUESTIONS, ["allow"], "Give 2 --choice, or deny"],
+  [QUESTIONS, ["--choice", '["Red","Blue"]', "--choice", "Ham"], "Question 1 takes one answer"],
+  [QUESTIONS, ["--choice", "Red", "--choice", "[]"], "Question 2 has no answer"],
+])("wrong answer %# is refused, and the request can still be answered", async (payload, args, words) => {
+  const { box, agent } = await session();
+  const { id, decision } = await agent.asks(payload);
+  expect(await box.beckon("answer", id, ...args)).toMatchObject({ code: 1, stderr: expect.stringContaining(words) });
+  await box.beckon("answer", id, "deny");
+  expect((await decision).behavior).toBe("deny");
+});
+
+test("an answer reaches its own request once, and the other stays", async () => {
+  const { box, agent } = await session();
+  const [first, second] = [await agent.asks(), await agent.asks({ ...BASH, tool_input: { command: "ls" } })];
+  const replies = await Promise.allSettled(
+    ["deny", "deny"].map((decision) => box.ask("answer", { request: second.id, decision })),
+  );
+  expect(replies.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+  expect((await second.decision).behavior).toBe("deny");
+  expect(await box.rows()).toMatchObject([{ state: "waiting", requests: [{ id: first.id, answerable: true }] }]);
+});
+
+test.each([
+  ["its tool completes", ({ agent }) => agent.hook("PostToolUse", BASH)],
+  ["the pid file moves on", ({ agent }) => agent.status("busy")],
+  ["its session is killed", ({ agent }) => end(agent.child)],
+])("when %s the hook is let go with no opinion, and an answer is too late", async (_, happen) => {
+  const s = await session();
+  const { id, decision } = await s.agent.asks();
+  await happen(s);
+  expect(await decision).toBeUndefined();
+  expect(await s.box.beckon("answer", id, "allow")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^Too late/),
+  });
+});
+
+test("a hook that has timed out leaves a wait that cannot be answered", async () => {
+  const { box, agent } = await session();
+  box.standIn(
+    "curl",
+    'for arg; do shift; [ "$arg" = 3600 ] && arg=1; set -- "$@" "$arg"; done; PATH=${PATH#*:} exec curl "$@"',
+  );
+  const { id, decision } = await agent.asks();
+  expect(await decision).toBeUndefined();
+  await box.expectRows([{ state: "waiting", requests: [{ answerable: false }] }]);
+  expect((await box.beckon("answer", id, "allow")).stderr).toMatch(/^Too late/);
+});
+
+test.each(["SIGTERM", "SIGKILL"])(
+  "after %s of the companion the hook has no opinion, and the jump is offered",
+  async (signal) => {
+    const { box, agent, companion } = await session();
+    const { id, decision } = await agent.asks();
+    await end(companion, signal);
+    expect(await decision).toBeUndefined();
+    await box.serve();
+    expect(await box.beckon("answer", id, "allow")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("beckon focus claude:a"),
+    });
+  },
+);
+
+test.each([
+  ["a subagent", "claude", { agent_id: "helper" }, {}],
+  ["a background session", "claude", {}, { CLAUDE_CODE_SESSION_ATTENDED: "0" }],
+  ["Codex", "codex", {}, {}],
+])("the hook of %s is never held", async (_, agent, payload, env) => {
+  const { box } = await session();
+  const ran = await box.hook(
+    "PermissionRequest",
+    { session_id: "b", ...BASH, ...payload },
+    { CLAUDE_CODE_ENTRYPOINT: "cli", ...env },
+    agent,
+  );
+  expect(ran.stdout).toBe("");
+  await box.expectRows([{ state: "waiting", requests: [{ answerable: false }] }]);
+});
+
+test("a Write over an existing file shows what it would change", async () => {
+  const { box, agent } = await session();
+  const file_path = `${box.root}/notes`;
+  write(file_path, "one\ntwo\n");
+  const { id } = await agent.asks({ tool_name: "Write", tool_input: { file_path, content: "one\nthree\n" } });
+  expect((await box.ask("getRequest", { request: id })).parts[0]).toMatchObject({
+    format: "diff",
+    text: "@@ line 1\n one\n-two\n+three",
+  });
+});
