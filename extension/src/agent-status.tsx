@@ -11,6 +11,7 @@ import { useEffect } from "react";
 import { NOT_RUNNING, toProblem } from "../../shared/errors";
 import type { Problem } from "../../shared/protocol";
 import { tally, type Tally } from "../../shared/sessions";
+import { describeLimits } from "../../shared/wording";
 import { MenuPause } from "./components/menu-pause";
 import { MenuSessions } from "./components/menu-sessions";
 import { useOneSnapshot } from "./hooks/use-one-snapshot";
@@ -46,6 +47,9 @@ export default function AgentStatus() {
     >
       {snapshot && <MenuSessions rows={snapshot.sessions} />}
       <MenuBarExtra.Section>
+        {describeLimits(snapshot?.limits ?? []).map((line) => (
+          <MenuBarExtra.Item key={line} icon={Icon.Gauge} title={line} />
+        ))}
         {snapshot?.problems.map(({ message, remedy }) => (
           <MenuBarExtra.Item key={message} icon={Icon.Warning} title={message} tooltip={remedy} />
         ))}

@@ -1,15 +1,17 @@
-import { List } from "@raycast/api";
+import { Icon, List } from "@raycast/api";
 import { useCachedState } from "@raycast/utils";
 import { useState } from "react";
 import { STATES } from "../../shared/protocol";
 import { groupByState } from "../../shared/sessions";
-import { STATE_NAMES } from "../../shared/wording";
+import { describeLimits, STATE_NAMES } from "../../shared/wording";
 import { EmptyView } from "./components/empty-view";
 import { SessionItem } from "./components/session-item";
 import { useLiveSnapshot } from "./hooks/use-live-snapshot";
 import { useNow } from "./hooks/use-now";
 
 const ALL = "all";
+/** No session's id has a space. */
+const USAGE = "usage ";
 
 export default function ShowWaitingAgents() {
   const { snapshot, problem } = useLiveSnapshot();
@@ -21,7 +23,7 @@ export default function ShowWaitingAgents() {
   const groups = groupByState(snapshot?.sessions ?? []).filter(({ state }) => filter === ALL || state === filter);
   const visible = groups.flatMap(({ rows }) => rows);
   // Held by id, so that Enter goes to the session that the user chose, wherever its row has moved.
-  const selected = (visible.find(({ id }) => id === chosen) ?? visible[0])?.id;
+  const selected = chosen?.startsWith(USAGE) ? chosen : (visible.find(({ id }) => id === chosen) ?? visible[0])?.id;
 
   return (
     <List
@@ -55,6 +57,13 @@ export default function ShowWaitingAgents() {
           ))}
         </List.Section>
       ))}
+      {filter === ALL && visible.length > 0 && !!snapshot?.limits.length && (
+        <List.Section title="Usage">
+          {describeLimits(snapshot?.limits ?? [], now).map((line, i) => (
+            <List.Item key={i} id={`${USAGE}${i}`} icon={Icon.Gauge} title={line} />
+          ))}
+        </List.Section>
+      )}
     </List>
   );
 }

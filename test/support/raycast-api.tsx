@@ -12,9 +12,13 @@ function component(name) {
   });
 }
 
-export const [Action, ActionPanel, List, MenuBarExtra] = ["Action", "ActionPanel", "List", "MenuBarExtra"].map(
-  component,
-);
+export const [Action, ActionPanel, Form, List, MenuBarExtra] = [
+  "Action",
+  "ActionPanel",
+  "Form",
+  "List",
+  "MenuBarExtra",
+].map(component);
 
 const names = new Proxy({}, { get: (_, name) => name });
 export const [Color, Icon] = [names, names];
@@ -30,6 +34,8 @@ export const getPreferenceValues = jest.fn();
 export const launchCommand = jest.fn();
 export const openCommandPreferences = jest.fn();
 export const openExtensionPreferences = jest.fn();
+export const pop = jest.fn();
+export const useNavigation = () => ({ pop });
 export const showHUD = jest.fn();
 export const showToast = jest.fn();
 

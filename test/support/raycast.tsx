@@ -27,9 +27,15 @@ export const propsOf = (node, type) => all(node, type).map(({ props }) => props)
 /** Opens a view or a menu, and waits until it has loaded. */
 export async function open(name, box, options = {}) {
   const Command = load(name, box, options);
-  const view = create(<Command />, { unstable_isConcurrent: true });
+  return show(<Command />);
+}
+
+/** Also for the view that an action pushes. */
+export async function show(element) {
+  const view = create(element, { unstable_isConcurrent: true });
   onCleanup(() => view.unmount());
-  await eventually(() => expect(view.root.findAll(({ props }) => props.isLoading)).toHaveLength(0));
+  // A count, because printing the nodes for a failed attempt takes seconds.
+  await eventually(() => expect(view.root.findAll(({ props }) => props.isLoading).length).toBe(0));
   return view;
 }
 

@@ -1,23 +1,20 @@
 import { List } from "@raycast/api";
-import { usePromise } from "@raycast/utils";
-import { useMemo } from "react";
 import type { Row } from "../../../shared/protocol";
-import { ask } from "../lib/companion";
+import type { useRequests } from "../hooks/use-requests";
 import { detailMarkdown } from "../lib/markdown";
 
 const { Metadata } = List.Item.Detail;
 
-export function SessionDetail({ row }: { row: Row }) {
-  const ids = row.requests.map(({ id }) => id);
-  // A request that closes meanwhile fails to load, and the next snapshot removes it anyway.
-  const { data: requests, isLoading } = usePromise(fetchRequests, [ids], { onError() {} });
-  const markdown = useMemo(() => detailMarkdown(row, requests ?? []), [row, requests]);
+export function SessionDetail({ row, requests, isLoading }: { row: Row } & ReturnType<typeof useRequests>) {
+  const markdown = detailMarkdown(row, requests);
   const facts = {
     Repository: row.repository,
     Worktree: row.worktree,
     Branch: row.branch,
     Folder: row.cwd,
     Agent: row.agent,
+    Context: row.contextPercent === undefined ? undefined : `${row.contextPercent}% used`,
+    Conflict: row.conflict && `${row.conflict.file}, with ${row.conflict.title}`,
   };
 
   return (
@@ -34,5 +31,3 @@ export function SessionDetail({ row }: { row: Row }) {
     />
   );
 }
-
-const fetchRequests = (ids: string[]) => Promise.all(ids.map((request) => ask("getRequest", { request })));

@@ -1,4 +1,5 @@
 import { Action, ActionPanel, Icon, Keyboard, List } from "@raycast/api";
+import type { PropsWithChildren } from "react";
 import type { Row } from "../../../shared/protocol";
 import {
   describeActivity,
@@ -7,10 +8,12 @@ import {
   describeReason,
   projectName,
 } from "../../../shared/wording";
+import { useRequests } from "../hooks/use-requests";
 import { ask } from "../lib/companion";
 import { jumpTo, withToast } from "../lib/feedback";
 import { rowIcon } from "../lib/icons";
 import { OpenInTerminal } from "./open-in-terminal";
+import { RequestActions } from "./request-actions";
 import { SessionDetail } from "./session-detail";
 
 interface Props {
@@ -22,6 +25,12 @@ interface Props {
 }
 
 export function SessionItem({ row, now, isSelected, showsDetail, onToggleDetail }: Props) {
+  // What is not on the screen cannot be answered.
+  const open = useRequests(showsDetail && isSelected ? row.requests : []);
+  const answers =
+    open.isRead &&
+    open.requests.map((request, i) => <RequestActions key={request.id} request={request} isFirst={!i} />);
+  const warnings = row.conflict ? [{ icon: Icon.Warning, tooltip: "Shares a file with another session" }] : [];
   const time = { text: describeDuration(now - row.since), tooltip: "Time in this state" };
   const searchable = [describePlace(row), describeReason(row), describeActivity(row), row.agent].join(" ");
   return (
@@ -31,14 +40,27 @@ export function SessionItem({ row, now, isSelected, showsDetail, onToggleDetail 
       title={row.title}
       subtitle={showsDetail ? projectName(row) : describeActivity(row)}
       keywords={[...new Set([row.branch ?? "", ...searchable.split(/[\s/():]+/)])].filter(Boolean)}
-      accessories={showsDetail ? [time] : [{ text: describePlace(row) }, { tag: describeReason(row) }, time]}
-      detail={showsDetail && isSelected ? <SessionDetail row={row} /> : undefined}
-      actions={<SessionActions row={row} isSelected={isSelected} onToggleDetail={onToggleDetail} />}
+      accessories={
+        showsDetail
+          ? [...warnings, time]
+          : [...warnings, { text: describePlace(row) }, { tag: describeReason(row) }, time]
+      }
+      detail={showsDetail && isSelected ? <SessionDetail row={row} {...open} /> : undefined}
+      actions={
+        <SessionActions row={row} isSelected={isSelected} onToggleDetail={onToggleDetail}>
+          {answers}
+        </SessionActions>
+      }
     />
   );
 }
 
-function SessionActions({ row, isSelected, onToggleDetail }: Pick<Props, "row" | "isSelected" | "onToggleDetail">) {
+function SessionActions({
+  row,
+  isSelected,
+  onToggleDetail,
+  children,
+}: PropsWithChildren<Pick<Props, "row" | "isSelected" | "onToggleDetail">>) {
   const { id: session, muted, unseen, cwd, resumeCommand } = row;
   return (
     <ActionPanel>
@@ -66,6 +88,8 @@ function SessionActions({ row, isSelected, onToggleDetail }: Pick<Props, "row" |
           onAction={withToast(() => ask("mute", { session, muted: !muted }))}
         />
       </ActionPanel.Section>
+      {/* Never second: Raycast gives that action Cmd-Enter. */}
+      {children}
       <ActionPanel.Section>
         {resumeCommand && (
           <Action.CopyToClipboard

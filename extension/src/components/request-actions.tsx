@@ -1,0 +1,68 @@
+import { Action, ActionPanel, Icon, type Keyboard } from "@raycast/api";
+import type { Answer, Result } from "../../../shared/protocol";
+import { excerpt } from "../../../shared/text";
+import { sendAnswer, withToast } from "../lib/feedback";
+import { isShownWhole } from "../lib/markdown";
+import { MessageForm, QuestionForm } from "./answer-forms";
+
+const MODES: Record<string, string> = {
+  default: "Approve Plan",
+  acceptEdits: "Approve Plan and Accept Edits",
+  auto: "Approve Plan in Auto Mode",
+};
+
+/** Each action is bound to the request that is on the screen. Only the first request's have shortcuts. */
+export function RequestActions({ request, isFirst }: { request: Result<"getRequest">; isFirst: boolean }) {
+  const { id, kind, offer, summary } = request;
+  if (!offer) return null;
+  const send = (answer: Answer) => withToast(() => sendAnswer(id, answer));
+  const keys = (key: Keyboard.KeyEquivalent, ...more: Keyboard.KeyModifier[]): Keyboard.Shortcut | undefined =>
+    isFirst ? { modifiers: ["cmd", ...more], key } : undefined;
+  const can = (decision: Answer["decision"] & string) =>
+    offer.decisions.includes(decision) && (decision === "deny" || isShownWhole(request));
+
+  return (
+    <ActionPanel.Section title={excerpt(summary, 60)}>
+      {offer.questions.length > 0 && (
+        <Action.Push
+          icon={Icon.Reply}
+          title="Answer"
+          shortcut={keys("y")}
+          target={<QuestionForm request={id} questions={offer.questions} />}
+        />
+      )}
+      {can("allow") && !offer.modes.length && (
+        <Action icon={Icon.Check} title="Allow" shortcut={keys("y")} onAction={send({ decision: "allow" })} />
+      )}
+      {can("allow") &&
+        offer.modes.map((mode, i) => (
+          <Action
+            key={mode}
+            icon={Icon.Check}
+            title={MODES[mode] ?? mode}
+            shortcut={i ? undefined : keys("y")}
+            onAction={send({ decision: "allow", mode })}
+          />
+        ))}
+      {can("always") && (
+        <Action
+          icon={Icon.CheckCircle}
+          title="Always Allow"
+          shortcut={keys("y", "shift")}
+          onAction={send({ decision: "always" })}
+        />
+      )}
+      {can("deny") && (
+        <Action icon={Icon.XMarkCircle} title="Deny" shortcut={keys("n")} onAction={send({ decision: "deny" })} />
+      )}
+      {can("deny") && offer.takesMessage && (
+        <Action.Push
+          icon={Icon.Message}
+          title={kind === "plan" ? "Send Back" : "Deny with Message"}
+          shortcut={keys("n", "shift")}
+          target={<MessageForm request={id} />}
+        />
+      )}
+    </ActionPanel.Section>
+  );
+}
