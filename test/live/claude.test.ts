@@ -1,38 +1,9 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { DUNST, startDunst } from "../support/desktop";
 import { describeWith } from "../support/needs";
-import { end, eventually, sandbox, sleep, write } from "../support/sandbox";
-import { terminal } from "../support/tmux";
-import { agentProgram, prompt } from "./agent";
-import { scriptedApi } from "./messages-api";
+import { end, eventually, sandbox, sleep } from "../support/sandbox";
+import { startClaude } from "./claude";
 
-const KEY = "a-dummy-key-for-the-scripted-api";
 const RUN_NODE = { tool: "Bash", input: { command: 'node -e "setTimeout(Date, 4000)"' } };
-
-/** The real Claude Code at its prompt, in tmux, after `beckon setup`. */
-async function startClaude(box, replies) {
-  const cwd = join(box.home, "shop");
-  for (const folder of [cwd, join(box.home, ".claude")]) mkdirSync(folder);
-  write(join(box.home, ".claude.json"), {
-    hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: [KEY.slice(-20)] },
-    projects: { [cwd]: { hasTrustDialogAccepted: true } },
-  });
-  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
-  Object.assign(box.env, {
-    ANTHROPIC_API_KEY: KEY,
-    ANTHROPIC_BASE_URL: await scriptedApi(replies),
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-    CLAUDE_CODE_TMPDIR: box.root,
-    TMPDIR: box.root,
-    XDG_RUNTIME_DIR: box.root,
-    LANG: "C.UTF-8",
-  });
-  const screen = await terminal(box, [agentProgram("claude"), "--permission-mode", "default"], { cwd });
-  await screen.shows(/^❯/m, 40_000);
-  return { ...screen, prompt: (text) => prompt(screen, text) };
-}
 
 describeWith([...DUNST, "tmux"], "the real Claude Code", () => {
   test("prompt, dialog, Waiting, alert, jump, Esc, Idle", async () => {

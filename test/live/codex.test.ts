@@ -133,6 +133,30 @@ describeWith(["tmux"], "the real Codex", () => {
     },
   );
 
+  test("an approval is allowed, refused and always allowed from outside, a late one is not, and limits arrive", async () => {
+    const { box, start, asking } = await codex({ idInTitle: true });
+    const tui = await start();
+    async function answer(command, decision) {
+      await tui.prompt(`Run ${command}`);
+      const [{ id }] = (await asking(command)).requests;
+      await tui.shows("Would you like to run");
+      const { offer, parts } = await box.ask("getRequest", { request: id });
+      expect(parts.at(-1)).toMatchObject({ label: "Runs in", text: join(box.home, "shop") });
+      expect(await box.beckon("answer", id, decision)).toMatchObject({ code: 0, stdout: "Sent.\n" });
+      await box.expectRows([{ reason: "finished" }]);
+      expect((await box.beckon("answer", id, "allow")).code).toBe(1);
+      return offer.rule;
+    }
+    await answer("touch allowed", "allow");
+    await answer("touch denied", "deny");
+    expect(await answer("touch always", "always")).toBe("allow commands that start with: touch always");
+    expect(readdirSync(join(box.home, "shop")).sort()).toEqual(["allowed", "always"]);
+    expect(read(join(box.home, ".codex/rules/default.rules"))).toContain('"touch", "always"');
+    expect((await box.beckon("usage")).stdout).toMatch(
+      /^codex: 12% of the five-hour limit.*\ncodex: 40% of the weekly.*\n.*\d% of its context/,
+    );
+  });
+
   test("a session keeps its row and its pane behind a side conversation, and when the daemon is killed", async () => {
     const { box, start } = await codex({ idInTitle: true });
     const tui = await start();

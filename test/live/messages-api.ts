@@ -6,46 +6,65 @@ import { onCleanup, sleep } from "../support/sandbox";
 /** Long enough for a turn to be seen running. */
 const THINK_MS = 1000;
 
-/** Anthropic's Messages API on loopback. The main conversation gets `replies`, one content block each, in order. */
-export async function scriptedApi(replies) {
-  const queue = [...replies];
+const HOUR = Math.floor(Date.now() / 1000) + 3600;
+const LIMITS = {
+  "anthropic-ratelimit-unified-5h-utilization": "0.42",
+  "anthropic-ratelimit-unified-5h-reset": HOUR,
+  "anthropic-ratelimit-unified-7d-utilization": "0.07",
+  "anthropic-ratelimit-unified-7d-reset": HOUR + 86_400,
+};
+
+/**
+ * Anthropic's Messages API on loopback. Conversations get `replies` in order, and subagents `delegated`. A reply is a
+ * content block, a list of them, or a function of the request's text. `heard` gathers each request's last message.
+ */
+export async function scriptedApi(replies, delegated = []) {
+  const [queue, subagents, heard] = [[...replies], [...delegated], []];
   const server = createServer(async (request, response) => {
     if (!/^\/v1\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end("{}");
-    const { model, tools = [] } = await json(request);
+    const { model, messages, tools = [] } = await json(request);
+    const next = () => (request.headers["x-claude-code-agent-id"] ? subagents : queue).shift() ?? { text: "Done." };
     // Only the request for a title comes without tools.
-    const block = tools.length ? (queue.shift() ?? { text: "" }) : { text: '{"title":"A scripted task"}' };
+    const reply = tools.length ? next() : { text: '{"title":"A scripted task"}' };
+    if (tools.length) heard.push(JSON.stringify(messages.findLast(({ role }) => role === "user")));
     if (tools.length) await sleep(THINK_MS);
-    response.writeHead(200, { "Content-Type": "text/event-stream" });
-    for (const event of stream(model, block))
+    const blocks = [typeof reply === "function" ? reply(JSON.stringify(messages)) : reply].flat();
+    response.writeHead(200, { "Content-Type": "text/event-stream", ...LIMITS });
+    for (const event of stream(model, blocks))
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     return response.end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onCleanup(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
+  return { url: `http://127.0.0.1:${server.address().port}`, heard };
 }
 
-function stream(model, { text, tool, input }) {
-  const id = crypto.randomUUID().replaceAll("-", "");
-  const usage = { input_tokens: 100, output_tokens: 10 };
-  const [start, delta] = tool
-    ? [
-        { type: "tool_use", id: `toolu_${id}`, name: tool, input: {} },
-        { type: "input_json_delta", partial_json: JSON.stringify(input) },
-      ]
-    : [
-        { type: "text", text: "" },
-        { type: "text_delta", text },
-      ];
+const newId = () => crypto.randomUUID().replaceAll("-", "");
+
+function stream(model, blocks) {
+  const usage = { input_tokens: 20_000, output_tokens: 10 };
+  const content = blocks.flatMap(({ text, tool, input }, index) => [
+    {
+      type: "content_block_start",
+      index,
+      content_block: tool
+        ? { type: "tool_use", id: `toolu_${newId()}`, name: tool, input: {} }
+        : { type: "text", text: "" },
+    },
+    {
+      type: "content_block_delta",
+      index,
+      delta: tool ? { type: "input_json_delta", partial_json: JSON.stringify(input) } : { type: "text_delta", text },
+    },
+    { type: "content_block_stop", index },
+  ]);
   return [
     {
       type: "message_start",
-      message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage },
+      message: { id: `msg_${newId()}`, type: "message", role: "assistant", model, content: [], usage },
     },
-    { type: "content_block_start", index: 0, content_block: start },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason: tool ? "tool_use" : "end_turn" }, usage },
+    ...content,
+    { type: "message_delta", delta: { stop_reason: blocks.some(({ tool }) => tool) ? "tool_use" : "end_turn" }, usage },
     { type: "message_stop" },
   ];
 }

@@ -5,6 +5,12 @@ import { onCleanup, sleep } from "../support/sandbox";
 
 const THINK_MS = 1000;
 
+const limit = (name, percent, minutes) => ({
+  [`x-codex-${name}-used-percent`]: percent,
+  [`x-codex-${name}-window-minutes`]: minutes,
+  [`x-codex-${name}-reset-at`]: Math.floor(Date.now() / 1000) + minutes * 30,
+});
+
 const say = (text) => ({
   type: "message",
   role: "assistant",
@@ -51,7 +57,11 @@ export async function scriptedApi() {
       { type: "response.output_item.done", item },
       { type: "response.completed", response: { id, usage } },
     ];
-    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    response.writeHead(200, {
+      "Content-Type": "text/event-stream",
+      ...limit("primary", 12.5, 300),
+      ...limit("secondary", 40, 10_080),
+    });
     return response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
