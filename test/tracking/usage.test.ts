@@ -76,3 +76,17 @@ test("with none of the user's, a small one is installed, and removed again", asy
   await box.beckon("uninstall", "--yes");
   expect([existsSync(file), read(file)]).toEqual([true, "{}"]);
 });
+
+test("a title that is a folder's name cannot write to the terminal", async () => {
+  const { box } = await statusLine("{}");
+  await box.serve();
+  const send = (event, fields) =>
+    box.exec("/bin/sh", [join(box.home, ".beckon/hook"), "claude", event], {
+      input: JSON.stringify({ session_id: "a", cwd: "/shop\x1b[2J", ...fields }),
+    });
+  await send("UserPromptSubmit");
+  await send("StatusLine", { context_window: { used_percentage: 12 } });
+  await eventually(async () =>
+    expect((await box.beckon("usage")).stdout).toContain("shop\\u{1b}[2J: 12% of its context"),
+  );
+});

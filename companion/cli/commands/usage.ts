@@ -13,5 +13,5 @@ export async function usage({ json }: { json?: boolean }): Promise<void> {
   );
   if (json) return printJson({ limits, context });
   print(reveal(describeLimits(limits).join("\n")) || NONE);
-  for (const { title, contextPercent } of context) print(`${title}: ${contextPercent}% of its context`);
+  for (const { title, contextPercent } of context) print(`${reveal(title)}: ${contextPercent}% of its context`);
 }
