@@ -92,7 +92,7 @@ export function createAdapter(options: Options) {
 
   /** `isNew`: it has just been opened, rather than found on connecting. */
   function record(home: string, record: ThreadRecord, isNew: boolean, now: number): Evidence[] {
-    const { id, status, name, preview, cwd, path, updatedAt = 0 } = record;
+    const { id, status, name, preview, cwd, updatedAt = 0 } = record;
     const root = record.sessionId !== id ? (record.sessionId ?? record.parentThreadId) : record.parentThreadId;
     if (root) {
       const parent = threads.enter(root, now);
@@ -112,7 +112,7 @@ export function createAdapter(options: Options) {
     // A side conversation begins with the preview and the name of its parent.
     thread.prompted ||= (!!preview && !thread.sideOf) || status?.type === "active";
     thread.preview ??= toTitle(preview);
-    Object.assign(thread, { home, status, rollout: path, name: name ?? thread.name, cwd: cwd ?? thread.cwd });
+    Object.assign(thread, { home, status, name: name ?? thread.name, cwd: cwd ?? thread.cwd });
     const context = contextOf(thread, now);
     const claims = hasFailed && !context.session?.turn?.end ? cutTurn(context, undefined, "failed") : [];
     return threads.publish(thread, claims, "daemon", now);
@@ -160,10 +160,8 @@ export function createAdapter(options: Options) {
       if (thread.origin) thread.unsure = false;
 
       const tui = programs.find(({ pid }) => pid === thread.tui?.pid);
-      const [title, text] = [
-        tui && titleOf(thread, tui, now),
-        thread.sides?.length && !(tui && titleOf(thread, tui, now)) ? undefined : tui?.text,
-      ];
+      const title = tui && titleOf(thread, tui, now);
+      const text = thread.sides?.length && !title ? undefined : tui?.text;
       thread.activity = title === undefined ? undefined : activityIn(title);
       thread.spins ||= thread.activity === "running";
       if (thread.activity !== "waiting" && now - (thread.askedAsyncAt ?? now) > DRAW_MS)

@@ -14,6 +14,7 @@ export const ASYNC_QUESTION = "request_user_input_async";
 
 /** An async question and the plan dialog stay up when the turn ends, and no witness sees them. */
 const LASTING = { outlivesTurn: true, unwitnessed: true };
+const closeLasting = (session?: Session) => closed(session, ({ unwitnessed }) => unwitnessed);
 
 export interface Context {
   thread: Thread;
@@ -111,9 +112,7 @@ export function interpretEntry(entry: Entry, context: Context): Claim[] {
       return [];
     case "item_completed":
       if (entry.item?.type === "Plan") thread.plan = entry.item.text ?? "";
-      return entry.item?.type === "UserMessage" && !thread.hooked
-        ? closed(session, ({ unwitnessed }) => unwitnessed)
-        : [];
+      return entry.item?.type === "UserMessage" && !thread.hooked ? closeLasting(session) : [];
     case "call": {
       if (thread.hooked) return [];
       const call = { tool_name: entry.name, tool_use_id: entry.call_id, tool_input: parseJson(entry.arguments ?? "") };
@@ -159,7 +158,7 @@ function passQuestion(
 function startTurn({ thread, session, at }: Context, turn: string | undefined, byUser: boolean): Claim[] {
   Object.assign(thread, { prompted: true, working: true, plan: undefined });
   if (byUser) claim(thread, at);
-  return [...closed(session, ({ unwitnessed }) => unwitnessed), { type: "turn-started", turn, byUser }];
+  return [...closeLasting(session), { type: "turn-started", turn, byUser }];
 }
 
 export function finishTurn({ thread }: Context, turn?: string, reply?: string): Claim[] {
@@ -176,7 +175,7 @@ export function cutTurn(
 ): Claim[] {
   thread.plan = undefined;
   const end: Claim = { type: "turn-ended", turn, reason, reply: cause && excerpt(cause) };
-  return [...closed(session, ({ unwitnessed }) => unwitnessed), ...endTurn(thread, end)];
+  return [...closeLasting(session), ...endTurn(thread, end)];
 }
 
 function endTurn(thread: Thread, end: Claim): Claim[] {

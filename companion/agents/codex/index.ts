@@ -84,20 +84,21 @@ async function observe(host: Host): Promise<Observer> {
     return { env, at, home: canonical(chosen ?? usualHome()), program: caller && (await census.examine(caller)) };
   }
 
+  const isHooked = (id: string) => adapter.threads().some((thread) => thread.id === id && thread.hooked);
+
   async function hook(hook: Hook) {
     const { event } = hook;
     if (event === "notify") {
       const said = parsePayload(notification, hook.payload);
       if (!isOfConversation(said)) return;
       const [id, origin] = [said["thread-id"], await originOf(hook)];
-      if (adapter.threads().some((thread) => thread.id === id && thread.hooked)) return;
+      if (isHooked(id)) return;
       files.read(id, files.has(id) ? undefined : findRollout(origin.home, id));
       report(adapter.notify({ ...said, cwd: said.cwd && canonical(said.cwd) }, origin));
     } else if (isEvent(event)) {
       const said = parsePayload(payload, hook.payload);
       // Codex waits for each tool's hooks, and on macOS finding the caller takes several runs of `ps`.
-      const isKnown =
-        /ToolUse/.test(event) && adapter.threads().some(({ id, hooked }) => hooked && id === said.session_id);
+      const isKnown = /ToolUse/.test(event) && isHooked(said.session_id);
       const origin = await originOf(isKnown ? { ...hook, parent: undefined } : hook, said.transcript_path);
       // The rollout goes first: it says whether a reviewer answers this request, and whether this turn made a plan.
       if (!said.agent_id && event !== "SessionEnd") files.read(said.session_id, said.transcript_path);

@@ -20,7 +20,6 @@ export interface Thread extends Sitter {
   origin?: "exec" | "app" | "helper";
   /** For a `/side` conversation, the thread whose TUI it borrows. */
   sideOf?: string;
-  rollout?: string;
 
   prompted?: boolean;
   hooked?: boolean;
