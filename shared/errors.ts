@@ -24,5 +24,14 @@ export const messageOf = (error: unknown): string => String(property(error, "mes
 /** The `code` of a system error, such as ENOENT, or of a BeckonError. */
 export const codeOf = (error: unknown): unknown => property(error, "code");
 
+/** For a reading whose failure means no more than that there is nothing to read. */
+export function orUndefined<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 const property = (value: unknown, name: string): unknown =>
   typeof value === "object" && value !== null ? Reflect.get(value, name) : undefined;

@@ -19,6 +19,8 @@ export const reveal = (text: string): string =>
 export const shellCommand = (...words: string[]): string =>
   words.map((word) => (/^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replace(/['\\]/g, "'\\$&'")}'`)).join(" ");
 
+export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
+
 /** Undefined for anything that is not JSON. The parser's own error would quote the text, which may be private. */
 export function parseJson(text: string): unknown {
   try {

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSyn
 import { basename, join } from "node:path";
 import { BeckonError, messageOf } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
+import { withoutBom } from "../../shared/text";
 import { readText, tilde, writeAtomically } from "../system/files";
 
 /** A change to a file of the user's. Both ways take its text, "" if there is no file, and throw if it does not parse. */
@@ -25,8 +26,6 @@ export function readUsersFile(file: string): string {
     throw new Error("it is not UTF-8");
   return withoutBom(text);
 }
-
-const withoutBom = (text: string) => (text.startsWith(BOM) ? text.slice(1) : text);
 
 /** Returns a remark for the user, if there is one. */
 export function applyEdit(edit: Edit, paths: Paths): string | undefined {

@@ -6,13 +6,13 @@ import { lineEndOf } from "./edit";
 export function parseObject(text: string, { comments }: { comments: boolean }): Node {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: !comments });
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length;
-    throw new Error(`it is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line})`);
-  }
+  if (errors[0]) throw new Error(`it is not valid JSON (${describeFault(text, errors[0])})`);
   if (root?.type !== "object") throw new Error("it does not hold a JSON object");
   return root;
 }
+
+export const describeFault = (text: string, { error, offset }: ParseError): string =>
+  `${printParseErrorCode(error)} on line ${text.slice(0, offset).split(/\r\n?|\n/).length}`;
 
 /** The value of a property. Of two with one name, the last counts. */
 export const member = (object: Node | undefined, key: string): Node | undefined =>

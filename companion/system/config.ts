@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from "jsonc-parser";
+import { applyEdits, modify, parse, type ParseError } from "jsonc-parser";
 import { BeckonError } from "../../shared/errors";
-import { parseJson } from "../../shared/text";
+import { parseJson, withoutBom } from "../../shared/text";
+import { describeFault } from "../editing/json";
 import { readText, toJson, writeAtomically } from "./files";
 import { KEYS, schema, SETTINGS, type Config, type Key } from "./keys";
 
@@ -51,14 +52,11 @@ export function writeSetting(file: string, key: Key, input: string): Config[Key]
 }
 
 function parseFile(file: string, content: string): object {
-  const text = content.replace(/^\uFEFF/, "");
+  const text = withoutBom(content);
   if (text.includes("\0")) throw broken(file, "is not saved as UTF-8");
   const errors: ParseError[] = [];
   const parsed: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length;
-    throw broken(file, `is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line})`);
-  }
+  if (errors[0]) throw broken(file, `is not valid JSON (${describeFault(text, errors[0])})`);
   if (parsed !== undefined && !isObject(parsed)) throw broken(file, "must hold a JSON object");
   const misplaced = KEYS.map((key) => key.split(".")).find(
     ([group = "", member]) => member && parsed && group in parsed && !isObject(parsed[group]),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { readdir, readFile, readlink } from "node:fs/promises";
 import { uptime } from "node:os";
-import { codeOf } from "../../shared/errors";
+import { codeOf, orUndefined } from "../../shared/errors";
 import type { Probe, ProcessTable } from "./processes";
 
 const TICK_MS = 10;
@@ -42,13 +42,7 @@ export const procfs: ProcessTable = {
 
 const read = (pid: number, file: string) => readFile(`/proc/${pid}/${file}`, "utf8").catch(() => "");
 
-function nameOf(pid: number): string {
-  try {
-    return readFileSync(`/proc/${pid}/comm`, "utf8").trimEnd();
-  } catch {
-    return "";
-  }
-}
+const nameOf = (pid: number) => orUndefined(() => readFileSync(`/proc/${pid}/comm`, "utf8").trimEnd()) ?? "";
 
 export function parseStat(stat: string, boot: string): Probe {
   // The name may itself hold spaces and brackets.

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname, isAbsolute } from "node:path";
 import type { Terminal } from "../sessions/evidence";
 import { lineage, processTable, type ProcessInfo } from "../system/processes";
 
@@ -55,3 +55,7 @@ export function isIn({ owner, lineage }: Place, command: RegExp, variable: unkno
   if (owner) return command.test(owner.command);
   return !!variable && !lineage.some((each) => DETACHES.test(basename(each.command)));
 }
+
+/** A terminal's own command line tool lies beside it, which need not be on the PATH. */
+export const searchPathOf = ({ owner, env }: Place): string =>
+  [owner && isAbsolute(owner.command) && dirname(owner.command), env.PATH].filter(Boolean).join(":");

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../../../shared/text";
+import { parseJson, withoutBom } from "../../../shared/text";
 import { applyEdit, undoEdit } from "../../editing/edit";
 import { readText, removeIfEmpty, tilde, toJson, writeAtomically } from "../../system/files";
 import type { Advice, HookCommand, Installer } from "../agent";
@@ -123,4 +123,4 @@ const settings = z
   .object({ preferredNotifChannel: lenient(z.string()), disableAllHooks: lenient(z.boolean()) })
   .catch({});
 
-const readSettings = (file: string) => settings.parse(parseJson(readText(file)?.replace(/^\uFEFF/, "") ?? ""));
+const readSettings = (file: string) => settings.parse(parseJson(withoutBom(readText(file) ?? "")));

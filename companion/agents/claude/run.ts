@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import * as z from "zod";
 import { BeckonError } from "../../../shared/errors";
 import type { Paths } from "../../../shared/paths";
-import { parseJson } from "../../../shared/text";
+import { parseJson, withoutBom } from "../../../shared/text";
 import { readText, removeIfEmpty, toJson, writeAtomically } from "../../system/files";
 import { pidExists, processTable } from "../../system/processes";
 import type { HookCommand } from "../agent";
@@ -22,7 +22,7 @@ export function prepareRun(args: string[], command: HookCommand, paths: Paths): 
   const isJoined = args[at]?.includes("=");
   const given = at < 0 ? "{}" : ((isJoined ? args[at]?.slice("--settings=".length) : args[at + 1]) ?? "");
   const own = settings.safeParse(
-    parseJson((given.trimStart().startsWith("{") ? given : (readText(given) ?? "")).replace(/^\uFEFF/, "")),
+    parseJson(withoutBom(given.trimStart().startsWith("{") ? given : (readText(given) ?? ""))),
   ).data;
   if (!own)
     throw new BeckonError(

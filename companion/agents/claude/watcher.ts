@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { orUndefined } from "../../../shared/errors";
 import { parseJson } from "../../../shared/text";
 import { probe } from "../../system/processes";
 import { watchFolder } from "../../system/watch";
@@ -23,7 +24,7 @@ export async function watchPidFiles(
 
   async function read(name: string) {
     const pid = parseInt(name);
-    const text = attempt(() => readFileSync(join(folder, name), "utf8"));
+    const text = orUndefined(() => readFileSync(join(folder, name), "utf8"));
     const last = known.get(name);
     if (text === undefined) return known.delete(name) ? report(pid, undefined) : undefined;
     if (text === last?.text && !last.tornAt) return;
@@ -43,7 +44,7 @@ export async function watchPidFiles(
 
   async function scan(changed?: string) {
     if (signal.aborted) return;
-    const names = changed ? [changed] : new Set([...known.keys(), ...(attempt(() => readdirSync(folder)) ?? [])]);
+    const names = changed ? [changed] : new Set([...known.keys(), ...(orUndefined(() => readdirSync(folder)) ?? [])]);
     // A private key lies beside each file.
     await Promise.all([...names].filter((name) => /^\d+\.json$/.test(name)).map(read));
     if (known.size && !signal.aborted) recheck ??= setTimeout(onTimer, RECHECK_MS);
@@ -60,12 +61,4 @@ export async function watchPidFiles(
   signal.addEventListener("abort", () => clearTimeout(recheck));
   watchFolder(folder, (name) => void enqueue(name), signal);
   await enqueue();
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

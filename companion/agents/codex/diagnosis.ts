@@ -1,7 +1,7 @@
 import { userInfo } from "node:os";
 import { basename } from "node:path";
 import * as z from "zod";
-import { messageOf } from "../../../shared/errors";
+import { messageOf, orUndefined } from "../../../shared/errors";
 import { excerpt } from "../../../shared/text";
 import { readUsersFile } from "../../editing/edit";
 import type { Entry } from "../../editing/hooks-file";
@@ -74,7 +74,7 @@ export async function checkTrust(site: Site, file: string, entries: Entry[]): Pr
 
 /** Codex runs hooks in the account's shell, and takes whatever that prints for the hook's output. */
 export async function checkShell(): Promise<Advice[]> {
-  const login = loginShell();
+  const login = orUndefined(() => userInfo().shell) ?? "";
   const shell = /^(ba|z)?sh$/.test(basename(login)) ? login : "bash";
   // With a socket for its input, bash takes itself for a remote shell and reads other files.
   const outcome = await run("/bin/sh", ["-c", 'exec "$0" -c : </dev/null', shell]);
@@ -83,12 +83,4 @@ export async function checkShell(): Promise<Advice[]> {
   return [
     { level: "problem", message, remedy: "Move what prints it from ~/.zshenv or $BASH_ENV to ~/.zshrc or ~/.bashrc." },
   ];
-}
-
-function loginShell(): string {
-  try {
-    return userInfo().shell ?? "";
-  } catch {
-    return "";
-  }
 }

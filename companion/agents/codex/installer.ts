@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { orUndefined } from "../../../shared/errors";
 import { applyEdit, readUsersFile, undoEdit, wasApplied, type Edit } from "../../editing/edit";
 import { hooksFile } from "../../editing/hooks-file";
 import { tilde } from "../../system/files";
@@ -26,9 +27,10 @@ export const installer: Installer = {
 
   async uninstall(site) {
     const { edit, entries } = hooksOf(site);
-    const shifted = readable(() => entries().filter(({ isFollowed }) => isFollowed))?.map(({ event }) => event) ?? [];
+    const shifted =
+      orUndefined(() => entries().filter(({ isFollowed }) => isFollowed))?.map(({ event }) => event) ?? [];
     // Without its backup, as on a second machine, only what names Beckon is known to be Beckon's.
-    const config = readable(() => readUsersFile(configFile(site))) ?? "";
+    const config = orUndefined(() => readUsersFile(configFile(site))) ?? "";
     const isOurs = (extra: Edit) =>
       wasApplied(extra, site.paths) ||
       extra.snippet
@@ -51,16 +53,8 @@ export const installer: Installer = {
   },
 };
 
-function readable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 /** For a file that does not parse it is still offered, and the attempt says why not. */
-const couldShowId = (site: Site) => readable(() => wantsIdInTitle(readUsersFile(configFile(site)))) ?? true;
+const couldShowId = (site: Site) => orUndefined(() => wantsIdInTitle(readUsersFile(configFile(site)))) ?? true;
 
 const titleExtra = (site: Site): Extra => ({
   does: `Add the session's id to Codex's terminal title in ${tilde(configFile(site))}, which makes its tmux pane certain`,

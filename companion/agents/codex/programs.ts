@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { orUndefined } from "../../../shared/errors";
 import { pidExists, probe, processTable } from "../../system/processes";
 import type { Caller } from "../caller";
 
@@ -47,13 +48,7 @@ export function classify({ pid, start, startedAt, tty, args }: Caller, cwd?: str
 }
 
 /** One name for a folder, by whatever links it was reached. */
-export function canonical(folder: string): string {
-  try {
-    return realpathSync(folder);
-  } catch {
-    return folder;
-  }
-}
+export const canonical = (folder: string): string => orUndefined(() => realpathSync(folder)) ?? folder;
 
 /** Keeps track of the Codex processes on this machine. Each is examined once. */
 export function createCensus() {

@@ -1,9 +1,8 @@
-import { dirname, isAbsolute } from "node:path";
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
 import { run } from "../../system/run";
 import { attempt, type Host } from "../host";
-import { isIn } from "../place";
+import { isIn, searchPathOf } from "../place";
 
 const OFF =
   "kitty's remote control is off: set `allow_remote_control socket-only` and `listen_on unix:/tmp/kitty` in kitty.conf";
@@ -16,11 +15,11 @@ const listing = z.array(z.object({ ...focused, platform_window_id: z.int().nulli
 
 export const kitty: Host = {
   async find(place) {
-    const { env, lineage, owner } = place;
+    const { env, lineage } = place;
     if (!isIn(place, /(^|\/)kitty$/, env.KITTY_WINDOW_ID)) return undefined;
     const socket = env.KITTY_LISTEN_ON;
     if (!socket?.startsWith("unix:")) return { obstacle: OFF };
-    const PATH = [owner && isAbsolute(owner.command) && dirname(owner.command), env.PATH].filter(Boolean).join(":");
+    const PATH = searchPathOf(place);
     const kitty = (...args: string[]) => run("kitty", ["@", "--to", socket, ...args], { env: { PATH } });
 
     const listed = await kitty("ls");

@@ -1,18 +1,17 @@
-import { dirname, isAbsolute } from "node:path";
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
 import { run } from "../../system/run";
 import { attempt, type Host } from "../host";
-import { isIn } from "../place";
+import { isIn, searchPathOf } from "../place";
 
 const panes = z.array(z.object({ pane_id: z.int(), window_id: z.int(), tty_name: z.string().nullish() })).catch([]);
 const clients = z.array(z.object({ focused_pane_id: z.int().nullish() })).catch([]);
 
 export const wezterm: Host = {
   async find(place) {
-    const { env, owner, tty } = place;
+    const { env, tty } = place;
     if (!isIn(place, /(^|\/)wezterm[^/]*$/, env.WEZTERM_PANE)) return undefined;
-    const PATH = [owner && isAbsolute(owner.command) && dirname(owner.command), env.PATH].filter(Boolean).join(":");
+    const PATH = searchPathOf(place);
     const own = { PATH, ...(env.WEZTERM_UNIX_SOCKET && { WEZTERM_UNIX_SOCKET: env.WEZTERM_UNIX_SOCKET }) };
     // Without the flag it would start a server if it found none.
     const cli = (...args: string[]) => run("wezterm", ["cli", "--no-auto-start", ...args], { env: own });
