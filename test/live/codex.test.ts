@@ -61,6 +61,9 @@ projects."${cwd}".trust_level = "trusted"
   return { box, api, start, asking, companion: await box.serve() };
 }
 
+const killDaemon = (box) =>
+  process.kill(JSON.parse(read(join(box.home, ".codex/app-server-daemon/daemon.pid"))).pid, "SIGKILL");
+
 /** It outlives its terminals, and keeps its sockets outside its home. */
 function stopDaemon(home) {
   for (const folder of ["app-server-daemon", "app-server-control"].map((name) => join(home, name)).filter(existsSync)) {
@@ -172,11 +175,24 @@ describeWith(["tmux"], "the real Codex", () => {
     await tui.shows("Plan mode");
     await tui.prompt("Plan Paint it red");
     await box.expectRows([{ id, reason: "plan" }]);
-    process.kill(JSON.parse(read(join(box.home, ".codex/app-server-daemon/daemon.pid"))).pid, "SIGKILL");
+    killDaemon(box);
     // The TUI takes the dialog down while it reconnects.
     await tui.shows("Reconnecting");
     await box.expectRows([{ id, state: "idle" }]);
     await tui.expectJump(id);
+  });
+
+  test("a turn whose daemon is killed is interrupted, though its terminal spins on", async () => {
+    const { box, start, asking } = await codex({ idInTitle: true });
+    const tui = await start();
+    await tui.prompt("Run sleep 20");
+    const { id, requests } = await asking("sleep 20");
+    await tui.shows("Would you like to run");
+    await box.ask("answer", { request: requests[0].id, decision: "allow" });
+    await sleep(1000);
+    killDaemon(box);
+    await tui.shows("Reconnecting");
+    await box.expectRows([{ id, state: "idle", reason: "interrupted" }]);
   });
 
   test("without the daemon, the title tells of a Yes and the screen of a dismissed plan", async () => {

@@ -37,7 +37,7 @@ export function createAdapter(options: Options) {
     Object.assign(thread, { cwd: cwd ?? thread.cwd, home: home ?? thread.home });
     if (!program) return thread;
     const { pid, start, role } = program;
-    thread.process = { pid, start };
+    Object.assign(thread, { process: { pid, start }, lostDaemon: undefined });
     // The daemon's variables and parents are those of whichever terminal happened to start it.
     thread.terminal = role === "daemon" ? undefined : { process: thread.process, env };
     thread.owner = role === "tui" ? pid : undefined;
@@ -112,7 +112,7 @@ export function createAdapter(options: Options) {
     // A side conversation begins with the preview and the name of its parent.
     thread.prompted ||= (!!preview && !thread.sideOf) || status?.type === "active";
     thread.preview ??= toTitle(preview);
-    Object.assign(thread, { home, status, name: name ?? thread.name, cwd: cwd ?? thread.cwd });
+    Object.assign(thread, { home, status, lostDaemon: undefined, name: name ?? thread.name, cwd: cwd ?? thread.cwd });
     const context = contextOf(thread, now);
     const claims = hasFailed && !context.session?.turn?.end ? cutTurn(context, undefined, "failed") : [];
     return threads.publish(thread, claims, "daemon", now);
@@ -121,8 +121,8 @@ export function createAdapter(options: Options) {
   function daemonLost(home: string, now: number): Evidence[] {
     const own = threads.all().filter((thread) => thread.home === home);
     for (const thread of own) {
-      // If the daemon has died, the TUI starts another and carries on. If not, the next look finds it again.
-      if (thread.status) thread.process = thread.tui ?? thread.process;
+      // If the daemon has died, the TUI starts another and carries on. If not, it is soon joined again.
+      if (thread.status) Object.assign(thread, { lostDaemon: thread.process, process: thread.tui ?? thread.process });
       Object.assign(thread, { status: undefined, subagents: new Map() });
     }
     const withdrawn = ({ row }: Thread): Claim[] =>
@@ -155,8 +155,15 @@ export function createAdapter(options: Options) {
 
     return all.flatMap((thread) => {
       const [daemon, another] = programs.filter(({ role, home }) => role === "daemon" && home === thread.home);
-      if ((thread.status ?? (thread.tui && !thread.owner)) && daemon && !another)
+      // One that was lost may be on its way out, and would take the row with it.
+      if (
+        (thread.status ?? (thread.tui && !thread.owner)) &&
+        daemon &&
+        !another &&
+        daemon.pid !== thread.lostDaemon?.pid
+      )
         thread.process = { pid: daemon.pid, start: daemon.start };
+      thread.isCutOff = !!thread.lostDaemon && !daemon && !programs.some(({ pid }) => pid === thread.lostDaemon?.pid);
       if (thread.origin) thread.unsure = false;
 
       const tui = programs.find(({ pid }) => pid === thread.tui?.pid);

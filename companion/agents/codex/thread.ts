@@ -35,6 +35,9 @@ export interface Thread extends Sitter {
   status?: Status;
   subagents: Map<string, Status>;
   activity?: Activity;
+  /** The daemon that ran it, once that stops answering; and whether it is dead, with no other in its place. */
+  lostDaemon?: ProcessId;
+  isCutOff?: boolean;
   /** The title has had a spinner, so a title without one means idle. */
   spins?: boolean;
   /** An async question keeps "Action Required" in the title while the agent works on. */
@@ -78,7 +81,8 @@ function terminalOf({ tui, unsure }: Sitter): Terminal | undefined {
 }
 
 /** The daemon's word if it has one, or else the title's. Neither sees the plan dialog. */
-export function testimonyOf({ status, subagents, activity, spins, askedAsyncAt }: Thread): Testimony | undefined {
+export function testimonyOf(thread: Thread): Testimony | undefined {
+  const { status, subagents, activity, spins, askedAsyncAt } = thread;
   const witness = { sees: ["permission", "question"], undated: true } as const;
   if (status) {
     const flags = [status, ...subagents.values()].flatMap(({ activeFlags }) => activeFlags);
@@ -87,6 +91,8 @@ export function testimonyOf({ status, subagents, activity, spins, askedAsyncAt }
     if (flags.some((flag) => flag.startsWith("waitingOn"))) return { ...witness, state: "waiting", reason: "other" };
     return { ...witness, state: status.type === "active" ? "running" : "idle" };
   }
+  // A TUI that loses its daemon in the middle of a turn spins on for as long as it tries to reconnect.
+  if (thread.lostDaemon && thread.isCutOff) return { ...witness, state: "idle" };
   if (activity === "waiting") return askedAsyncAt ? undefined : { ...witness, state: "waiting", reason: "other" };
   if (activity === "running") return { ...witness, state: "running" };
   return activity && spins ? { ...witness, state: "idle" } : undefined;

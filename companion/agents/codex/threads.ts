@@ -82,9 +82,11 @@ export function createThreads({ sessions, listHeadless, usualHome }: Options) {
       const seen: Claim[] = thread.told.facts === told?.facts ? [] : [{ type: "seen", facts }];
       const word: Claim = testimony ? { type: "witness", testimony } : { type: "witness-lost" };
       const witness = thread.told.testimony === told?.testimony ? [] : [word];
+      // A look dates its news early. The core would drop what is older than the last word, and it is not said twice.
+      const saidAt = Math.max(at, sessions.get(row)?.witness?.at ?? 0);
       return [
         ...about(row, [...seen, ...claims], source, at),
-        ...about(row, witness, thread.status ? "daemon" : "terminal title", at),
+        ...about(row, witness, thread.status ? "daemon" : "terminal title", saidAt),
       ];
     },
   };
