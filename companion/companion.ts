@@ -1,17 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { BeckonError, toProblem } from "../shared/errors";
 import type { Paths } from "../shared/paths";
-import { PROTOCOL_VERSION } from "../shared/protocol";
-import { shellCommand } from "../shared/text";
 import { describeLimits } from "../shared/wording";
 import { observeAgents } from "./agents/observers";
-import { createAlerter } from "./alerts/alerter";
-import { createMenuBar } from "./alerts/menu-bar";
+import { createOutlets } from "./alerts/outlets";
 import { createHolds } from "./answers/holds";
 import { createRecent } from "./launch/recent";
-import { serveClients, type Clients } from "./server/clients";
+import { createRemotes } from "./remotes/remotes";
+import { serveAudiences, type Audiences } from "./server/audiences";
+import { ownBoard, wholeBoard } from "./server/board";
+import type { Handlers } from "./server/clients";
 import { listenOnLoopback, listenOnSocket } from "./server/listeners";
-import { createHandlers } from "./server/methods";
 import { createLedger } from "./sessions/ledger";
 import { readRecord } from "./setup/record";
 import { makePrivateFolder } from "./system/files";
@@ -45,9 +44,10 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   const { signal } = stopping;
   // Every watcher and timer listens to it.
   setMaxListeners(0, signal);
-  let audience: Clients | undefined = undefined;
+  let audiences: Audiences | undefined = undefined;
   let onConfig = () => {};
-  const problems = createProblems(log, () => audience?.broadcast());
+  const problems = createProblems(log, () => audiences?.broadcast());
+  const linkProblems = createProblems(log, () => audiences?.remotesChanged());
   const config = followConfig(paths.config, problems, () => onConfig(), signal);
 
   const { state, problem } = loadState(paths.state);
@@ -55,124 +55,108 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   const { agentsHeardAt } = state;
   const ledger = createLedger(state.sessions, state.savedAt);
   const tracker = createTracker(ledger, signal);
-  const liveness = watchLiveness(ledger, tracker.report, signal);
-  const refreshCheckout = followCheckouts(ledger, tracker.report);
-  const save = createSaver(
-    paths.state,
-    () => ({
-      sessions: ledger.all(),
-      ...alerter.memory(),
-      grants: terminals.grants(),
-      limits: usage.stored(),
-      recentFolders: recent.list(),
-      agentsHeardAt,
-      menuBar: menuBar.registration(),
-    }),
-    problems,
-  );
-  const terminals = createTerminals(state.grants, config, problems, (): void => save.now());
-  const alerter = createAlerter({
-    stored: state,
-    isInView: ({ facts }) => terminals.isInView(facts),
-    onSeen: (session) => tracker.report([{ type: "viewed", session, source: "in view", at: Date.now() }]),
-    ledger,
-    config,
-    problems,
-    save: (): void => save.now(),
-    clickCommand: (session) => shellCommand(...beckonCommand(paths), "focus", "--from-banner", session),
-  });
-  const menuBar = createMenuBar({
-    stored: state.menuBar,
-    rows: ledger.rows,
-    enabled: () => config()["menuBar.wake"],
+  const { report } = tracker;
+  const liveness = watchLiveness(ledger, report, signal);
+  const refreshCheckout = followCheckouts(ledger, report);
+  const saver = createSaver(paths.state, problems, () => ({
+    sessions: ledger.all(),
+    ...outlets.memory(),
+    grants: terminals.grants(),
+    limits: usage.stored(),
+    recentFolders: recent.list(),
+    refusedRemotes: remotes.refused(),
+    agentsHeardAt,
+  }));
+  const save = (): void => saver.now();
+
+  const terminals = createTerminals(state.grants, config, problems, save);
+  const remotes = createRemotes({
+    file: paths.remotes,
+    stored: state.refusedRemotes,
+    problems: linkProblems,
+    save,
+    onChange(changes): void {
+      outlets.rowsChanged(changes);
+      if (changes.length) clients.remotesChanged();
+    },
     signal,
   });
+  const own = ownBoard(ledger, terminals);
+  const whole = wholeBoard(own, remotes, terminals);
+  const handlers = (): Handlers => clients.handlers;
+  const { mayReturn } = remotes;
+  const outlets = createOutlets({ paths, state, board: whole, handlers, mayReturn, config, problems, save, signal });
+  const { alerter, menuBar, warn } = outlets;
 
-  const holds = createHolds(ledger, tracker.report);
-  const guard = createGuard(ledger, config, tracker.report);
+  const holds = createHolds(ledger, report);
+  const guard = createGuard(ledger, config, report);
   const recent = createRecent(state.recentFolders);
   const usage = createUsage({
     stored: state.limits,
     threshold: () => config()["usage.alertPercent"],
     alert: (limit): boolean => alerter.warn("Usage limit", describeLimits([limit]).join()),
     onChange(): void {
-      save.now();
-      audience?.broadcast();
+      save();
+      audiences?.broadcast();
     },
   });
-  function warn(session: string, title: string, message: string) {
-    if (!ledger.row(session)?.muted) alerter.warn(title, config()["alerts.showText"] ? message : "See `beckon list`.");
-  }
 
   // The dead go first, so that a conversation that was resumed in the meantime gets its id back.
   await liveness.checkAll();
   const folders = connectedFolders(paths, problems);
-  const agents = await observeAgents(folders, {
-    sessions: ledger,
+  const agents = await observeAgents(folders, { sessions: ledger, config, report, guard, usage, warn, signal });
+
+  const clients: Audiences = serveAudiences({
+    ...outlets,
+    own,
+    whole,
+    remotes,
+    ledger,
+    tracker,
+    terminals,
+    holds,
+    agents,
     config,
-    report: tracker.report,
-    guard,
-    usage,
-    warn,
-    signal,
-  });
-
-  const status = () => ({
-    release: RELEASE,
-    node: process.version,
-    pid: process.pid,
-    port: loopback.port(),
-    agentsHeardAt,
-    menuBar: menuBar.status(),
-  });
-  const clients: Clients = serveClients(
-    () => ({
-      type: "snapshot",
-      version: PROTOCOL_VERSION,
-      sessions: ledger.rows(),
-      problems: problems.list(),
-      limits: usage.list(),
-      pausedUntil: alerter.pausedUntil(),
+    recentFolders: recent.list,
+    beckon: () => beckonCommand(paths),
+    status: () => ({
+      release: RELEASE,
+      node: process.version,
+      pid: process.pid,
+      port: loopback.port(),
+      agentsHeardAt,
+      menuBar: menuBar.status(),
+      now: Date.now(),
+      remotes: [],
     }),
-    createHandlers({
-      ledger,
-      tracker,
-      alerter,
-      menuBar,
-      terminals,
-      holds,
-      agents,
-      recentFolders: recent.list,
-      beckon: () => beckonCommand(paths),
-      config,
-      status,
-      broadcast: () => clients.broadcast(),
-    }),
-    () => ledger.all().forEach((session) => void refreshCheckout(session)),
-  );
-  audience = clients;
+    notes: () => ({ problems: problems.list(), limits: usage.list(), pausedUntil: alerter.pausedUntil() }),
+    linkProblems: linkProblems.list,
+    onConnect: () => ledger.all().forEach((session) => void refreshCheckout(session)),
+  });
+  audiences = clients;
 
+  remotes.start();
   tracker.start((changes, evidence) => {
     holds.sweep();
     guard.follow(evidence);
-    for (const change of changes) {
-      recent.note(change.row?.cwd);
-      alerter.consider(change);
-      if (!change.row) agents.forget(change.session);
-      else void refreshCheckout(change.session);
+    for (const { row, session } of changes) {
+      recent.note(row?.cwd);
+      if (row) void refreshCheckout(session);
+      else agents.forget(session);
     }
     for (const session of evidence.flatMap(({ session }) => ledger.get(session) ?? [])) liveness.follow(session);
-    if (changes.length || evidence.some(({ type }) => type === "witness")) save.now();
-    else if (evidence.length) save.soon();
-    if (!changes.length) return;
-    clients.broadcast();
-    menuBar.rowsChanged();
+    if (changes.length) outlets.rowsChanged(changes);
+    if (changes.length || evidence.some(({ type }) => type === "witness")) save();
+    else if (evidence.length) saver.soon();
+    if (changes.length) clients.broadcast();
   });
+  // What was stored for sessions that have gone since is cleared away.
+  outlets.rowsChanged([]);
 
   const loopback = listenOnLoopback(paths, clients, problems);
   onConfig = () => {
     void loopback.bind(config().port);
-    alerter.reconsiderAll();
+    outlets.settingsChanged();
   };
   await loopback.bind(config().port);
   const socket = await listenOnSocket(paths.socket, clients, holds, async (agent, hook) => {
@@ -186,7 +170,7 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
     stopping.abort();
     for (const part of [socket, loopback, clients]) part.close();
     await alerter.withdrawAll();
-    save.now();
+    save();
     log("stopped");
   };
 }

@@ -1,4 +1,5 @@
 import { build } from "esbuild";
+import "./build-alfred.mjs";
 
 await build({
   entryPoints: ["companion/main.ts"],

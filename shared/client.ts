@@ -2,29 +2,33 @@ import { createConnection } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 import { BeckonError, NOT_RUNNING } from "./errors";
-import { companionMessage, methods, type Method, type Params, type Result, type Snapshot } from "./protocol";
+import { companionMessage, type Snapshot } from "./protocol";
+import { createRequests, type Ask } from "./requests";
 import { parseJson } from "./text";
 
 const ANSWER_MS = 3000;
-const REPLY_MS = 20_000;
 const RECONNECT_MS = 500;
 
 export interface Client {
   /** The latest to have arrived. */
   snapshot: Snapshot;
-  request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
+  request: Ask;
   /** Resolves, with the reason, when the connection has ended. */
   closed: Promise<BeckonError>;
   close(): void;
 }
 
+export const notRunning = () => new BeckonError(NOT_RUNNING, "Beckon is not running.", "Start it with `beckon start`.");
+
+/** A ws+unix: URL would percent-encode a space in the path. */
+export const dial = (socketPath: string, route = "/ws"): WebSocket =>
+  new WebSocket(`ws://localhost${route}`, { createConnection: () => createConnection(socketPath) });
+
 /** Connects to the companion's Unix socket. Resolves once the first snapshot has arrived. */
 export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) => void): Promise<Client> {
-  // A ws+unix: URL would percent-encode a space in the path.
-  const socket = new WebSocket("ws://localhost/ws", { createConnection: () => createConnection(socketPath) });
-  const pending = new Map<unknown, (result: unknown, error?: Error) => void>();
-  let lastId = 0;
-  let failure = new BeckonError(NOT_RUNNING, "Beckon is not running.", "Start it with `beckon start`.");
+  const socket = dial(socketPath);
+  const { request, hear, fail } = createRequests((text) => socket.send(text));
+  let failure = notRunning();
 
   // A hung companion keeps its socket open, so only silence gives it away.
   let heard = false;
@@ -42,28 +46,10 @@ export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) =>
     socket.on("error", (cause) => (failure.cause = cause));
     socket.on("close", () => {
       clearInterval(heartbeat);
-      for (const settle of pending.values()) settle(undefined, failure);
+      fail(failure);
       resolve(failure);
     });
   });
-
-  async function request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-    if (socket.readyState !== WebSocket.OPEN) throw failure;
-    const id = ++lastId;
-    const result = await new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        settle(undefined, new BeckonError("timeout", `Beckon did not reply to "${method}".`, "Run `beckon doctor`."));
-      }, REPLY_MS);
-      function settle(result: unknown, error?: Error) {
-        clearTimeout(timer);
-        pending.delete(id);
-        return error ? reject(error) : resolve(result);
-      }
-      pending.set(id, settle);
-      socket.send(JSON.stringify({ type: "request", id, method, params }));
-    });
-    return methods[method].result.parse(result) as Result<M>;
-  }
 
   return new Promise((resolve, reject) => {
     let client: Client | undefined;
@@ -76,10 +62,7 @@ export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) =>
         client ??= { snapshot: message, request, closed, close: () => socket.terminate() };
         client.snapshot = message;
         resolve(client);
-      } else if (message) {
-        const { id, result, error } = message;
-        pending.get(id)?.(result, error && new BeckonError(error.code, error.message, error.remedy));
-      }
+      } else if (message) hear(message);
     });
   });
 }

@@ -30,6 +30,7 @@ export function beckonPaths(folder = process.env.BECKON_HOME) {
     launcher: join(home, "bin", "beckon"),
     locks: join(home, "locks"),
     log: join(home, "beckon.log"),
+    remotes: join(home, "remotes.json"),
     runs: join(home, "runs"),
     state: join(home, "state.json"),
   };

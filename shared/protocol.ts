@@ -4,6 +4,10 @@ export const PROTOCOL_VERSION = 1;
 
 export const MAX_PAUSE_SECONDS = 7 * 86_400;
 
+export const MAX_REQUEST_BYTES = 2 ** 20;
+/** The longest line that a relay sends, and that a follower reads. */
+export const MAX_RELAYED_BYTES = 8 * 2 ** 20;
+
 export const STATES = ["waiting", "idle", "running", "stale"] as const;
 export type State = (typeof STATES)[number];
 
@@ -29,6 +33,8 @@ const row = z.object({
   unseen: z.boolean(),
   muted: z.boolean(),
   title: z.string(),
+  /** The machine that it runs on, if that is another. Its folder and files are then that machine's. */
+  host: z.string().optional(),
   cwd: z.string().optional(),
   repository: z.string().optional(),
   worktree: z.string().optional(),
@@ -73,15 +79,15 @@ export const requestMessage = z.object({
   params: z.unknown().optional(),
 });
 
-export const companionMessage = z.discriminatedUnion("type", [
-  snapshot,
-  z.object({
-    type: z.literal("reply"),
-    id: requestId.nullable(),
-    result: z.unknown().optional(),
-    error: problem.optional(),
-  }),
-]);
+const reply = z.object({
+  type: z.literal("reply"),
+  id: requestId.nullable(),
+  result: z.unknown().optional(),
+  error: problem.optional(),
+});
+export type Reply = z.infer<typeof reply>;
+
+export const companionMessage = z.discriminatedUnion("type", [snapshot, reply]);
 export type CompanionMessage = z.infer<typeof companionMessage>;
 
 const jump = z.object({
@@ -92,6 +98,8 @@ const jump = z.object({
   obstacle: z.string().optional(),
   /** A shell command that would show the session, where no terminal does. */
   command: z.string().optional(),
+  /** In reply to `overSsh`: the port, at the asker's end, of the connection that shows the session. */
+  sshPort: z.number().optional(),
 });
 export type Jump = z.infer<typeof jump>;
 
@@ -130,8 +138,21 @@ const answer = z.object({
 });
 export type Answer = z.infer<typeof answer>;
 
+const remoteStatus = z.object({
+  name: z.string(),
+  askedAt: z.number(),
+  connected: z.boolean(),
+  release: z.string().optional(),
+  sessions: z.number(),
+  problem: problem.optional(),
+});
+export type RemoteStatus = z.infer<typeof remoteStatus>;
+
 const none = z.object({});
 const ofSession = z.object({ session: z.string().min(1) });
+
+/** From a follower: the ports, at its end, of its terminals' SSH connections to this machine. */
+const ofTarget = ofSession.extend({ overSsh: z.array(z.number()).optional() });
 
 /** Only this command's background deeplink is accepted, since the companion hands it to `open`. */
 const deeplink = z
@@ -139,11 +160,11 @@ const deeplink = z
   .regex(/^raycast[a-z-]*:\/\/extensions\/[\w.-]+\/beckon\/agent-status\?launchType=background$/);
 
 export const methods = {
-  focus: { params: ofSession.extend({ fromBanner: z.boolean().default(false) }), result: jump },
+  focus: { params: ofTarget.extend({ fromBanner: z.boolean().default(false) }), result: jump },
   next: { params: none, result: jump.extend({ session: row.nullable() }) },
   open: { params: ofSession, result: jump },
   reach: {
-    params: ofSession.extend({ checkView: z.boolean().default(false) }),
+    params: ofTarget.extend({ checkView: z.boolean().default(false) }),
     result: jump.extend({
       inView: z.boolean().optional(),
       lastJump: jump.extend({ at: z.number(), fromBanner: z.boolean() }).optional(),
@@ -186,8 +207,9 @@ export const methods = {
       evidence: z.array(z.object({ at: z.number(), source: z.string(), said: z.string() })),
     }),
   },
-  markSeen: { params: ofSession, result: none },
+  markSeen: { params: ofSession.extend({ inView: z.boolean().optional() }), result: none },
   mute: { params: ofSession.extend({ muted: z.boolean().default(true) }), result: none },
+  claimPush: { params: ofSession, result: z.object({ granted: z.boolean() }) },
   menuBarFetched: { params: z.object({ deeplink, byUser: z.boolean().default(false) }), result: none },
   wakeMenuBar: { params: none, result: z.object({ sent: z.boolean() }) },
   testAlert: { params: ofSession.partial(), result: none },
@@ -200,6 +222,8 @@ export const methods = {
       port: z.number().nullable(),
       agentsHeardAt: z.record(z.string(), z.number()),
       menuBar: z.object({ heardAt: z.number().optional(), gaveUp: z.boolean() }),
+      now: z.number().optional(),
+      remotes: z.array(remoteStatus).default([]),
     }),
   },
 };

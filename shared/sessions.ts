@@ -18,6 +18,12 @@ export function groupByState(rows: Row[]): { state: State; rows: Row[] }[] {
   );
 }
 
+/** In the id of another machine's session, this follows that machine's name. No local id holds it. */
+export const HOST_MARK = "::";
+
+/** An id without the names of its machine and its agent, which is how people type it. */
+export const bareId = ({ id }: Row): string => id.replace(/^(.*?::)?[^:]*:/, "");
+
 export const countsAsWaiting = (row: Row): boolean => row.state === "waiting" && !row.muted;
 export const countsAsUnseen = (row: Row): boolean => row.unseen && !row.muted;
 

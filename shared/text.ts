@@ -1,12 +1,14 @@
 // Control characters, and the marks that reorder text on screen.
 const INVISIBLE = /[\p{Cc}\p{Bidi_Control}]/gu;
 
+export const withoutControls = (text: string): string => text.replace(INVISIBLE, " ");
+
 /** The start of a text as one line, safe for a terminal, a menu or a banner. */
 export function excerpt(text: string, length = 160): string {
   // A payload can run to megabytes; only its start is worth cleaning.
   const whole = text.trim();
   const start = whole.slice(0, length * 8);
-  const characters = [...start.replace(INVISIBLE, " ").replace(/\s+/g, " ").trim()];
+  const characters = [...withoutControls(start).replace(/\s+/g, " ").trim()];
   const isCut = characters.length > length || start.length < whole.length;
   return isCut ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
 }

@@ -19,6 +19,7 @@ const REASONS = new Map([
   ["ready", "Ready"],
   ["working", "Working"],
   ["silent", "No word"],
+  ["disconnected", "Disconnected"],
 ]);
 
 export const describeReason = ({ reason, state }: Row): string => REASONS.get(reason) ?? STATE_NAMES[state];
@@ -37,9 +38,10 @@ export function describeActivity({ requests: [first, ...others], reply, note, co
 export const projectName = ({ repository, cwd }: Row): string | undefined =>
   repository ?? cwd?.split("/").findLast(Boolean);
 
-/** Such as `shop (main)`, or `shop/hotfix (fix-login)` in a linked worktree. */
+/** Such as `shop (main)`, `shop/hotfix (fix-login)` in a linked worktree, or `devbox:shop` on another machine. */
 export function describePlace(row: Row): string {
-  const folder = [projectName(row), row.worktree].filter(Boolean).join("/");
+  const path = [projectName(row), row.worktree].filter(Boolean).join("/");
+  const folder = [row.host, path].filter(Boolean).join(":");
   return row.branch ? `${folder} (${row.branch})` : folder;
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Paths } from "../../shared/paths";
 import { sessionId, type Answer, type Problem } from "../../shared/protocol";
+import { HOST_MARK } from "../../shared/sessions";
 import type { Hold } from "../answers/holds";
 import type { Evidence, Request } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
@@ -104,7 +105,7 @@ export type Advice = Omit<Problem, "code"> & { level: "note" | "problem" };
 /** A row's id: readable where the agent's own id allows it, and always valid. */
 export function rowId(agent: string, name: string): string {
   const plain = `${agent}:${name}`;
-  return sessionId.safeParse(plain).success
+  return sessionId.safeParse(plain).success && !plain.includes(HOST_MARK)
     ? plain
     : `${agent}:${createHash("sha256").update(name).digest("hex").slice(0, 32)}`;
 }

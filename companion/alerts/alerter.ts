@@ -1,16 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Row } from "../../shared/protocol";
-import type { Change, Ledger } from "../sessions/ledger";
-import type { Session } from "../sessions/session";
+import type { Board } from "../server/board";
 import type { Config } from "../system/keys";
+import { LONGEST_TIMER_MS } from "../system/pace";
 import type { Problems } from "../system/problems";
 import { channel, createBanners, type Holder } from "./banners";
-import { decide, wordAlert, type AlertKind, type Memory } from "./policy";
+import { decide, wordAlert, type AlertKind, type Listed, type Memory } from "./policy";
 
 /** A terminal that takes longer than this to say what is in front must not hold the alert back. */
 const LOOK_MS = 3000;
-/** Timers stand still while the machine sleeps, so a long one would fire late. */
-const LONGEST_TIMER_MS = 30_000;
 
 type Entry = Memory & Holder;
 
@@ -22,18 +20,17 @@ export async function withdrawStored(stored: Record<string, Entry>): Promise<voi
 
 interface Options {
   stored: { alerts: Record<string, Entry>; pausedUntil?: number };
-  ledger: Ledger;
+  board: Board;
   config(): Config;
   problems: Problems;
   clickCommand(session: string): string;
-  isInView(session: Session): Promise<boolean>;
   onSeen(session: string): void;
   /** What `memory()` returns has changed, and must be written to disk before this returns. */
   save(): void;
 }
 
 /** Carries out the policy's decisions, and remembers them across restarts. */
-export function createAlerter({ stored, ledger, config, problems, clickCommand, isInView, onSeen, save }: Options) {
+export function createAlerter({ stored, board, config, problems, clickCommand, onSeen, save }: Options) {
   const banners = createBanners(config, problems, save);
   const entries = new Map(Object.entries(stored.alerts));
   const timers = new Map<string, NodeJS.Timeout>();
@@ -50,7 +47,7 @@ export function createAlerter({ stored, ledger, config, problems, clickCommand, 
     );
   }
 
-  function consider(change: Change, inView?: boolean) {
+  function consider(change: Listed, inView?: boolean) {
     const { row, session } = change;
     const { id } = session;
     const entry = entries.get(id) ?? { told: {}, up: false };
@@ -64,32 +61,43 @@ export function createAlerter({ stored, ledger, config, problems, clickCommand, 
     const delay = (decision.dueAt ?? Infinity) - Date.now();
     if (delay < Infinity) timers.set(id, setTimeout(reconsider, Math.min(delay, LONGEST_TIMER_MS), id));
     if (decision.withdraw) banners.withdraw(id, entry);
-    if (decision.look) void look(session);
+    if (decision.look) void look(id);
     if (decision.seen) onSeen(id);
     if (row && decision.show) show(row, decision.show, entry);
   }
 
-  async function look(session: Session) {
-    if (looking.has(session.id)) return;
-    looking.add(session.id);
-    const inView = await Promise.race([isInView(session).catch(() => false), sleep(LOOK_MS, false, { ref: false })]);
-    looking.delete(session.id);
-    reconsider(session.id, inView);
+  async function look(id: string) {
+    if (looking.has(id)) return;
+    looking.add(id);
+    const looked = board.wayTo(id).isInView();
+    const inView = await Promise.race([looked.catch(() => false), sleep(LOOK_MS, false, { ref: false })]);
+    looking.delete(id);
+    reconsider(id, inView);
   }
 
   function reconsider(id: string, inView?: boolean) {
-    const session = ledger.get(id);
-    if (session && !isStopping) consider({ session, row: ledger.row(id) }, inView);
+    const listed = board.get(id);
+    if (listed && !isStopping) consider(listed, inView);
   }
 
   const reconsiderAll = () => [...entries.keys()].forEach((id) => reconsider(id));
 
   return {
-    consider: (change: Change) => consider(change),
+    consider: (change: Listed) => consider(change),
     reconsiderAll,
     announce: banners.announce,
     memory: () => ({ alerts: Object.fromEntries(entries), pausedUntil }),
     pausedUntil: () => (pausedUntil && pausedUntil > Date.now() ? pausedUntil : undefined),
+
+    /** Takes down the banners of stored sessions that are not listed, and forgets those that will not be. */
+    sweep(mayReturn: (session: string) => boolean) {
+      for (const [id, entry] of entries) {
+        if (board.get(id)) continue;
+        if (entry.up) banners.withdraw(id, entry);
+        entry.up = false;
+        if (!mayReturn(id)) entries.delete(id);
+      }
+    },
 
     /** An alert that is not about a wait or a turn. Returns false while alerts are paused. */
     warn(title: string, message: string): boolean {

@@ -1,12 +1,21 @@
 import type { Row } from "../../shared/protocol";
 import { describeActivity, describeDuration, describePlace, describeReason } from "../../shared/wording";
-import type { Change } from "../sessions/ledger";
+import type { Session } from "../sessions/session";
 import type { Config } from "../system/keys";
 
 /** How often a wait that is in view is looked at again. */
 const VIEW_POLL_MS = 1000;
 
 export type AlertKind = "waiting" | "finished" | "failed";
+
+/** What alerts need to know of a session, on this machine or another. */
+export interface Listed {
+  session: Pick<Session, "id" | "turn">;
+  /** Undefined when it has left the list. */
+  row?: Row;
+  /** The row's times are this far ahead of its own machine's clock, by which the turn and the occasions are dated. */
+  clockOffset?: number;
+}
 
 /** Something to tell the user once. Its time is its identity. */
 interface Occasion {
@@ -42,7 +51,7 @@ export interface Decision {
 }
 
 /** One alert for one wait or one turn, none while it is in view, and a banner only for as long as it lasts. */
-export function decide(memory: Memory, change: Change, circumstances: Circumstances): Decision {
+export function decide(memory: Memory, change: Listed, circumstances: Circumstances): Decision {
   const { config } = circumstances;
   const occasion = occasionOf(change);
   const quiet = { memory: { ...memory, up: false }, withdraw: memory.up };
@@ -68,10 +77,14 @@ export function decide(memory: Memory, change: Change, circumstances: Circumstan
 
   // A wait that passes in silence stays silent: unmuting does not replay it.
   if (!wanted) return tell(false, { reminder: at });
-  const remindAt = at + (config["alerts.remindSeconds"] || Infinity) * 1000;
+  const began = at + (change.clockOffset ?? 0);
+  const remindAt = began + (config["alerts.remindSeconds"] || Infinity) * 1000;
   if (isTold && (memory.told.reminder === at || remindAt === Infinity)) return meanwhile;
   // A wait that is dated after now began before the clock was set back.
-  const dueAt = Math.max(pausedUntil, isTold ? remindAt : at > now ? 0 : at + config["alerts.graceSeconds"] * 1000);
+  const dueAt = Math.max(
+    pausedUntil,
+    isTold ? remindAt : began > now ? 0 : began + config["alerts.graceSeconds"] * 1000,
+  );
   if (now < dueAt) return { ...meanwhile, dueAt };
   if (inView === undefined) return { ...meanwhile, look: true };
   if (inView) return { ...meanwhile, dueAt: now + VIEW_POLL_MS };
@@ -81,13 +94,13 @@ export function decide(memory: Memory, change: Change, circumstances: Circumstan
 const isLatest = ({ told }: Memory, at: number): boolean => Object.values(told).every((other) => other <= at);
 
 /** A turn whose start was not heard may have been long. */
-function isShort({ session: { turn } }: Change, config: Config): boolean {
+function isShort({ session: { turn } }: Listed, config: Config): boolean {
   const length = turn?.isTimed && turn.end?.reason === "finished" ? turn.end.at - turn.startedAt : Infinity;
   return length < config["alerts.shortTurnSeconds"] * 1000;
 }
 
-function occasionOf({ row, session }: Change): Occasion | undefined {
-  if (row?.state === "waiting") return { kind: "waiting", at: row.since };
+function occasionOf({ row, session, clockOffset = 0 }: Listed): Occasion | undefined {
+  if (row?.state === "waiting") return { kind: "waiting", at: row.since - clockOffset };
   const end = session.turn?.end;
   if (!row?.unseen || !end) return undefined;
   return { kind: end.reason === "failed" ? "failed" : "finished", at: end.at };

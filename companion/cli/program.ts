@@ -12,6 +12,9 @@ import { focus, next, open } from "./commands/focus";
 import { list } from "./commands/list";
 import { launch, newSession } from "./commands/new";
 import { pause, resume } from "./commands/pause";
+import { PUBLIC_SERVER, setupPhone } from "./commands/phone";
+import { relay } from "./commands/relay";
+import { addRemote, listRemotes, removeRemote, retryRemote } from "./commands/remote";
 import { report } from "./commands/report";
 import { run } from "./commands/run";
 import { serve } from "./commands/serve";
@@ -37,7 +40,12 @@ export const program = new Command("beckon")
   );
 
 program.commandsGroup("Sessions:");
-program.command("list").description("Show every session once").option("--json", "print the snapshot").action(list);
+program
+  .command("list")
+  .description("Show every session once")
+  .option("--json", "print the snapshot")
+  .addOption(new Option("--alfred", "print Alfred's Script Filter JSON").conflicts("json"))
+  .action(list);
 program
   .command("watch")
   .description("Show the sessions as they change")
@@ -159,8 +167,35 @@ program
   .action(uninstall);
 program.command("welcome", { hidden: true }).description("What `npm start` runs").action(welcome);
 
+program.commandsGroup("Away from the desk:");
+const remote = program.command("remote").description("Follow the sessions of other machines");
+remote
+  .command("add")
+  .description("Follow a machine through `ssh <name>`, or through a command of yours")
+  .argument("<name>", "a Host of your SSH config, or user@host")
+  .argument("[command...]", "after --: any command that ends up in `beckon relay`")
+  .option("--install", "first copy Beckon there and run its setup")
+  .action(addRemote);
+remote.command("list").description("Show each machine's link").option("--json", "print it as JSON").action(listRemotes);
+remote
+  .command("retry")
+  .description("Connect again now, with this shell's SSH agent")
+  .argument("<name>")
+  .action(retryRemote);
+remote.command("remove").description("Stop following a machine").argument("<name>").action(removeRemote);
+program
+  .command("phone")
+  .description("Push long waits to your phone, through ntfy")
+  .command("setup")
+  .description("Make a topic, send a test push, and show how to subscribe")
+  .option("--server <url>", `an ntfy server other than ${PUBLIC_SERVER}`)
+  .option("--token <token>", "an access token for it")
+  .option("--new", "replace the topic")
+  .action(setupPhone);
+
 program.commandsGroup("The companion:");
 program.command("start").description("Start it in the background").action(start);
 program.command("stop").description("Stop it").action(stop);
 program.command("serve").description("Run it in the foreground").action(serve);
+program.command("relay").description("Join it to standard input and output, for another machine").action(relay);
 program.helpCommand(false);

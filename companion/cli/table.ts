@@ -1,6 +1,6 @@
 import Table from "cli-table3";
 import type { Row, Snapshot } from "../../shared/protocol";
-import { tally } from "../../shared/sessions";
+import { bareId, tally } from "../../shared/sessions";
 import { excerpt } from "../../shared/text";
 import {
   describeActivity,
@@ -57,9 +57,8 @@ function toCells(row: Row, id: string): string[] {
 
 /** The shortest start of the id that `focus` and `explain` take for this session alone. */
 function shortId(row: Row, rows: Row[]): string {
-  const bare = ({ id, agent }: Row) => id.slice(agent.length + 1);
-  const short = bare(row).slice(0, 6);
-  return rows.some((other) => other !== row && bare(other).startsWith(short)) ? row.id : short;
+  const short = bareId(row).slice(0, 6);
+  return rows.some((other) => other !== row && bareId(other).startsWith(short)) ? row.id : short;
 }
 
 function draw(cells: string[][], colWidths: number[] = []): Table.Table {

@@ -8,6 +8,7 @@ import { dialogsOf } from "../sessions/session";
 import { probe } from "../system/processes";
 import type { Tracker } from "../tracking/tracker";
 import type { Handlers } from "./clients";
+import { noRequest } from "./lookup";
 
 interface Parts {
   ledger: Ledger;
@@ -34,7 +35,7 @@ export function answerHandlers({ ledger, tracker, holds, agents }: Parts): Pick<
   return {
     async getRequest({ request: id }) {
       const found = find(id);
-      if (!found) throw new BeckonError("no-request", "That request is no longer open.", "See `beckon list`.");
+      if (!found) throw noRequest();
       const { kind, summary = "", parts = [], writes } = found.request;
       const { offer = found.request.offer, parts: more = [] } = (await inspect(found)) ?? {};
       const change = writes ? await describeOverwrite(writes) : [];

@@ -4,6 +4,7 @@ import { WebSocketServer, type WebSocket } from "ws";
 import * as z from "zod";
 import { BeckonError, toProblem } from "../../shared/errors";
 import {
+  MAX_REQUEST_BYTES,
   methods,
   requestMessage,
   type CompanionMessage,
@@ -13,14 +14,12 @@ import {
 } from "../../shared/protocol";
 import { excerpt, parseJson } from "../../shared/text";
 
-const MAX_MESSAGE_BYTES = 2 ** 20;
-
 type Checked<M extends Method> = z.output<(typeof methods)[M]["params"]>;
 export type Handlers = { [M in Method]: (params: Checked<M>) => Result<M> | Promise<Result<M>> };
 
 /** The WebSocket side: a snapshot on connecting and on each change, and one reply for each request. */
 export function serveClients(snapshot: () => Snapshot, handlers: Handlers, onConnect: () => void) {
-  const server = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+  const server = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES });
   const sending = new WeakSet<WebSocket>();
   const behind = new WeakSet<WebSocket>();
 
@@ -52,8 +51,6 @@ export function serveClients(snapshot: () => Snapshot, handlers: Handlers, onCon
     close: () => server.clients.forEach((client) => client.terminate()),
   };
 }
-
-export type Clients = ReturnType<typeof serveClients>;
 
 async function answer(text: string, handlers: Handlers): Promise<CompanionMessage> {
   const request = requestMessage.safeParse(parseJson(text)).data;

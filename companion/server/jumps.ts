@@ -1,70 +1,66 @@
-import type { Jump, Result } from "../../shared/protocol";
+import type { Jump, Result, Row } from "../../shared/protocol";
 import { describeJump, NOBODY_WAITS } from "../../shared/wording";
 import type { Alerter } from "../alerts/alerter";
-import type { Ledger } from "../sessions/ledger";
 import { chooseNext, type Round } from "../sessions/next";
 import type { Config } from "../system/keys";
-import type { Terminals } from "../terminals/terminals";
 import { unreached } from "../terminals/jump";
+import type { Terminals } from "../terminals/terminals";
+import type { Board } from "./board";
 import type { Handlers } from "./clients";
-import { findSession } from "./lookup";
+import { findRow } from "./lookup";
 
 interface Parts {
-  ledger: Ledger;
   alerter: Alerter;
   terminals: Terminals;
   config(): Config;
-  onSeen(session: string): void;
 }
 
 /** The methods that take the user to a session, or say whether they could. */
-export function jumpHandlers({
-  ledger,
-  alerter,
-  terminals,
-  config,
-  onSeen,
-}: Parts): Pick<Handlers, "focus" | "next" | "open" | "reach"> {
+export function jumpHandlers(
+  { alerter, terminals, config }: Parts,
+  board: Board,
+  markSeen: Handlers["markSeen"],
+): Pick<Handlers, "focus" | "next" | "open" | "reach"> {
   let round: Round | undefined;
   let last: { session: string; jump: Result<"reach">["lastJump"] } | undefined;
 
-  async function visit(name: string, fromBanner = false): Promise<Jump> {
-    const { session } = findSession(ledger, name);
-    const outcome = await terminals.jump(session.facts);
-    last = { session: session.id, jump: { ...outcome, at: Date.now(), fromBanner } };
-    if (outcome.reached !== "none" && ledger.row(session.id)?.unseen) onSeen(session.id);
+  async function visit({ id: session }: Row, fromBanner = false, overSsh?: number[]): Promise<Jump> {
+    const outcome = await board.wayTo(session, overSsh).jump();
+    last = { session, jump: { ...outcome, at: Date.now(), fromBanner } };
+    if (outcome.reached !== "none" && board.get(session)?.row?.unseen) await markSeen({ session });
     return outcome;
   }
 
   return {
-    async focus({ session, fromBanner }) {
-      const { title } = findSession(ledger, session).row;
-      const outcome = await visit(session, fromBanner);
+    async focus({ session, fromBanner, overSsh }) {
+      const row = findRow(board, session);
+      const outcome = await visit(row, fromBanner, overSsh);
       // A click has nowhere else to say why it fell short.
       const fellShort = outcome.reached === "none" || outcome.obstacle;
-      if (fromBanner && fellShort)
-        await alerter.announce("Beckon", describeJump(outcome, config()["alerts.showText"] ? title : "the session"));
+      const title = config()["alerts.showText"] ? row.title : "the session";
+      if (fromBanner && fellShort) await alerter.announce("Beckon", describeJump(outcome, title));
       return outcome;
     },
 
     async next() {
-      const choice = chooseNext(ledger.rows(), round, Date.now());
+      const choice = chooseNext(board.rows(), round, Date.now());
       round = choice.round;
       if (!choice.row) return { ...unreached(NOBODY_WAITS), session: null };
-      return { ...(await visit(choice.row.id)), session: choice.row };
+      return { ...(await visit(choice.row)), session: choice.row };
     },
 
     async open({ session }) {
-      const { command, ...outcome } = await visit(session);
+      const { command, ...outcome } = await visit(findRow(board, session));
       if (!command) return outcome;
       await terminals.open(command);
       return { reached: "window", confirmed: false, reason: "a new terminal" };
     },
 
-    async reach({ session: name, checkView }) {
-      const { id, facts } = findSession(ledger, name).session;
-      const inView = checkView ? await terminals.isInView(facts) : undefined;
-      return { ...(await terminals.foresee(facts)), inView, lastJump: last?.session === id ? last.jump : undefined };
+    async reach({ session, checkView, overSsh }) {
+      const { id } = findRow(board, session);
+      const way = board.wayTo(id, overSsh);
+      const inView = checkView ? await way.isInView() : undefined;
+      return { ...(await way.foresee()), inView, lastJump: last?.session === id ? last.jump : undefined };
     },
   };
 }

@@ -8,7 +8,7 @@ import type { Hook, Reply } from "../agents/agent";
 import type { Holds } from "../answers/holds";
 import type { Problems } from "../system/problems";
 import { authorise } from "./auth";
-import type { Clients } from "./clients";
+import type { Audiences } from "./audiences";
 import { publishEndpoint, recallEndpoint } from "./endpoint";
 import { cutShort, readHook } from "./hooks";
 import { notFound, refusal, refuseOnSocket } from "./refusal";
@@ -20,13 +20,13 @@ interface Routes {
   admit(request: IncomingMessage): void;
   /** Resolves with the reply's body, if it has one. */
   post(request: IncomingMessage, gone: Promise<unknown>): Promise<string | undefined>;
-  clients: Clients;
+  clients: Audiences;
 }
 
 /** Hooks and clients, with no token: the folder admits only its owner. The caller must hold the lock. */
 export async function listenOnSocket(
   path: string,
-  clients: Clients,
+  clients: Audiences,
   holds: Holds,
   onHook: (agent: string, hook: Hook) => Promise<Reply | void>,
 ) {
@@ -58,7 +58,7 @@ export async function listenOnSocket(
 }
 
 /** Clients only, with the token. Beckon itself does not need this port, so failing to get it is not fatal. */
-export function listenOnLoopback(paths: Paths, clients: Clients, problems: Problems) {
+export function listenOnLoopback(paths: Paths, clients: Audiences, problems: Problems) {
   const endpoint = recallEndpoint(paths);
   const server = serve({
     clients,

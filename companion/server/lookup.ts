@@ -1,23 +1,23 @@
 import { BeckonError } from "../../shared/errors";
 import type { Row } from "../../shared/protocol";
+import { bareId } from "../../shared/sessions";
 import { excerpt } from "../../shared/text";
-import type { Ledger } from "../sessions/ledger";
-import type { Session } from "../sessions/session";
+import type { Board } from "./board";
 
-export function findSession(ledger: Ledger, name: string): { row: Row; session: Session } {
-  const row = ledger.row(name) ?? findByPrefix(ledger.rows(), name);
-  const session = row && ledger.get(row.id);
-  if (session) return { row, session };
-  throw new BeckonError(
-    "no-session",
-    `There is no session "${excerpt(name, 60)}".`,
-    "It may have ended. See `beckon list`.",
-  );
+export function findRow(board: Board, name: string): Row {
+  const row = board.get(name)?.row ?? findByPrefix(board.rows(), name);
+  if (row) return row;
+  throw noSession(name);
 }
+
+export const noSession = (name: string) =>
+  new BeckonError("no-session", `There is no session "${excerpt(name, 60)}".`, "It may have ended. See `beckon list`.");
+
+export const noRequest = () => new BeckonError("no-request", "That request is no longer open.", "See `beckon list`.");
 
 /** People type the start of an id, with or without the agent's name. */
 function findByPrefix(rows: Row[], prefix: string): Row | undefined {
-  const matches = rows.filter(({ id, agent }) => id.startsWith(prefix.includes(":") ? prefix : `${agent}:${prefix}`));
+  const matches = rows.filter((row) => (prefix.includes(":") ? row.id : bareId(row)).startsWith(prefix));
   if (matches.length < 2) return matches[0];
   const ids = matches.map(({ id }) => id).join(", ");
   throw new BeckonError(

@@ -6,6 +6,7 @@ import type { Alerter } from "../alerts/alerter";
 import type { MenuBar } from "../alerts/menu-bar";
 import type { Holds } from "../answers/holds";
 import { createLauncher } from "../launch/new";
+import type { Phone } from "../phone/phone";
 import type { Claim } from "../sessions/evidence";
 import { judge } from "../sessions/judge";
 import type { Ledger } from "../sessions/ledger";
@@ -13,11 +14,15 @@ import type { Config } from "../system/keys";
 import type { Terminals } from "../terminals/terminals";
 import type { Tracker } from "../tracking/tracker";
 import { answerHandlers } from "./answers";
+import type { Board } from "./board";
 import type { Handlers } from "./clients";
 import { jumpHandlers } from "./jumps";
-import { findSession } from "./lookup";
+import { findRow, noSession } from "./lookup";
 
-interface Parts {
+export interface Parts {
+  /** This machine's sessions. */
+  own: Board;
+  phone: Phone;
   ledger: Ledger;
   tracker: Tracker;
   alerter: Alerter;
@@ -30,29 +35,34 @@ interface Parts {
   beckon(): string[];
   config(): Config;
   status(): Result<"status">;
-  broadcast(): void;
 }
 
-export function createHandlers(parts: Parts): Handlers {
-  const { ledger, tracker, alerter, menuBar, status, broadcast } = parts;
-  const find = (name: string) => findSession(ledger, name);
+/** Every method, for this machine's own sessions. */
+export function createHandlers(parts: Parts, broadcast: () => void): Handlers {
+  const { own, ledger, tracker, alerter, phone, menuBar, status } = parts;
+  const find = (name: string) => findRow(own, name);
 
-  function userSays(name: string, claim: Claim) {
-    tracker.report([{ ...claim, session: find(name).row.id, source: "you", at: Date.now() }]);
+  function userSays(name: string, claim: Claim, source = "you") {
+    tracker.report([{ ...claim, session: find(name).id, source, at: Date.now() }]);
     tracker.flush();
     return {};
   }
 
+  const markSeen: Handlers["markSeen"] = ({ session, inView }) =>
+    userSays(session, { type: "viewed" }, inView ? "in view" : "you");
+
   return {
-    ...jumpHandlers({ ...parts, onSeen: (session) => userSays(session, { type: "viewed" }) }),
+    ...jumpHandlers(parts, own, markSeen),
     ...answerHandlers(parts),
     ...createLauncher(ledger, parts.terminals, parts.beckon),
     status,
-    markSeen: ({ session }) => userSays(session, { type: "viewed" }),
+    markSeen,
+    claimPush: ({ session }) => ({ granted: phone.grant(find(session)) }),
     mute: ({ session, muted }) => userSays(session, { type: "muted", muted }),
 
     pause({ seconds }) {
       alerter.pause(seconds ? Date.now() + seconds * 1000 : undefined);
+      phone.reconsider();
       broadcast();
       return { pausedUntil: alerter.pausedUntil() };
     },
@@ -64,7 +74,9 @@ export function createHandlers(parts: Parts): Handlers {
     },
 
     explain({ session: name }) {
-      const { row, session } = find(name);
+      const row = find(name);
+      const session = ledger.get(row.id);
+      if (!session) throw noSession(name);
       const doubt =
         row.state === "stale" ? " But ten minutes have passed with no word, and no witness vouches for it." : "";
       const because = judge(session, Date.now()).because + doubt;
@@ -79,7 +91,7 @@ export function createHandlers(parts: Parts): Handlers {
     wakeMenuBar: async () => ({ sent: await menuBar.wake() }),
 
     async testAlert({ session }) {
-      if (session) alerter.insist(find(session).row);
+      if (session) alerter.insist(find(session));
       else await alerter.announce("Beckon", "This is a test alert. Notifications work.");
       return {};
     },

@@ -7,7 +7,7 @@ import { defaultHome, type Paths } from "../../shared/paths";
 import { shellCommand } from "../../shared/text";
 import type { HookCommand } from "../agents/agent";
 import { makePrivateFolder, readText, writeAtomically } from "../system/files";
-import { asset, ENTRY, PACKAGE_ROOT } from "../system/release";
+import { asset, ENTRY, PACKAGE_ROOT, WORKFLOW } from "../system/release";
 import { findOnPath } from "../system/run";
 
 /** This text must never change: some agents tie their trust in a hook to it. */
@@ -62,11 +62,15 @@ export function appStatus(paths: Paths): "current" | "outdated" | "missing" {
 function replaceApp(app: string): void {
   const draft = `${app}.new`;
   rmSync(draft, { recursive: true, force: true });
-  for (const part of [ENTRY, "assets", "package.json"])
-    cpSync(join(PACKAGE_ROOT, part), join(draft, part), { recursive: true });
-  copyDependencies(PACKAGE_ROOT, draft);
+  copyApp(draft);
   rmSync(app, { recursive: true, force: true });
   renameSync(draft, app);
+}
+
+export function copyApp(folder: string): void {
+  for (const part of [ENTRY, WORKFLOW, "assets", "package.json"])
+    cpSync(join(PACKAGE_ROOT, part), join(folder, part), { recursive: true });
+  copyDependencies(PACKAGE_ROOT, folder);
 }
 
 const manifest = z.object({ dependencies: z.record(z.string(), z.string()).default({}) });

@@ -50,6 +50,7 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
     service: () => checkService(paths),
     agents: () => checkAgents(paths, status),
     sessions: () => (status ? checkSessions(paths) : []),
+    remotes: () => checkRemotes(status),
     notifications: checkNotifications,
     raycast: () => checkRaycast(status),
   };
@@ -147,6 +148,19 @@ const checkSessions = (paths: Paths): Promise<Draft[]> =>
     const paused = describePause(snapshot.pausedUntil);
     return paused ? [...found, note(`${paused}.`, "`beckon resume` ends that.")] : found;
   });
+
+/** A link that is down is among the companion's own problems. */
+const checkRemotes = (status?: Status): Draft[] =>
+  (status?.remotes ?? [])
+    .filter(({ connected }) => connected)
+    .map(({ name, release }) =>
+      release === RELEASE
+        ? ok(`${name} is followed.`)
+        : note(
+            `${name} is followed, but runs Beckon ${release}, and this is ${RELEASE}.`,
+            `Update the older one. \`beckon remote add ${name} --install\` copies this one there.`,
+          ),
+    );
 
 function checkNotifications(): Draft[] {
   if (process.platform === "darwin" || findProgram("notify-send")) return [];

@@ -30,12 +30,15 @@ export function toKey(name: string): Key {
   throw new BeckonError("usage", `There is no setting "${name}".`, `The settings are ${KEYS.join(", ")}.`);
 }
 
+export function checkSetting<K extends Key>(key: K, input: string): Config[K] {
+  const { data, error } = SETTINGS[key].safeParse(parseJson(input) ?? input);
+  if (!error) return data as Config[K];
+  throw new BeckonError("usage", `"${input}" is not a value for ${key}.`, `Give ${error.issues[0]?.message}.`);
+}
+
 /** Changes one value, keeping the file's comments, layout and mode. A broken file is refused, not replaced. */
 export function writeSetting(file: string, key: Key, input: string): Config[Key] {
-  const { data: value, error } = SETTINGS[key].safeParse(parseJson(input) ?? input);
-  if (error) {
-    throw new BeckonError("usage", `"${input}" is not a value for ${key}.`, `Give ${error.issues[0]?.message}.`);
-  }
+  const value = checkSetting(key, input);
   readConfig(file);
   const [, bom = "", original = ""] = /^(\uFEFF?)(.*)/s.exec(readText(file) ?? "") ?? [];
   const present = parseFile(file, original);

@@ -34,6 +34,10 @@ const terminal = `one of ${TERMINALS.join(", ")}`;
 const percent = "a number from 0 to 100";
 const port = "a port from 1024 to 65535, or 0";
 
+const topic = "the URL of an ntfy topic, such as https://ntfy.sh/<topic>, or nothing";
+const token = "an ntfy access token, such as tk_..., or nothing";
+const isTopic = (url: string) => /^https?:\/\/[^\s/?#@\\]+(\/[\w.~-]+)*\/[\w-]{1,64}$/.test(url) && URL.canParse(url);
+
 export const SETTINGS = {
   "alerts.waiting": onOff(true, "Alert when a session starts waiting"),
   "alerts.finished": onOff(true, "Alert when a turn finishes"),
@@ -63,6 +67,18 @@ export const SETTINGS = {
     .max(100, percent)
     .default(90)
     .describe("Alert once when a limit is this full; 0 for never"),
+  "phone.url": z
+    .string(topic)
+    .refine((url) => !url || isTopic(url), topic)
+    .default("")
+    .describe("The ntfy topic that waits are pushed to"),
+  "phone.token": z
+    .string(token)
+    .regex(/^[!-~]*$/, token)
+    .default("")
+    .describe("An access token for that server"),
+  "phone.delaySeconds": seconds(60, "How long a wait lasts before it is pushed"),
+  "phone.approve": onOff(false, "Put the request, and buttons that answer it, in the push"),
   "menuBar.wake": onOff(true, "Refresh Raycast's menu bar at once, by deeplink"),
   "list.headless": onOff(false, "Also list runs that have no terminal, such as `claude -p`"),
   port: z

@@ -1,5 +1,7 @@
 export const BRISK_MS = 250;
 export const SLOW_MS = 3000;
+/** Timers stand still while the machine sleeps, so a long one would fire late. */
+export const LONGEST_TIMER_MS = 30_000;
 /** What a hook announces reaches the screen within this time. */
 const BURST_MS = 2500;
 

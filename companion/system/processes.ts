@@ -29,6 +29,8 @@ export interface ProcessTable {
   cwd(pid: number): Promise<string | undefined>;
   /** The name of its standard input. */
   input(pid: number): Promise<string | undefined>;
+  /** The local ports of its TCP sockets. */
+  ports(pid: number): Promise<number[]>;
   /** The pids of the programs whose name fits. Undefined if the table cannot be read. */
   find(name: RegExp): Promise<number[] | undefined>;
 }

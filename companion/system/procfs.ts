@@ -34,6 +34,13 @@ export const procfs: ProcessTable = {
   args: async (pid) => (await read(pid, "cmdline")).split("\0").filter(Boolean),
   cwd: (pid) => readlink(`/proc/${pid}/cwd`).catch(() => undefined),
   input: (pid) => readlink(`/proc/${pid}/fd/0`).catch(() => undefined),
+  async ports(pid) {
+    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+    const open = await Promise.all(descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => "")));
+    const table = (await Promise.all([read(pid, "net/tcp"), read(pid, "net/tcp6")])).join("");
+    const sockets = [...table.matchAll(/^ *\d+: \w+:(\w+)(?: +\S+){7} +(\d+)/gm)];
+    return sockets.flatMap(([, port = "", inode]) => (open.includes(`socket:[${inode}]`) ? [parseInt(port, 16)] : []));
+  },
   async find(name) {
     const pids = (await readdir("/proc").catch(() => undefined))?.map(Number).filter(Number.isInteger);
     return pids?.filter((pid) => name.test(nameOf(pid)));

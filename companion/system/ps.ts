@@ -22,6 +22,10 @@ export const ps: ProcessTable = {
   },
   cwd: (pid) => openFile(pid, "cwd"),
   input: (pid) => openFile(pid, "0"),
+  async ports(pid) {
+    const outcome = await run("lsof", ["-a", "-nP", "-iTCP", "-Fn", "-p", `${pid}`], { env });
+    return outcome.ok ? [...outcome.stdout.matchAll(/^n.*:(\d+)->/gm)].map(([, port]) => Number(port)) : [];
+  },
   async find(name) {
     const outcome = await run("/bin/ps", ["-Aww", "-o", "pid=,comm="], { env });
     const lines = outcome.ok ? [...outcome.stdout.matchAll(/^ *(\d+) +(?:.*\/)?(.*)/gm)] : undefined;

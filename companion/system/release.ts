@@ -8,6 +8,7 @@ export const RELEASE = version;
 /** The clone, the npm package or the installed app: each has `dist/beckon.js` and `assets/`. */
 export const PACKAGE_ROOT = join(__dirname, "..");
 export const ENTRY = join("dist", "beckon.js");
+export const WORKFLOW = join("dist", "Beckon.alfredworkflow");
 
 export const asset = (name: string): string => join(PACKAGE_ROOT, "assets", name);
 

@@ -35,10 +35,13 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
 }
 
 /** A login service has almost no PATH, so the usual folders of package managers are searched too. */
-export function findProgram(name: string, preferredPath = ""): string | undefined {
+export function searchPath(preferred = ""): string {
   const usual = ["/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin", join(homedir(), ".nix-profile/bin")];
-  return findOnPath(name, [preferredPath, process.env.PATH, ...usual, "/usr/bin", "/bin", "/usr/sbin"].join(delimiter));
+  return [preferred, process.env.PATH, ...usual, "/usr/bin", "/bin", "/usr/sbin"].filter(Boolean).join(delimiter);
 }
+
+export const findProgram = (name: string, preferredPath = ""): string | undefined =>
+  findOnPath(name, searchPath(preferredPath));
 
 export const findOnPath = (name: string, path = process.env.PATH ?? ""): string | undefined =>
   path

@@ -31,6 +31,8 @@ export interface Reachable {
   window?: string;
   /** Focusing it raises its window too. */
   raises?: boolean;
+  /** For an SSH connection: its port on the machine that has the tab. */
+  sshPort?: number;
   /** For a window: it can hold no other tab. */
   isWhole?: boolean;
   focus(): Promise<Attempt>;

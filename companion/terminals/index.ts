@@ -5,6 +5,7 @@ import { ghostty } from "./hosts/ghostty";
 import { iterm2 } from "./hosts/iterm2";
 import { kitty } from "./hosts/kitty";
 import { macApp } from "./hosts/mac-app";
+import { ssh } from "./hosts/ssh";
 import { sway } from "./hosts/sway";
 import { terminalApp } from "./hosts/terminal-app";
 import { tmux } from "./hosts/tmux";
@@ -19,7 +20,7 @@ export function hosts(): Record<"multiplexers" | "terminals" | "desktops", Host[
   return {
     multiplexers: [tmux, zellij],
     // cmux embeds Ghostty, and has its variables.
-    terminals: [kitty, wezterm, ...(isMac ? [cmux, ghostty, iterm2, terminalApp, warp, editors] : [])],
+    terminals: [ssh, kitty, wezterm, ...(isMac ? [cmux, ghostty, iterm2, terminalApp, warp, editors] : [])],
     desktops: isMac ? [macApp] : [sway, x11],
   };
 }

@@ -1,8 +1,8 @@
 import type { Jump } from "../../shared/protocol";
-import type { Facts } from "../sessions/evidence";
 import { probe } from "../system/processes";
 import type { Automation } from "./automation";
 import type { Attempt, Level, Reachable } from "./host";
+import type { Target } from "./place";
 import { findRoute } from "./route";
 
 export const unreached = (reason: string, command?: string): Jump => ({
@@ -13,20 +13,20 @@ export const unreached = (reason: string, command?: string): Jump => ({
 });
 
 /** Brings a session into view, and says how far it got. */
-export const jump = (facts: Facts, automation: Automation): Promise<Jump> =>
+export const jump = (target: Target, automation: Automation): Promise<Jump> =>
   travel(
-    facts,
+    target,
     automation,
     (level) => level.focus(),
     (level) => level.prepare?.(),
   );
 
 /** How far a jump would get. Nothing is moved, and no permission is asked for. */
-export const foresee = (facts: Facts, automation: Automation): Promise<Jump> =>
-  travel(facts, automation, async ({ caveat }) => ({ ok: true, confirmed: false, remark: caveat }));
+export const foresee = (target: Target, automation: Automation): Promise<Jump> =>
+  travel(target, automation, async ({ caveat }) => ({ ok: true, confirmed: false, remark: caveat }));
 
 async function travel(
-  { terminal, resumeCommand, cwd, title }: Facts,
+  { terminal, resumeCommand, cwd, title, overSsh }: Target,
   automation: Automation,
   focus: (level: Reachable) => Promise<Attempt>,
   prepare?: (level: Level) => unknown,
@@ -36,7 +36,7 @@ async function travel(
   if (!terminal || terminal.missing || (terminal.process && (await probe(terminal.process)) === "gone")) {
     return unreached("it has no terminal", resumeCommand);
   }
-  const route = await findRoute({ ...terminal, cwd, title }, automation);
+  const route = await findRoute({ ...terminal, cwd, title, overSsh }, automation);
   const reached: Reachable[] = [];
   const remarks: string[] = [];
   let confirmed = true;
@@ -66,5 +66,6 @@ async function travel(
     confirmed,
     obstacle,
     reason: isRaised ? reason : `${reason}; its terminal was not raised`,
+    sshPort: reached.at(-1)?.sshPort,
   };
 }

@@ -55,7 +55,7 @@ export async function openInTmux(command: string, candidates: Terminal[], automa
     const [pane] = await findRoute(terminal, automation, 1);
     const pid = await pane?.newWindow?.(inShell(command));
     if (!pid) continue;
-    await jump({ agent: "", agentSessionId: "", terminal: { process: { pid }, env: {} } }, automation);
+    await jump({ terminal: { process: { pid }, env: {} } }, automation);
     return true;
   }
   return false;

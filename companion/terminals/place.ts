@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute } from "node:path";
-import type { Terminal } from "../sessions/evidence";
+import type { Facts, Terminal } from "../sessions/evidence";
 import { lineage, processTable, type ProcessInfo } from "../system/processes";
 
 /** What the hook script sends of the environment, for when a process's own cannot be read. */
@@ -14,7 +14,12 @@ export interface Subject extends Terminal {
   title?: string;
   /** For a client in control mode, the pane that its terminal draws as a tab of its own. */
   tmuxPane?: string;
+  /** The user is at another machine, whose SSH connections to this one have these ports. */
+  overSsh?: number[];
 }
+
+/** What a jump needs to know of a session. */
+export type Target = Pick<Facts, "terminal" | "cwd" | "title" | "resumeCommand"> & Pick<Subject, "overSsh">;
 
 /** A process's surroundings at this moment. */
 export interface Place extends Omit<Subject, "process"> {

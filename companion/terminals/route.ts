@@ -41,5 +41,6 @@ export async function surround(place: Place, automation: Automation): Promise<Su
 export async function findRoute(subject: Subject, automation: Automation, depth = MAX_DEPTH): Promise<Level[]> {
   const { pane, tab, window } = await surround(await locate(subject), automation);
   if (!pane) return [tab, window].filter((level) => level !== undefined);
-  return [pane, ...(pane.client && depth > 1 ? await findRoute(pane.client, automation, depth - 1) : [])];
+  if (!pane.client || depth <= 1) return [pane];
+  return [pane, ...(await findRoute({ ...pane.client, overSsh: subject.overSsh }, automation, depth - 1))];
 }

@@ -1,10 +1,19 @@
-import type { Facts, Terminal } from "../sessions/evidence";
+import type { Jump } from "../../shared/protocol";
+import type { Terminal } from "../sessions/evidence";
 import type { Config } from "../system/keys";
 import type { Problems } from "../system/problems";
 import { createAutomation, type Grants } from "./automation";
 import { foresee, jump } from "./jump";
 import { openInTerminal, openInTmux } from "./open";
+import type { Target } from "./place";
 import { isInView } from "./view";
+
+/** The way to one session. */
+export interface Way {
+  jump(): Promise<Jump>;
+  foresee(): Promise<Jump>;
+  isInView(): Promise<boolean>;
+}
 
 /** Everything that the companion does with terminals. `save` is called when `grants()` has changed. */
 export function createTerminals(stored: Grants, config: () => Config, problems: Problems, save: () => void) {
@@ -16,9 +25,11 @@ export function createTerminals(stored: Grants, config: () => Config, problems: 
 
   return {
     grants: automation.grants,
-    jump: (facts: Facts) => jump(facts, automation),
-    foresee: (facts: Facts) => foresee(facts, automation),
-    isInView: (facts: Facts) => isInView(facts, automation, config()["alerts.awaySeconds"] * 1000),
+    wayTo: (target: Target): Way => ({
+      jump: () => jump(target, automation),
+      foresee: () => foresee(target, automation),
+      isInView: () => isInView(target, automation, config()["alerts.awaySeconds"] * 1000),
+    }),
     openInTmux: (command: string, candidates: Terminal[]) => openInTmux(command, candidates, automation),
     open: (command: string) => openInTerminal(command, config().terminal, automation),
   };

@@ -1,18 +1,17 @@
-import type { Facts } from "../sessions/evidence";
 import type { Automation } from "./automation";
 import type { Level } from "./host";
-import { locate, type Subject } from "./place";
+import { locate, type Subject, type Target } from "./place";
 import { isPresent } from "./presence";
 import { MAX_DEPTH, surround } from "./route";
 
 /** Whether someone is looking at this very session: its pane, in its tab, in the front window. False when unsure. */
 export async function isInView(
-  { terminal, cwd, title }: Facts,
+  { terminal, cwd, title, overSsh }: Target,
   automation: Automation,
   awayMs: number,
 ): Promise<boolean> {
   async function isShown(subject: Subject, depth: number): Promise<boolean> {
-    const place = await locate(subject);
+    const place = await locate({ ...subject, overSsh });
     const { pane, tab, window } = await surround(place, automation);
     // Inside an editor's terminal, say, it may be hidden however far in front the editor is.
     const isBare = !place.lineage[0] || (!!place.tty && place.tty === place.lineage[0].tty);
@@ -21,6 +20,8 @@ export async function isInView(
       for (const viewer of depth > 1 ? (pane.viewers ?? []) : []) if (await isShown(viewer, depth - 1)) return true;
       return false;
     }
+    // The machine at the other end answers for its own tab and screen.
+    if (tab && "sshPort" in tab) return isInFront(tab);
     const isExact = tab ?? (window && "isWhole" in window && window.isWhole);
     return !!isExact && (await isInFront(window)) && (!tab || (await isInFront(tab))) && isPresent(place, awayMs);
   }

@@ -4,7 +4,7 @@ import { saveState, type State } from "./state-file";
 
 const LAZY_MS = 5000;
 
-export function createSaver(file: string, collect: () => Omit<State, "savedAt">, problems: Problems) {
+export function createSaver(file: string, problems: Problems, collect: () => Omit<State, "savedAt">) {
   let timer: NodeJS.Timeout | undefined;
 
   /** Synchronous, so that what is about to be shown or sent is on disk first. */

@@ -79,6 +79,18 @@ const stored = z.object({
   ),
   limits: z.array(limit.extend({ alerted: z.boolean().optional() })).default([]),
   recentFolders: z.array(z.string()).default([]),
+  pushes: z
+    .record(
+      sessionId,
+      z.object({
+        wait: z.number(),
+        sequence: z.string().optional(),
+        isSent: z.boolean().optional(),
+        request: z.string().optional(),
+      }),
+    )
+    .default({}),
+  refusedRemotes: z.record(z.string(), z.number()).default({}),
   pausedUntil: z.number().optional(),
   grants: z.record(z.string(), z.string()).default({}),
   agentsHeardAt: z.record(z.string(), z.number()),
@@ -91,6 +103,8 @@ const empty = (): State => ({
   savedAt: 0,
   sessions: [],
   alerts: {},
+  pushes: {},
+  refusedRemotes: {},
   grants: {},
   limits: [],
   recentFolders: [],

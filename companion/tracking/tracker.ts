@@ -1,8 +1,6 @@
 import type { Evidence } from "../sessions/evidence";
 import type { Change, Ledger } from "../sessions/ledger";
-
-/** Timers stand still while the machine sleeps, so a long one would fire late. */
-const LONGEST_TIMER_MS = 30_000;
+import { LONGEST_TIMER_MS } from "../system/pace";
 
 export interface Tracker {
   report(evidence: Evidence[]): void;

@@ -1,6 +1,6 @@
 import { beckonPaths } from "../../../shared/paths";
 import { readConfig, toKey, writeSetting } from "../../system/config";
-import { DEFAULTS, KEYS, SETTINGS } from "../../system/keys";
+import { DEFAULTS, KEYS, SETTINGS, type Config, type Key } from "../../system/keys";
 import { print } from "../output";
 
 export const SETTINGS_HELP = [
@@ -11,9 +11,14 @@ export const SETTINGS_HELP = [
 export function getConfig(name?: string): void {
   const key = name === undefined ? undefined : toKey(name);
   const { config } = readConfig(beckonPaths().config);
-  print(key ? String(config[key]) : KEYS.map((each) => `${each} = ${config[each]}`).join("\n"));
+  print(key ? String(config[key]) : KEYS.map((each) => show(each, config[each])).join("\n"));
 }
 
 export function setConfig(name: string, value: string): void {
-  print(`${name} = ${writeSetting(beckonPaths().config, toKey(name), value)}`);
+  const key = toKey(name);
+  print(show(key, writeSetting(beckonPaths().config, key, value)));
 }
+
+/** The whole list gets pasted into bug reports, so a secret is printed only when it is asked for by name. */
+const show = (key: Key, value: Config[Key]) =>
+  `${key} = ${value && (key === "phone.url" || key === "phone.token") ? "(hidden)" : value}`;

@@ -6,19 +6,20 @@ import { describeDuration, describeReason, STATE_NAMES } from "../../../shared/w
 import { colours, print, printJson } from "../output";
 
 export async function explain(name: string, { json }: { json?: boolean }): Promise<void> {
-  const explanation = await withClient(beckonPaths().socket, (client) => client.request("explain", { session: name }));
-  if (json) return printJson(explanation);
+  await withClient(beckonPaths().socket, async ({ request }) => {
+    const explanation = await request("explain", { session: name });
+    if (json) return printJson(explanation);
+    // One may have been answered meanwhile.
+    const open = explanation.session.requests.map(({ id }) => request("getRequest", { request: id }).catch(() => []));
+    printExplanation(explanation, (await Promise.all(open)).flat());
+  });
+}
 
-  const { session, because, pid, evidence } = explanation;
+function printExplanation({ session, because, pid, evidence }: Result<"explain">, open: Result<"getRequest">[]): void {
   const age = (at: number) => describeDuration(Date.now() - at);
   print(`${colours.bold(reveal(session.title))} (${session.id}${pid ? `, pid ${pid}` : ""})`);
   print(`${STATE_NAMES[session.state]} for ${age(session.since)}: ${describeReason(session)}. ${because}`);
-  for (const { id } of session.requests) {
-    const request = await withClient(beckonPaths().socket, (client) =>
-      client.request("getRequest", { request: id }),
-    ).catch(() => undefined);
-    if (request) printRequest(request);
-  }
+  open.forEach(printRequest);
   print(evidence.length ? "\nLatest evidence:" : "\nNo evidence yet, beyond that the session exists.");
   for (const { at, source, said } of evidence)
     print(`${colours.dim(`${age(at)} ago`.padStart(12))}  ${source}: ${said}`);
@@ -31,5 +32,6 @@ function printRequest({ id, kind, summary, parts, offer }: Result<"getRequest">)
   for (const { label, text } of shown) print(`  ${colours.dim(`${label}:`)}\n${reveal(text).replace(/^/gm, "    ")}`);
   if (!offer) return;
   const ways = [offer.questions.map(() => "--choice TEXT").join(" "), offer.decisions.join("|")].filter(Boolean);
-  print(`  beckon answer ${id} ${ways.join(", or ")}${offer.modes.length ? ` [--mode ${offer.modes.join("|")}]` : ""}`);
+  const modes = offer.modes.length ? ` [--mode ${offer.modes.join("|")}]` : "";
+  print(reveal(`  beckon answer ${id} ${ways.join(", or ")}${modes}`));
 }

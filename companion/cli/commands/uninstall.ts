@@ -73,7 +73,7 @@ function removeEverything(paths: Paths): string | undefined {
   remove(paths.backups);
   removeIfEmpty(paths.runs);
   removeIfEmpty(dirname(paths.backups));
-  const own = [paths.config, paths.endpoint, paths.state, paths.log];
+  const own = [paths.config, paths.endpoint, paths.remotes, paths.state, paths.log];
   readdirSync(paths.home)
     .map((name) => join(paths.home, name))
     .filter((file) =>

@@ -3,6 +3,7 @@ import { processTable } from "../../system/processes";
 import { run, type Outcome } from "../../system/run";
 import { parseTable, type Host, type Level } from "../host";
 import type { Place, Subject } from "../place";
+import { sshPortOf } from "./ssh";
 
 const PANE_FIELDS = [
   "pid",
@@ -53,7 +54,7 @@ export const tmux: Host = {
     if (!server) return undefined;
     const listing = await server.tmux("list-panes", "-a", "-F", format(PANE_FIELDS));
     const links = listing.ok ? findPane(parseTable(PANE_FIELDS, listing.stdout), place, server.serverPid) : [];
-    if (links[0]) return levelOf(server, links[0], links);
+    if (links[0]) return levelOf(server, links[0], links, place.overSsh);
 
     // A terminal that was started from a pane inherits its variables without being in it.
     const elsewhere = place.lineage[0]?.tty && !place.lineage.some(({ pid }) => `${pid}` === server.serverPid);
@@ -76,7 +77,7 @@ function findPane(panes: Pane[], { lineage, env }: Place, serverPid?: string): P
   return panes.filter((pane) => pane.pane_tty === tty || lineage.some(({ pid }) => `${pid}` === pane.pane_pid));
 }
 
-async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[]): Promise<Level> {
+async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[], overSsh?: number[]): Promise<Level> {
   const listClients = async () => {
     const listing = await tmux("list-clients", "-F", format(CLIENT_FIELDS));
     return listing.ok
@@ -84,7 +85,7 @@ async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[]): Pr
       : [];
   };
   const clients = await listClients();
-  const client = chooseClient(clients, links);
+  const client = chooseClient(overSsh ? await clientsOver(overSsh, clients) : clients, links);
   const pane = links.find(({ session_id }) => session_id === client?.session_id) ?? first;
   const target = `${pane.session_id}:${pane.window_id}.${pane.pane_id}`;
   const name = `tmux pane ${excerpt(pane.session_name)}:${pane.window_index}.${pane.pane_index}`;
@@ -121,6 +122,15 @@ async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[]): Pr
       return { ok: true, confirmed: after?.pane_id === pane.pane_id };
     },
   };
+}
+
+/** The clients in these SSH connections. A router may have changed their ports, so failing that, those in any. */
+async function clientsOver(ports: number[], clients: Client[]): Promise<Client[]> {
+  const theirs = await Promise.all(
+    clients.map(async ({ client_pid }) => sshPortOf(await processTable.environment(Number(client_pid)))),
+  );
+  const exact = clients.filter((_, i) => ports.includes(theirs[i] ?? NaN));
+  return exact.length || !ports.length ? exact : clients.filter((_, i) => theirs[i]);
 }
 
 /** A client that is already on the pane's session, so that others stay as they are; then the one used last. */

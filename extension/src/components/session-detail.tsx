@@ -8,6 +8,7 @@ const { Metadata } = List.Item.Detail;
 export function SessionDetail({ row, requests, isLoading }: { row: Row } & ReturnType<typeof useRequests>) {
   const markdown = detailMarkdown(row, requests);
   const facts = {
+    Machine: row.host,
     Repository: row.repository,
     Worktree: row.worktree,
     Branch: row.branch,

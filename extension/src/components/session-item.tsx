@@ -38,7 +38,7 @@ export function SessionItem({ row, now, isSelected, showsDetail, onToggleDetail 
       id={row.id}
       icon={{ value: rowIcon(row), tooltip: describeReason(row) }}
       title={row.title}
-      subtitle={showsDetail ? projectName(row) : describeActivity(row)}
+      subtitle={showsDetail ? [row.host, projectName(row)].filter(Boolean).join(":") : describeActivity(row)}
       keywords={[...new Set([row.branch ?? "", ...searchable.split(/[\s/():]+/)])].filter(Boolean)}
       accessories={
         showsDetail
@@ -61,7 +61,7 @@ function SessionActions({
   onToggleDetail,
   children,
 }: PropsWithChildren<Pick<Props, "row" | "isSelected" | "onToggleDetail">>) {
-  const { id: session, muted, unseen, cwd, resumeCommand } = row;
+  const { id: session, muted, unseen, host, cwd, resumeCommand } = row;
   return (
     <ActionPanel>
       <Action icon={Icon.Terminal} title="Jump to Session" onAction={withToast(() => jumpTo(row))} />
@@ -98,7 +98,7 @@ function SessionActions({
             shortcut={Keyboard.Shortcut.Common.Copy}
           />
         )}
-        {cwd && <Action.Open title="Open Folder" target={cwd} shortcut={Keyboard.Shortcut.Common.Open} />}
+        {cwd && !host && <Action.Open title="Open Folder" target={cwd} shortcut={Keyboard.Shortcut.Common.Open} />}
       </ActionPanel.Section>
     </ActionPanel>
   );

@@ -1,0 +1,43 @@
+import { BeckonError } from "../../../shared/errors";
+import { beckonPaths } from "../../../shared/paths";
+import { unguessable } from "../../phone/buttons";
+import { publish, serverOf, topicOf } from "../../phone/ntfy";
+import { checkSetting, readConfig, writeSetting } from "../../system/config";
+import { SETTINGS } from "../../system/keys";
+import { colours, print } from "../output";
+
+export const PUBLIC_SERVER = "https://ntfy.sh";
+
+/** Run again, it shows the same topic and sends another test. */
+export async function setupPhone(options: { server?: string; token?: string; new?: boolean }): Promise<void> {
+  const file = beckonPaths().config;
+  const { "phone.url": known, "phone.token": knownToken, "phone.delaySeconds": delay } = readConfig(file).config;
+  const server = (options.server ?? (known ? serverOf(known) : PUBLIC_SERVER)).replace(/\/*$/, "/");
+  const isSameServer = !known || serverOf(known) === server;
+  const url = known && isSameServer && !options.new ? known : `${server}beckon-${unguessable()}`;
+  if (!SETTINGS["phone.url"].safeParse(url).success) {
+    throw new BeckonError(
+      "usage",
+      `"${options.server}" is not a server's address.`,
+      `Give one such as ${PUBLIC_SERVER}.`,
+    );
+  }
+  // One server's token is never shown to another.
+  const token = checkSetting("phone.token", options.token ?? (isSameServer ? knownToken : ""));
+
+  await publish({ url, token }, { title: "Beckon", message: "This is a test push. Your phone is set up." });
+  // In this order, a running companion never holds a token beside the wrong server.
+  if (known && !isSameServer) writeSetting(file, "phone.url", "");
+  if (token !== knownToken) writeSetting(file, "phone.token", token);
+  writeSetting(file, "phone.url", url);
+
+  print(`In the ntfy app on your phone, subscribe to:
+
+  Server  ${serverOf(url).replace(/\/$/, "")}
+  Topic   ${colours.bold(topicOf(url))}
+
+A test push is waiting there. Keep the topic to yourself: whoever knows it reads your pushes.
+A wait is pushed after ${delay} s, with only its project and its reason.
+To allow or deny from the phone, read docs/phone.md, then \`beckon config set phone.approve true\`.
+To stop: \`beckon config set phone.url ""\`.`);
+}

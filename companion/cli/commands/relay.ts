@@ -1,0 +1,63 @@
+import { once } from "node:events";
+import { dial, notRunning } from "../../../shared/client";
+import { beckonPaths } from "../../../shared/paths";
+import { companionMessage, MAX_RELAYED_BYTES, MAX_REQUEST_BYTES } from "../../../shared/protocol";
+import { parseJson } from "../../../shared/text";
+import { companionStatus, startDaemon } from "../../setup/daemon";
+import { readLines } from "../../system/lines";
+
+/** A follower that has vanished is noticed only by writing to it. */
+const REPEAT_MS = 60_000;
+
+const TOO_LARGE = {
+  code: "too-large",
+  message: "That is too large to be sent to another machine.",
+  remedy: "Jump to the session, and read it there.",
+};
+
+/** Joins this machine's own sessions to standard input and output, one message a line, until the input ends. */
+export async function relay(): Promise<void> {
+  const paths = beckonPaths();
+  if (!(await companionStatus(paths))) await startDaemon(paths);
+  const socket = dial(paths.socket, "/ws?own");
+  let snapshot = "";
+  let owed = 0;
+  let isOver = false;
+
+  function write(line: string) {
+    // The companion owes a slow client only its latest snapshot.
+    if (!process.stdout.write(`${line}\n`)) socket.pause();
+  }
+  process.stdout.on("drain", () => socket.resume());
+  const repeat = setInterval(() => write(snapshot), REPEAT_MS);
+
+  socket.on("message", (data) => {
+    const line = String(data);
+    const message = companionMessage.safeParse(parseJson(line)).data;
+    if (message?.type !== "reply") return write((snapshot = line));
+    const isTooLarge = Buffer.byteLength(line) > MAX_RELAYED_BYTES;
+    write(isTooLarge ? JSON.stringify({ type: "reply", id: message.id, error: TOO_LARGE }) : line);
+    if (--owed === 0 && isOver) socket.close();
+  });
+
+  async function forward() {
+    await once(socket, "message");
+    for await (const line of readLines(process.stdin, MAX_REQUEST_BYTES)) {
+      if (!line.trim()) continue;
+      owed++;
+      socket.send(line);
+    }
+    isOver = true;
+    if (!owed) socket.close();
+  }
+
+  const closed = new Promise((resolve) => socket.on("error", () => {}).on("close", resolve));
+  try {
+    await Promise.race([closed, forward().then(() => closed)]);
+    if (!isOver || owed) throw notRunning();
+  } finally {
+    clearInterval(repeat);
+    socket.terminate();
+    process.stdin.destroy();
+  }
+}

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod";
+import { BeckonError, codeOf, orUndefined } from "../../shared/errors";
+import { companionMessage, MAX_RELAYED_BYTES, PROTOCOL_VERSION, type Row } from "../../shared/protocol";
+import { createRequests, type Ask } from "../../shared/requests";
+import { parseJson } from "../../shared/text";
+import { readLines } from "../system/lines";
+import type { Remote } from "./list";
+import { tame } from "./mirror";
+import { connectTo, explainExit, lostLink, mismatch, relayCommand } from "./ssh";
+
+/** Long enough to log in and to start a companion. */
+const CONNECT_MS = 30_000;
+const BEAT_MS = 3000;
+const SILENCE_MS = 10_000;
+/** Reading no faster than this makes a relay that floods wait. */
+const LINE_MS = 5;
+/** A clock is not taken to be off, or to have moved, by less than this. */
+const CLOCK_TOLERANCE_MS = 1000;
+
+export interface Link {
+  request: Ask;
+  /** As the other machine last gave them. */
+  rows: Row[];
+  release: string;
+  /** What to add to one of its times to get one of ours. */
+  clockOffset: number;
+  /** Resolves, with the reason, when the link has ended. */
+  closed: Promise<BeckonError>;
+}
+
+const anySnapshot = z.object({ type: z.literal("snapshot"), version: z.number() });
+
+/** One connection to a relay. It reads snapshots and the replies to its own requests, and nothing else. */
+export async function openLink(remote: Remote, onChange: () => void, signal: AbortSignal): Promise<Link> {
+  const { child, ended } = await connectTo(remote, relayCommand(remote));
+  const requests = createRequests((text) => child.stdin.write(`${text}\n`));
+  const lost = (cause: string) => lostLink(remote.name, cause);
+
+  let close: (reason: BeckonError) => void = () => {};
+  const closed = new Promise<BeckonError>((resolve) => (close = resolve));
+  const link: Link = { request: requests.request, rows: [], release: "", clockOffset: 0, closed };
+  let watchdog = setTimeout(close, CONNECT_MS, lost("it did not answer in time"));
+  const abort = () => close(lost("it is no longer followed"));
+  signal.addEventListener("abort", abort);
+  if (signal.aborted) abort();
+  void closed.then((reason) => {
+    clearTimeout(watchdog);
+    signal.removeEventListener("abort", abort);
+    requests.fail(reason);
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+    if (child.pid && child.exitCode === null) orUndefined(() => process.kill(-Number(child.pid), "SIGKILL"));
+  });
+
+  let greet = () => {};
+  const greeted = new Promise<void>((resolve) => (greet = resolve));
+
+  function hear(line: string) {
+    // A shell's start-up files may print before the relay does.
+    const json = parseJson(line) ?? parseJson(line.slice(line.indexOf('{"type":')));
+    const version = anySnapshot.safeParse(json).data?.version;
+    if (version !== undefined && version !== PROTOCOL_VERSION) {
+      return close(mismatch(remote, `speaks protocol ${version}, and this one speaks ${PROTOCOL_VERSION}`));
+    }
+    const message = companionMessage.safeParse(json).data;
+    if (message?.type === "reply") return requests.hear({ ...message, error: message.error && tame(message.error) });
+    // Passing over it would leave the last rows standing as true.
+    if (!message) return version && close(lost("it sent a snapshot that is not valid"));
+    link.rows = message.sessions;
+    greet();
+    onChange();
+  }
+
+  async function listen() {
+    for await (const line of readLines(child.stdout, MAX_RELAYED_BYTES)) {
+      hear(line);
+      await sleep(LINE_MS);
+    }
+    close(explainExit(remote, await ended));
+  }
+
+  /** The heartbeat, which also compares the clocks. */
+  async function beat() {
+    const sentAt = Date.now();
+    const { release, now } = await requests.request("status", {});
+    clearTimeout(watchdog);
+    watchdog = setTimeout(close, SILENCE_MS, lost("it stopped answering"));
+    link.release = tame(release);
+    const delay = (Date.now() - sentAt) / 2;
+    const offset = now === undefined ? 0 : Math.round(sentAt + delay - now);
+    if (Math.abs(offset - link.clockOffset) < CLOCK_TOLERANCE_MS + Math.abs(delay)) return;
+    link.clockOffset = offset;
+    onChange();
+  }
+
+  async function keepBeating(): Promise<never> {
+    for (;;) await sleep(BEAT_MS, undefined, { ref: false }).then(beat);
+  }
+
+  const fail = (error: unknown) =>
+    close(lost(codeOf(error) === "too-large" ? "it sent a message that is too large" : "it stopped answering"));
+  listen().catch(fail);
+  const failure = await Promise.race([closed, greeted.then(beat).catch((error) => (fail(error), closed))]);
+  if (failure) throw failure;
+  keepBeating().catch(fail);
+  return link;
+}

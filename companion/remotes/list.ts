@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { BeckonError } from "../../shared/errors";
+import { parseJson, withoutBom } from "../../shared/text";
+import { readText, toJson, writeAtomically } from "../system/files";
+
+/** It is given to `ssh`, so it cannot begin with a dash. */
+export const NAME = /^\w[\w.-]{0,31}(@\w[\w.-]{0,62}|[\w.-]{0,31})$/;
+
+const remote = z.looseObject({
+  name: z.string().regex(NAME),
+  /** What to run in place of `ssh`. */
+  command: z.tuple([z.string().min(1)], z.string()).optional(),
+  /** The SSH agent of the shell in which the user last asked for it, and when that was. */
+  agentSocket: z.string().optional(),
+  askedAt: z.number().default(0),
+});
+export type Remote = z.infer<typeof remote>;
+
+const list = z.object({ version: z.literal(1), remotes: z.array(remote) });
+
+/** The machines to follow. They name commands, so only the command line writes them, never a method. */
+export function readRemotes(file: string): Remote[] {
+  const text = readText(file);
+  const remotes = text === undefined ? [] : list.safeParse(parseJson(withoutBom(text))).data?.remotes;
+  if (remotes) return remotes;
+  const remedy = "Update Beckon, or delete that file and add each machine again.";
+  throw new BeckonError("bad-remotes", `${file} is damaged or from a newer Beckon.`, remedy);
+}
+
+export const writeRemotes = (file: string, remotes: Remote[]): void =>
+  writeAtomically(file, toJson({ version: 1, remotes }));

@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { sessionId, type Row } from "../../shared/protocol";
+import { HOST_MARK } from "../../shared/sessions";
+import { excerpt, withoutControls } from "../../shared/text";
+import type { Listed } from "../alerts/policy";
+import type { Turn } from "../sessions/session";
+import type { Remote } from "./list";
+import { sshCommand } from "./ssh";
+
+const MAX_ROWS = 1000;
+const MAX_REQUESTS = 100;
+const MAX_TEXT = 2000;
+
+/** A row of another machine, in our terms and as it was sent. It never becomes a session, so nothing here acts on it. */
+export interface Mirrored extends Listed {
+  row: Row;
+  original: Row;
+}
+
+/** With every string in it cut short, and safe to show. */
+export const tame = <T>(value: T): T =>
+  JSON.parse(JSON.stringify(value), (_, each: unknown) =>
+    typeof each === "string" ? withoutControls(each.slice(0, MAX_TEXT)) : each,
+  ) as T;
+
+export const prefixOf = (host: string): string => `${host.replace("@", ":")}${HOST_MARK}`;
+
+/** The id by which a session or a request of that machine is known here. */
+export function idOn(host: string, id: string): string {
+  const plain = prefixOf(host) + id;
+  return sessionId.safeParse(plain).success
+    ? plain
+    : prefixOf(host) + createHash("sha256").update(id).digest("hex").slice(0, 24);
+}
+
+/** `known` is what this returned last. */
+export function mirror(remote: Remote, rows: Row[], clockOffset: number, known: Map<string, Mirrored>) {
+  const own = rows.filter(({ host }) => host === undefined).slice(0, MAX_ROWS);
+  return new Map(
+    own.map((sent): [string, Mirrored] => {
+      const original = { ...sent, requests: sent.requests.slice(0, MAX_REQUESTS) };
+      const row = adopt(remote, tame(original), clockOffset);
+      return [row.id, { row, original, clockOffset, session: { id: row.id, turn: turnOf(sent, known.get(row.id)) } }];
+    }),
+  );
+}
+
+function adopt({ name: host, command }: Remote, row: Row, clockOffset: number): Row {
+  const { id, since, title, requests, conflict, resumeCommand } = row;
+  return {
+    ...row,
+    id: idOn(host, id),
+    host,
+    title: excerpt(title),
+    since: since + clockOffset,
+    requests: requests.map((request) => ({ ...request, id: idOn(host, request.id) })),
+    conflict: conflict && { ...conflict, session: idOn(host, conflict.session), until: conflict.until + clockOffset },
+    resumeCommand: resumeCommand && !command ? sshCommand(host, resumeCommand) : undefined,
+  };
+}
+
+/** As much of the turn as alerts need, by that machine's clock. */
+function turnOf({ state, reason, since }: Row, before?: Mirrored): Turn | undefined {
+  const last = before?.session.turn;
+  const open = last?.end ? undefined : last;
+  if (state !== "idle") return open ?? { startedAt: since, isTimed: before?.original.state === "idle" };
+  if (last?.end?.at === since) return last;
+  return { startedAt: since, ...open, end: { at: since, reason: reason === "failed" ? "failed" : "finished" } };
+}
+
+/** With the link gone, nothing vouches for a wait or for work, and nothing can be answered or looked at. */
+export function disconnect(mirrored: Mirrored, now: number): Mirrored {
+  const { row } = mirrored;
+  const requests = row.requests.map((request) => ({ ...request, answerable: false }));
+  const doubted: Partial<Row> =
+    row.state === "idle"
+      ? { unseen: false, note: "disconnected" }
+      : row.state === "stale"
+        ? { reason: "disconnected" }
+        : { state: "stale", reason: "disconnected", since: now, note: `was ${row.state}` };
+  return { ...mirrored, row: { ...row, requests, ...doubted } };
+}

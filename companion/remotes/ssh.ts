@@ -1,0 +1,105 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { BeckonError } from "../../shared/errors";
+import { excerpt, shellCommand } from "../../shared/text";
+import { findProgram, run, searchPath } from "../system/run";
+import type { Remote } from "./list";
+
+export const REFUSED = "remote-refused";
+
+/** A connection in the background asks nothing, and takes over nothing that the user's config means for their own. */
+const OPTIONS = [
+  "BatchMode=yes",
+  "ConnectTimeout=10",
+  "ControlMaster=no",
+  "ClearAllForwardings=yes",
+  "ForwardAgent=no",
+  "ForwardX11=no",
+  "PermitLocalCommand=no",
+  "RemoteCommand=none",
+  "RequestTTY=no",
+].flatMap((option) => ["-o", option]);
+
+/** Through `sh`, since the login shell may be any. */
+export const overSsh = (name: string, script: string): Argv => [
+  "ssh",
+  ...OPTIONS,
+  "--",
+  name,
+  shellCommand("sh", "-c", script),
+];
+
+export const relayCommand = ({ name, command }: Remote): Argv =>
+  command ?? overSsh(name, 'exec "${BECKON_HOME:-$HOME/.beckon}/bin/beckon" relay');
+
+/** What a person types to run a command there, with the PATH that they are used to. It runs on that machine alone. */
+export const sshCommand = (name: string, command: string): string =>
+  shellCommand("ssh", "-t", name, `exec "$SHELL" -l -i -c ${shellCommand(command)}`);
+
+type Argv = [string, ...string[]];
+
+/** Starts a command as a process group of its own, so that a proxy command ends with it. */
+export async function connectTo(remote: Remote, [program, ...args]: Argv) {
+  const env = { ...process.env, PATH: searchPath(), SSH_AUTH_SOCK: await findAgent(remote) };
+  const child = spawn(program.includes("/") ? program : (findProgram(program) ?? program), args, {
+    env,
+    cwd: homedir(),
+    detached: true,
+  });
+  let stderr = "";
+  child.stderr.on("data", (chunk: Buffer) => (stderr = (stderr + String(chunk)).slice(-2000)));
+  child.stdin.on("error", () => {});
+  const ended = new Promise<{ status: number | null; stderr: string }>((resolve) => {
+    child.on("error", (error) => resolve({ status: null, stderr: `cannot run ${program} (${error.message})` }));
+    child.on("close", (status) => resolve({ status, stderr }));
+  });
+  return { child, ended };
+}
+
+/** A login service does not inherit SSH_AUTH_SOCK, and the one that was recorded may not outlast a restart. */
+async function findAgent({ agentSocket }: Remote): Promise<string | undefined> {
+  const known = [agentSocket, process.env.SSH_AUTH_SOCK].find((socket) => socket && existsSync(socket));
+  if (known) return known;
+  const isMac = process.platform === "darwin";
+  const asked = await (isMac
+    ? run("launchctl", ["getenv", "SSH_AUTH_SOCK"])
+    : run("systemctl", ["--user", "show-environment"]));
+  return asked.ok ? (isMac ? /^(.+)/ : /^SSH_AUTH_SOCK=(.+)/m).exec(asked.stdout)?.[1] : undefined;
+}
+
+const LOGIN_FAILED = /.*(Permission denied \(|Too many authentication failures|Host key verification failed).*/;
+
+/** Why the command ended, from the little that it says. */
+export function explainExit(remote: Remote, { status, stderr }: { status: number | null; stderr: string }) {
+  const { name } = remote;
+  const login = LOGIN_FAILED.exec(stderr)?.[0];
+  if (login) return refusedLogin(name, login);
+  if (status === 127) return new BeckonError("remote-missing", `Beckon is not installed on ${name}.`, install(remote));
+  if (stderr.includes("unknown command 'relay'")) return mismatch(remote, "is too old to be followed");
+  const said = stderr.split("\n").filter((line) => line.trim());
+  // Beckon's own last line is its remedy.
+  return lostLink(name, said.slice(status === 255 ? -1 : -2).join(" ") || "the connection ended");
+}
+
+export const refusedLogin = (name: string, cause = "") =>
+  new BeckonError(
+    REFUSED,
+    `The login to ${name} was refused${cause && `: ${sentence(cause)}`}.`,
+    `Make \`ssh -o BatchMode=yes ${name} true\` work, with \`ssh-add\` or by accepting its host key. Then run \`beckon remote retry ${name}\`.`,
+  );
+
+export const mismatch = (remote: Remote, fault: string) =>
+  new BeckonError("remote-mismatch", `The Beckon on ${remote.name} ${fault}.`, install(remote));
+
+export const lostLink = (name: string, cause: string) =>
+  new BeckonError(
+    "remote-lost",
+    `There is no link to ${name}: ${sentence(cause)}.`,
+    `Check that it is up. \`beckon remote retry ${name}\` tries at once, and \`beckon remote remove ${name}\` gives it up.`,
+  );
+
+export const install = ({ name, command }: Pick<Remote, "name" | "command">): string =>
+  command ? "Install this release of Beckon there." : `Run \`beckon remote add ${name} --install\`.`;
+
+const sentence = (text: string) => excerpt(text, 200).replace(/\.$/, "");

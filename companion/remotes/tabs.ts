@@ -1,0 +1,50 @@
+import type { ProcessId } from "../sessions/evidence";
+import { identify, processTable } from "../system/processes";
+import { run } from "../system/run";
+
+/** An `ssh` that someone can type in. */
+export interface Tab {
+  process: ProcessId;
+  /** Its own end of its connection. It has none if it shares another's. */
+  ports: number[];
+}
+
+const TAKES_VALUE = /^-[46AaCfGgKkMNnqsTtVvXxYy]*([BbcDEeFIiJLlmOoPpQRSWw])(.*)/;
+
+/** Where an `ssh` command line connects to. Undefined for a tunnel, which shows nothing. */
+export function destinationOf(args: string[]): { host: string; port?: string } | undefined {
+  const rest = args.slice(1);
+  let [host, port]: (string | undefined)[] = [];
+  for (let arg; (arg = rest.shift()) !== undefined && !(host && !arg.startsWith("-"));) {
+    const [, option, attached] = TAKES_VALUE.exec(arg) ?? [];
+    const value = option && (attached || rest.shift());
+    if (option === "W" || /^-[46AaCfgqTtvXxY]*N/.test(arg)) return undefined;
+    if (option === "p") port = value;
+    if (!arg.startsWith("-")) host = arg;
+  }
+  return host ? { host, port } : undefined;
+}
+
+/** Two names are one machine if the user's SSH config says so. */
+async function addressOf({ host, port }: { host: string; port?: string }): Promise<string | undefined> {
+  const config = await run("ssh", ["-G", ...(port ? ["-p", port] : []), "--", host]);
+  return config.ok ? config.stdout.match(/^(hostname|port) .*/gm)?.join() : undefined;
+}
+
+/** The terminals on this machine that hold an SSH connection to that one. */
+export async function findTabs(name: string): Promise<Tab[]> {
+  let address: Promise<string | undefined> | undefined;
+
+  async function examine(pid: number): Promise<Tab[]> {
+    if (!/^\/dev\/(pts|tty)/.test((await processTable.input(pid)) ?? "")) return [];
+    const destination = destinationOf(await processTable.args(pid));
+    if (!destination) return [];
+    if (destination.host !== name || destination.port) {
+      const [theirs, ours] = await Promise.all([addressOf(destination), (address ??= addressOf({ host: name }))]);
+      if (!theirs || theirs !== ours) return [];
+    }
+    return [{ process: await identify(pid), ports: await processTable.ports(pid) }];
+  }
+
+  return (await Promise.all((await processTable.find(/^ssh$/))?.map(examine) ?? [])).flat();
+}

@@ -1,0 +1,63 @@
+import { toProblem } from "../../shared/errors";
+import type { Jump } from "../../shared/protocol";
+import { shellCommand } from "../../shared/text";
+import { only } from "../terminals/host";
+import { unreached } from "../terminals/jump";
+import type { Terminals, Way } from "../terminals/terminals";
+import type { Follower } from "./follower";
+import { tame } from "./mirror";
+import { sshCommand } from "./ssh";
+import { findTabs, type Tab } from "./tabs";
+
+/** The way to a session on another machine: its pane there, then the tab here that is connected to it. */
+export function remoteWay({ remote, request }: Follower, session: string, terminals: Terminals): Way {
+  const { name } = remote;
+  const wayTo = ({ process }: Tab) => terminals.wayTo({ terminal: { process, env: {} } });
+  // A tab with no port of its own still counts as a tab.
+  const portsOf = (tabs: Tab[]) => tabs.flatMap(({ ports }) => (ports.length ? ports : [0]));
+
+  async function travel(step: "jump" | "foresee"): Promise<Jump> {
+    const tabs = remote.command ? undefined : await findTabs(name);
+    const { reached, confirmed, obstacle, reason, command, sshPort } = tame(
+      await request(step === "jump" ? "focus" : "reach", { session, overSsh: tabs && portsOf(tabs) }),
+    );
+    const far = { reached, confirmed, obstacle, reason: `on ${name}, ${reason}` };
+    // Its command is only ever run there, and only `ssh` is known to lead there.
+    if (!tabs) return command ? { ...far, reason: `${far.reason}. There, run: ${command}` } : far;
+    if (command) return { ...far, command: sshCommand(name, command) };
+    if (sshPort === undefined)
+      return reached === "none" && !tabs.length ? { ...far, command: shellCommand("ssh", name) } : far;
+
+    // A router or a jump host changes the port on the way.
+    const exact = tabs.find(({ ports }) => ports.includes(sshPort));
+    const tab = exact ?? only(tabs);
+    const near = tab
+      ? await wayTo(tab)[step]()
+      : unreached(`Beckon cannot tell which of ${tabs.length} SSH connections here it is in`);
+    const isInPane = reached === "pane";
+    if (near.reached !== "none") {
+      return {
+        reached: isInPane ? reached : near.reached,
+        confirmed: confirmed && near.confirmed && !!exact,
+        obstacle: near.obstacle ?? obstacle,
+        reason: `${far.reason}; here, ${near.reason}`,
+      };
+    }
+    if (!isInPane || near.command) return near;
+    return { reached, confirmed: false, obstacle: near.reason, reason: `${far.reason}, but ${near.reason}` };
+  }
+
+  const orSayWhy = (error: unknown) => unreached(toProblem(error).message.replace(/\.$/, ""));
+  return {
+    jump: () => travel("jump").catch(orSayWhy),
+    foresee: () => travel("foresee").catch(orSayWhy),
+    async isInView() {
+      for (const tab of remote.command ? [] : await findTabs(name)) {
+        if (!(await wayTo(tab).isInView())) continue;
+        const there = await request("reach", { session, checkView: true, overSsh: tab.ports }).catch(() => undefined);
+        if (there?.inView) return true;
+      }
+      return false;
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
+import { PROTOCOL_VERSION, type Problem, type Snapshot } from "../../shared/protocol";
+import type { Remotes } from "../remotes/remotes";
+import type { Board } from "./board";
+import { serveClients, type Handlers } from "./clients";
+import { forwardHandlers } from "./forward";
+import { jumpHandlers } from "./jumps";
+import { createHandlers, type Parts } from "./methods";
+
+interface Options extends Parts {
+  whole: Board;
+  remotes: Remotes;
+  /** What a snapshot says apart from its sessions. */
+  notes(): Pick<Snapshot, "problems" | "limits" | "pausedUntil">;
+  linkProblems(): Problem[];
+  onConnect(): void;
+}
+
+/** Clients get every session. A relay gets this machine's own, so that no machine is reached by way of another. */
+export function serveAudiences({ whole, remotes, notes, linkProblems, onConnect, ...parts }: Options) {
+  const ownHandlers = createHandlers(parts, broadcast);
+  const forwarded = forwardHandlers(ownHandlers, whole, remotes);
+  const handlers: Handlers = {
+    ...ownHandlers,
+    ...forwarded,
+    ...jumpHandlers(parts, whole, forwarded.markSeen),
+    status: () => ({ ...parts.status(), remotes: remotes.status() }),
+  };
+
+  function snapshot({ rows }: Board, more: Problem[] = []): Snapshot {
+    const { problems, ...rest } = notes();
+    return { type: "snapshot", version: PROTOCOL_VERSION, sessions: rows(), problems: [...problems, ...more], ...rest };
+  }
+
+  const relays = serveClients(() => snapshot(parts.own), ownHandlers, onConnect);
+  const clients = serveClients(() => snapshot(whole, linkProblems()), handlers, onConnect);
+
+  function broadcast(): void {
+    for (const audience of [relays, clients]) audience.broadcast();
+  }
+
+  return {
+    handlers,
+    broadcast,
+    /** Two machines that follow each other would otherwise echo each change for ever. */
+    remotesChanged: clients.broadcast,
+    upgrade: (request: IncomingMessage, socket: Duplex, head: Buffer) =>
+      (request.url === "/ws?own" ? relays : clients).upgrade(request, socket, head),
+    close: () => [relays, clients].forEach((audience) => audience.close()),
+  };
+}
+
+export type Audiences = ReturnType<typeof serveAudiences>;
