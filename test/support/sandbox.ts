@@ -1,6 +1,16 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stopDaemon } from "../../companion/setup/daemon";
@@ -167,4 +177,18 @@ export function pretendMac(box) {
 Object.assign(require("os"), { type: () => "Darwin", release: () => "25.0.0" });`,
   );
   box.env.NODE_OPTIONS = `--require ${preload}`;
+}
+
+/** Moves the wall clock of Node programs in the sandbox, but not their timers, as sleep does. Returns how to move it again. */
+export function shiftClock(box, ms = 0) {
+  const [preload, file] = [join(box.root, "clock.cjs"), join(box.root, "shift")];
+  write(preload, `const { now } = Date; Date.now = () => now() + Number(require("fs").readlinkSync("${file}"));`);
+  box.env.NODE_OPTIONS = `--require ${preload}`;
+  // A link is replaced in one step.
+  function shift(to) {
+    symlinkSync(`${to}`, `${file}.new`);
+    renameSync(`${file}.new`, file);
+  }
+  shift(ms);
+  return shift;
 }
