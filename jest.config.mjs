@@ -26,8 +26,9 @@ export default {
       ...common,
       displayName: "suite",
       testMatch: ["<rootDir>/test/**/*.test.ts?(x)"],
-      testPathIgnorePatterns: ["/test/live/"],
+      testPathIgnorePatterns: ["/test/(live|install)/"],
     },
     { ...common, displayName: "live", testMatch: ["<rootDir>/test/live/*.test.ts"] },
+    { ...common, displayName: "install", testMatch: ["<rootDir>/test/install/*.test.ts"] },
   ],
 };

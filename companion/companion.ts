@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { BeckonError, toProblem } from "../shared/errors";
 import type { Paths } from "../shared/paths";
+import { RELEASE } from "../shared/release";
 import { describeLimits } from "../shared/wording";
 import { observeAgents } from "./agents/observers";
 import { createOutlets } from "./alerts/outlets";
@@ -12,12 +13,13 @@ import { ownBoard, wholeBoard } from "./server/board";
 import type { Handlers } from "./server/clients";
 import { listenOnLoopback, listenOnSocket } from "./server/listeners";
 import { createLedger } from "./sessions/ledger";
+import { TOO_MANY_SESSIONS } from "./sessions/limits";
 import { readRecord } from "./setup/record";
-import { makePrivateFolder } from "./system/files";
+import { makePrivateFolder, removeDrafts } from "./system/files";
 import { acquireLock } from "./system/lock";
 import type { Log } from "./system/log";
 import { createProblems, type Problems } from "./system/problems";
-import { beckonCommand, RELEASE } from "./system/release";
+import { beckonCommand } from "./system/release";
 import { followConfig } from "./system/settings";
 import { createTerminals } from "./terminals/terminals";
 import { followCheckouts } from "./tracking/checkouts";
@@ -50,6 +52,7 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   const linkProblems = createProblems(log, () => audiences?.remotesChanged());
   const config = followConfig(paths.config, problems, () => onConfig(), signal);
 
+  removeDrafts(paths.state);
   const { state, problem } = loadState(paths.state);
   problems.set("state", problem);
   const { agentsHeardAt } = state;
@@ -131,7 +134,11 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
     }),
     notes: () => ({ problems: problems.list(), limits: usage.list(), pausedUntil: alerter.pausedUntil() }),
     linkProblems: linkProblems.list,
-    onConnect: () => ledger.all().forEach((session) => void refreshCheckout(session)),
+    onConnect() {
+      // After sleep, what has gone stale is shown so before any timer fires.
+      tracker.flush();
+      for (const session of ledger.all()) void refreshCheckout(session);
+    },
   });
   audiences = clients;
 
@@ -145,6 +152,7 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
       else agents.forget(session);
     }
     for (const session of evidence.flatMap(({ session }) => ledger.get(session) ?? [])) liveness.follow(session);
+    problems.set("sessions", ledger.isFull() ? TOO_MANY_SESSIONS : undefined);
     if (changes.length) outlets.rowsChanged(changes);
     if (changes.length || evidence.some(({ type }) => type === "witness")) save();
     else if (evidence.length) saver.soon();

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 import { BeckonError, NOT_RUNNING } from "./errors";
 import { companionMessage, type Snapshot } from "./protocol";
+import { withMismatch } from "./release";
 import { createRequests, type Ask } from "./requests";
 import { parseJson } from "./text";
 
@@ -58,9 +59,10 @@ export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) =>
       heard = true;
       const message = companionMessage.safeParse(parseJson(String(data))).data;
       if (message?.type === "snapshot") {
-        onSnapshot?.(message);
-        client ??= { snapshot: message, request, closed, close: () => socket.terminate() };
-        client.snapshot = message;
+        const snapshot = withMismatch(message);
+        onSnapshot?.(snapshot);
+        client ??= { snapshot, request, closed, close: () => socket.terminate() };
+        client.snapshot = snapshot;
         resolve(client);
       } else if (message) hear(message);
     });

@@ -62,6 +62,7 @@ export type Limit = z.infer<typeof limit>;
 const snapshot = z.object({
   type: z.literal("snapshot"),
   version: z.number(),
+  release: z.string().optional(),
   sessions: z.array(row),
   problems: z.array(problem).default([]),
   limits: z.array(limit).default([]),

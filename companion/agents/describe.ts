@@ -78,6 +78,10 @@ function partsOf(input: Record<string, unknown>): RequestPart[] {
 function toPart([name, value]: [string, unknown]): RequestPart[] {
   if (value === undefined) return [];
   const label = excerpt(name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase()));
-  if (typeof value !== "string") return [{ label, format: "json", text: JSON.stringify(value, null, 2) }];
+  if (typeof value !== "string") {
+    // Indenting multiplies the size of what is deeply nested.
+    const compact = JSON.stringify(value);
+    return [{ label, format: "json", text: compact.length > 100_000 ? compact : JSON.stringify(value, null, 2) }];
+  }
   return [{ label, format: name === "command" ? "shell" : name === "diff" ? "diff" : "text", text: value }];
 }

@@ -1,14 +1,25 @@
 import { BeckonError } from "../../shared/errors";
+import type { Problem } from "../../shared/protocol";
+import type { Evidence } from "../sessions/evidence";
 import type { Session } from "../sessions/session";
+import type { Tracker } from "../tracking/tracker";
 import type { Hook, Host, Reply } from "./agent";
 import { AGENTS } from "./index";
 import { script } from "./script";
 
+type Parts = Omit<Host, "folders" | "report"> & Pick<Tracker, "report">;
+
 /** Starts every agent's observer, and routes to the right one. */
-export async function observeAgents(folders: Record<string, string[]>, host: Omit<Host, "folders">) {
-  const started = [...AGENTS, script].map(
-    async ({ name, observe }) => [name, await observe({ ...host, folders: folders[name] ?? [] })] as const,
-  );
+export async function observeAgents(folders: Record<string, string[]>, host: Parts) {
+  /** For each agent, why the core turned down something that it said during its current hook. */
+  const refusals = new Map<string, Problem>();
+  const started = [...AGENTS, script].map(async ({ name, observe }) => {
+    function report(evidence: Evidence[]) {
+      const refusal = host.report(evidence);
+      if (refusal) refusals.set(name, refusal);
+    }
+    return [name, await observe({ ...host, report, folders: folders[name] ?? [] })] as const;
+  });
   const observers = new Map(await Promise.all(started));
   const queues = new Map<string, Promise<unknown>>();
 
@@ -22,8 +33,18 @@ export async function observeAgents(folders: Record<string, string[]>, host: Omi
         throw new BeckonError("not-found", `Beckon knows no agent "${agent}".`, remedy);
       }
       // A hook that has to look up its process must not be overtaken by the next.
-      const done = (queues.get(agent) ?? Promise.resolve()).then(() => observer.hook(hook));
-      queues.set(agent, Promise.allSettled([done]));
+      const done = (queues.get(agent) ?? Promise.resolve()).then(async () => {
+        refusals.delete(agent);
+        const reply = await observer.hook(hook);
+        const refusal = refusals.get(agent);
+        if (refusal) throw new BeckonError(refusal.code, refusal.message, refusal.remedy);
+        return reply;
+      });
+      // Not the reply itself, which would keep its payload alive.
+      queues.set(
+        agent,
+        Promise.allSettled([done]).then(() => {}),
+      );
       return done;
     },
   };

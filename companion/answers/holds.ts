@@ -20,10 +20,10 @@ export function createHolds(sessions: Sessions, report: (evidence: Evidence[]) =
     report([{ type: "offer", key, offer, session, source: "held hook", at: Date.now() }]);
 
   return {
-    /** The ticket with which the hook comes back to wait. Undefined if the request is already over, or held. */
+    /** The ticket with which the hook comes back to wait. Undefined if the request is over, held, or cannot be shown. */
     issue(hold: Hold): string | undefined {
-      const request = requestOf(hold)?.id;
-      if (!request || [...holds.values()].some((other) => other.request === request)) return undefined;
+      const { id: request, parts } = requestOf(hold) ?? {};
+      if (!request || !parts || [...holds.values()].some((other) => other.request === request)) return undefined;
       const ticket = randomUUID();
       holds.set(ticket, { ...hold, request });
       return ticket;

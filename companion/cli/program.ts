@@ -1,8 +1,8 @@
 import { Argument, Command, Option } from "commander";
 import { DECISIONS } from "../../shared/protocol";
+import { RELEASE } from "../../shared/release";
 import { AGENTS } from "../agents/index";
 import { REPORTS } from "../agents/script";
-import { RELEASE } from "../system/release";
 import { answer } from "./commands/answer";
 import { getConfig, SETTINGS_HELP, setConfig } from "./commands/config";
 import { demo } from "./commands/demo";

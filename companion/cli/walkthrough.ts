@@ -4,11 +4,11 @@ import { withClient, type Client } from "../../shared/client";
 import { BeckonError, toProblem } from "../../shared/errors";
 import { beckonPaths } from "../../shared/paths";
 import type { Jump } from "../../shared/protocol";
+import { RELEASE } from "../../shared/release";
 import { tally } from "../../shared/sessions";
 import { reveal } from "../../shared/text";
 import { rowId } from "../agents/agent";
 import { becomesTrue } from "../system/poll";
-import { RELEASE } from "../system/release";
 import { report } from "./commands/report";
 import { colours, confirm, isInteractive, print } from "./output";
 

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { BeckonError, messageOf } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import { withoutBom } from "../../shared/text";
-import { readText, tilde, writeAtomically } from "../system/files";
+import { readText, rewrite, tilde, writeAtomically } from "../system/files";
 
 /** A change to a file of the user's. Both ways take its text, "" if there is no file, and throw if it does not parse. */
 export interface Edit {
@@ -16,8 +16,6 @@ export interface Edit {
   /** For the user to paste, if the file cannot be changed. */
   snippet: string;
 }
-
-const BOM = "\uFEFF";
 
 /** The file's text without its byte order mark. */
 export function readUsersFile(file: string): string {
@@ -90,8 +88,7 @@ function requireWritable(file: string): void {
 }
 
 function replace(file: string, text: string): string | undefined {
-  const bom = readText(file)?.startsWith(BOM) ? BOM : "";
-  writeAtomically(file, bom + text, statSync(file, { throwIfNoEntry: false })?.mode);
+  rewrite(file, text);
   return isLink(file) ? `${tilde(file)} is a link, so ${tilde(realpathSync(file))} was changed.` : undefined;
 }
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { PROTOCOL_VERSION, type Problem, type Snapshot } from "../../shared/protocol";
+import { RELEASE } from "../../shared/release";
 import type { Remotes } from "../remotes/remotes";
 import type { Board } from "./board";
 import { serveClients, type Handlers } from "./clients";
@@ -30,7 +31,14 @@ export function serveAudiences({ whole, remotes, notes, linkProblems, onConnect,
 
   function snapshot({ rows }: Board, more: Problem[] = []): Snapshot {
     const { problems, ...rest } = notes();
-    return { type: "snapshot", version: PROTOCOL_VERSION, sessions: rows(), problems: [...problems, ...more], ...rest };
+    return {
+      type: "snapshot",
+      version: PROTOCOL_VERSION,
+      release: RELEASE,
+      sessions: rows(),
+      problems: [...problems, ...more],
+      ...rest,
+    };
   }
 
   const relays = serveClients(() => snapshot(parts.own), ownHandlers, onConnect);

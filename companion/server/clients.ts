@@ -14,6 +14,10 @@ import {
 } from "../../shared/protocol";
 import { excerpt, parseJson } from "../../shared/text";
 
+/** A client that asks and never reads is cut off when it is owed this much. */
+const MAX_UNREAD_BYTES = 128 * 2 ** 20;
+const MAX_UNREAD_REPLIES = 10_000;
+
 type Checked<M extends Method> = z.output<(typeof methods)[M]["params"]>;
 export type Handlers = { [M in Method]: (params: Checked<M>) => Result<M> | Promise<Result<M>> };
 
@@ -34,10 +38,18 @@ export function serveClients(snapshot: () => Snapshot, handlers: Handlers, onCon
   }
 
   function welcome(client: WebSocket) {
+    let owed = 0;
     client.on("error", () => client.terminate());
-    client.on("message", async (data) => client.send(JSON.stringify(await answer(String(data), handlers))));
-    push(client);
+    client.on("message", async (data) => {
+      if (++owed > MAX_UNREAD_REPLIES) return client.terminate();
+      const reply = await answer(String(data), handlers);
+      if (client.bufferedAmount > MAX_UNREAD_BYTES) client.terminate();
+      // As bytes, which wait outside the heap.
+      if (client.readyState === client.OPEN)
+        client.send(Buffer.from(JSON.stringify(reply)), { binary: false }, () => owed--);
+    });
     onConnect();
+    if (!sending.has(client)) push(client);
   }
 
   return {

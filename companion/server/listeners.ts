@@ -9,8 +9,9 @@ import type { Holds } from "../answers/holds";
 import type { Problems } from "../system/problems";
 import { authorise } from "./auth";
 import type { Audiences } from "./audiences";
+import { cutShort } from "./body";
 import { publishEndpoint, recallEndpoint } from "./endpoint";
-import { cutShort, readHook } from "./hooks";
+import { readHook } from "./hooks";
 import { notFound, refusal, refuseOnSocket } from "./refusal";
 
 /** Room for a long PATH. */

@@ -8,6 +8,7 @@ const STATUS = new Map([
   ["forbidden", 403],
   ["not-found", 404],
   ["too-large", 413],
+  ["full", 429],
 ]);
 
 export function refusal(error: unknown): { status: number; body: string } {

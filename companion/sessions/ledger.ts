@@ -1,8 +1,9 @@
-import type { Row } from "../../shared/protocol";
+import type { Problem, Row } from "../../shared/protocol";
 import { compareRows } from "../../shared/sessions";
 import type { Evidence } from "./evidence";
 import { mergeFacts } from "./facts";
 import { settle } from "./judge";
+import { fitted, MAX_OPEN_REQUESTS, MAX_SESSIONS, TOO_MANY_REQUESTS, TOO_MANY_SESSIONS } from "./limits";
 import { loseWitness, record } from "./record";
 import { toRow } from "./row";
 import { newSession, type Session } from "./session";
@@ -23,8 +24,9 @@ export interface Sessions {
 }
 
 export interface Ledger extends Sessions {
-  /** Takes evidence in. Rows change only in `advance`, so a batch never shows half done. */
-  add(evidence: Evidence[], now: number): void;
+  /** Takes evidence in, and says why if some did not fit. Rows change only in `advance`, so a batch never shows half done. */
+  add(evidence: Evidence[], now: number): Problem | undefined;
+  isFull(): boolean;
   /** Settles each session that has news or is due, and returns those whose row changed. */
   advance(now: number): Change[];
   /** When `advance` is next needed, if no evidence comes first. */
@@ -52,13 +54,24 @@ export function createLedger(stored: Omit<Session, "trail">[] = [], savedAt = 0)
     departed.push(session);
   }
 
-  function addOne(evidence: Evidence, now: number) {
+  const isFull = () => sessions.size >= MAX_SESSIONS;
+
+  function addOne(evidence: Evidence, now: number): Problem | void {
     const { session: id } = evidence;
     const known = sessions.get(id);
     const session = known ?? (evidence.type === "seen" ? newSession(id, evidence.facts, evidence.at) : undefined);
     if (!session) return;
     if (evidence.type === "ended") return remove(session);
+    if (!known && isFull()) {
+      // It departs, so that its adapter lets go of it too.
+      remove(session);
+      return TOO_MANY_SESSIONS;
+    }
     touched.add(id);
+    if (evidence.type === "request-opened") {
+      if (session.requests.length >= MAX_OPEN_REQUESTS) return TOO_MANY_REQUESTS;
+      evidence = { ...evidence, request: fitted(evidence.request, [...sessions.values()]) };
+    }
     if (evidence.type !== "replaces") return void sessions.set(id, record(session, evidence, now));
     const previous = sessions.get(evidence.previous);
     if (!previous || previous === session) return;
@@ -88,7 +101,8 @@ export function createLedger(stored: Omit<Session, "trail">[] = [], savedAt = 0)
     row: (id) => rows.get(id),
     rows: () => [...rows.values()].sort(compareRows),
     dueAt: () => nextDeadline,
-    add: (evidence, now) => evidence.forEach((piece) => addOne(piece, now)),
+    isFull,
+    add: (evidence, now) => evidence.flatMap((piece) => addOne(piece, now) ?? [])[0],
     advance(now) {
       if (now >= nextDeadline) {
         nextDeadline = Infinity;

@@ -4,7 +4,6 @@ import { canSee, dialogsOf, type Session } from "./session";
 
 const KEPT_TURNS = 8;
 const KEPT_TRAIL = 20;
-const MAX_OPEN_REQUESTS = 100;
 
 type Of<Type> = Extract<Evidence, { type: Type }>;
 export type SessionEvidence = Exclude<Evidence, Of<"replaces" | "ended">>;
@@ -116,7 +115,7 @@ function openRequest(session: Session, { request, at }: Of<"request-opened">): S
   const { requests, witness } = session;
   const opened = { ...request, at };
   if (requests.some(({ key }) => key === request.key) || (witness && closes(witness, opened))) return session;
-  return { ...session, requests: [...requests, opened].slice(-MAX_OPEN_REQUESTS) };
+  return { ...session, requests: [...requests, opened] };
 }
 
 type Witness = Testimony & { at: number };

@@ -2,12 +2,13 @@ import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import * as z from "zod";
+import { files } from "../../package.json";
 import { BeckonError } from "../../shared/errors";
 import { defaultHome, type Paths } from "../../shared/paths";
 import { shellCommand } from "../../shared/text";
 import type { HookCommand } from "../agents/agent";
 import { makePrivateFolder, readText, writeAtomically } from "../system/files";
-import { asset, ENTRY, PACKAGE_ROOT, WORKFLOW } from "../system/release";
+import { asset, ENTRY, PACKAGE_ROOT } from "../system/release";
 import { findOnPath } from "../system/run";
 
 /** This text must never change: some agents tie their trust in a hook to it. */
@@ -67,8 +68,9 @@ function replaceApp(app: string): void {
   renameSync(draft, app);
 }
 
+/** What the npm package holds, with what it depends on. */
 export function copyApp(folder: string): void {
-  for (const part of [ENTRY, WORKFLOW, "assets", "package.json"])
+  for (const part of ["package.json", ...files])
     cpSync(join(PACKAGE_ROOT, part), join(folder, part), { recursive: true });
   copyDependencies(PACKAGE_ROOT, folder);
 }

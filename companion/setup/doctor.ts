@@ -3,12 +3,12 @@ import { withClient } from "../../shared/client";
 import { toProblem } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Problem, Result } from "../../shared/protocol";
+import { RELEASE } from "../../shared/release";
 import { describeDuration, describePause } from "../../shared/wording";
 import { ANY_AGENT } from "../agents/index";
 import { readConfig } from "../system/config";
 import { KEYS } from "../system/keys";
 import { tilde } from "../system/files";
-import { RELEASE } from "../system/release";
 import { findProgram } from "../system/run";
 import { appStatus, requireCurl } from "./app";
 import { findConnections, type Connection } from "./connections";
@@ -86,11 +86,8 @@ function checkConfig(paths: Paths): Draft[] {
   );
 }
 
-function checkCompanion({ release, pid, port }: Status, problems: Problem[]): Draft[] {
-  const running =
-    release === RELEASE
-      ? ok(`The companion is running (pid ${pid}${port ? `, port ${port}` : ""}).`)
-      : problem({ message: `The companion is ${release}, and this command is ${RELEASE}.`, remedy: RUN_SETUP });
+function checkCompanion({ pid, port }: Status, problems: Problem[]): Draft[] {
+  const running = ok(`The companion is running (pid ${pid}${port ? `, port ${port}` : ""}).`);
   // The config file has a check of its own.
   return [running, ...problems.filter(({ code }) => code !== "bad-config").map(problem)];
 }

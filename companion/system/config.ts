@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { applyEdits, modify, parse, type ParseError } from "jsonc-parser";
 import { BeckonError } from "../../shared/errors";
 import { parseJson, withoutBom } from "../../shared/text";
 import { describeFault } from "../editing/json";
-import { readText, toJson, writeAtomically } from "./files";
+import { readText, rewrite, toJson } from "./files";
 import { KEYS, schema, SETTINGS, type Config, type Key } from "./keys";
 
 const FORMAT_VERSION = 1;
@@ -40,7 +39,7 @@ export function checkSetting<K extends Key>(key: K, input: string): Config[K] {
 export function writeSetting(file: string, key: Key, input: string): Config[Key] {
   const value = checkSetting(key, input);
   readConfig(file);
-  const [, bom = "", original = ""] = /^(\uFEFF?)(.*)/s.exec(readText(file) ?? "") ?? [];
+  const original = withoutBom(readText(file) ?? "");
   const present = parseFile(file, original);
   const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
@@ -50,7 +49,7 @@ export function writeSetting(file: string, key: Key, input: string): Config[Key]
   let text = original.trim() ? original : toJson({});
   if (!("version" in present)) text = set(text, ["version"], FORMAT_VERSION);
   text = set(text, key in present ? [key] : key.split("."), value);
-  writeAtomically(file, bom + text, statSync(file, { throwIfNoEntry: false })?.mode);
+  rewrite(file, text);
   return value;
 }
 

@@ -2,16 +2,18 @@ import {
   chmodSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
   rmdirSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { homedir } from "node:os";
-import { dirname } from "node:path";
-import { BeckonError, codeOf, messageOf } from "../../shared/errors";
+import { basename, dirname, join } from "node:path";
+import { BeckonError, codeOf, messageOf, orUndefined } from "../../shared/errors";
 
 /** Undefined when there is no such file. */
 export function readText(file: string): string | undefined {
@@ -36,18 +38,45 @@ export function writeAtomically(file: string, content: string | Buffer, mode = 0
     chmodSync(draft, mode);
     renameSync(draft, target);
   } catch (cause) {
-    if (existsSync(draft)) rmSync(draft);
-    const remedy = "Check the folder's permissions, and that the disk has room.";
-    throw new BeckonError("unwritable", `Cannot write ${file}: ${messageOf(cause)}`, remedy, { cause });
+    orUndefined(() => rmSync(draft));
+    throw unwritable(file, cause);
   }
 }
+
+export function unwritable(file: string, cause: unknown): BeckonError {
+  const remedy = "Check the folder's permissions, and that the disk has room.";
+  return new BeckonError("unwritable", `Cannot write ${file}: ${messageOf(cause)}`, remedy, { cause });
+}
+
+/** Those that a crash left of a file that only this process writes. */
+export function removeDrafts(file: string): void {
+  const drafts = readdirSync(dirname(file)).filter(
+    (name) => name.replace(/\.\d+\.tmp$/, ".tmp") === `${basename(file)}.tmp`,
+  );
+  for (const name of drafts) orUndefined(() => rmSync(join(dirname(file), name)));
+}
+
+/** Writes a user's file, keeping its mode and its byte order mark. */
+export function rewrite(file: string, text: string): void {
+  const bom = readText(file)?.startsWith("\uFEFF") ? "\uFEFF" : "";
+  writeAtomically(file, bom + text, statSync(file, { throwIfNoEntry: false })?.mode);
+}
+
+/** One name for a file, by whatever links it was reached, also if it does not exist yet or any more. */
+export const realPath = (file: string): string =>
+  orUndefined(() => realpathSync.native(file)) ??
+  (dirname(file) === file ? file : join(realPath(dirname(file)), basename(file)));
 
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** The folder's mode is all that keeps other accounts from the socket. */
 export function makePrivateFolder(folder: string): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  chmodSync(folder, 0o700);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    chmodSync(folder, 0o700);
+  } catch (cause) {
+    throw unwritable(folder, cause);
+  }
 }
 
 export function removeIfEmpty(folder: string): void {

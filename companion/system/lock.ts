@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../shared/errors";
 import type { ProcessId } from "../sessions/evidence";
+import { makePrivateFolder, unwritable } from "./files";
 import { identify, probe } from "./processes";
 
 // A claim is a numbered symbolic link that names its process, and the highest number holds the lock.
@@ -10,7 +11,7 @@ import { identify, probe } from "./processes";
 
 /** Takes the lock for as long as this process lives, or returns the process that has it. */
 export async function acquireLock(folder: string): Promise<"acquired" | ProcessId> {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  makePrivateFolder(folder);
   const { pid, start = "" } = await identify(process.pid);
   for (;;) {
     const [highest = 0] = claims(folder);
@@ -20,7 +21,7 @@ export async function acquireLock(folder: string): Promise<"acquired" | ProcessI
       symlinkSync(`${pid} ${start}`, join(folder, `${highest + 1}`));
     } catch (error) {
       if (codeOf(error) === "EEXIST") continue;
-      throw error;
+      throw unwritable(folder, error);
     }
     const [winner, ...older] = claims(folder);
     if (winner !== highest + 1) continue;

@@ -1,5 +1,7 @@
 export const BRISK_MS = 250;
 export const SLOW_MS = 3000;
+/** For when every session is idle, and so anything that matters comes with a hook. It is reached by degrees. */
+export const RESTING_MS = 20_000;
 /** Timers stand still while the machine sleeps, so a long one would fire late. */
 export const LONGEST_TIMER_MS = 30_000;
 /** What a hook announces reaches the screen within this time. */
@@ -18,7 +20,8 @@ export function pace(look: (changedAfter: number) => Promise<number>, signal: Ab
     clearTimeout(timer);
     return (looking ??= look(Date.now() - BRISK_MS).then((needed) => {
       looking = undefined;
-      const delay = performance.now() < briskUntil ? BRISK_MS : needed;
+      const quietMs = performance.now() - briskUntil;
+      const delay = quietMs < 0 ? BRISK_MS : needed === RESTING_MS ? Math.min(needed, SLOW_MS + quietMs / 2) : needed;
       if (delay < Infinity && !signal.aborted) timer = setTimeout(now, delay);
     }));
   }

@@ -1,14 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { version } from "../../package.json";
 import type { Paths } from "../../shared/paths";
-
-export const RELEASE = version;
 
 /** The clone, the npm package or the installed app: each has `dist/beckon.js` and `assets/`. */
 export const PACKAGE_ROOT = join(__dirname, "..");
 export const ENTRY = join("dist", "beckon.js");
-export const WORKFLOW = join("dist", "Beckon.alfredworkflow");
 
 export const asset = (name: string): string => join(PACKAGE_ROOT, "assets", name);
 

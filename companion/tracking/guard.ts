@@ -1,9 +1,9 @@
-import { realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename } from "node:path";
 import { excerpt } from "../../shared/text";
 import { describeDuration } from "../../shared/wording";
 import type { Evidence } from "../sessions/evidence";
 import type { Ledger } from "../sessions/ledger";
+import { realPath } from "../system/files";
 import type { Config } from "../system/keys";
 
 const MAX_FILES = 10_000;
@@ -68,12 +68,3 @@ export function createGuard(ledger: Ledger, config: () => Config, report: (evide
 }
 
 export type Guard = ReturnType<typeof createGuard>;
-
-/** Also for a file that does not exist yet, or any more. */
-function realPath(file: string): string {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    return dirname(file) === file ? file : join(realPath(dirname(file)), basename(file));
-  }
-}

@@ -16,10 +16,11 @@ export function createSaver(file: string, problems: Problems, collect: () => Omi
       problems.set("saving");
     } catch (error) {
       problems.set("saving", toProblem(error));
+      soon();
     }
   }
 
-  /** For changes that a crash may lose without harm. */
+  /** For changes that a crash may lose without harm, and for trying again after a failure. */
   const soon = (): void => void (timer ??= setTimeout(now, LAZY_MS).unref());
 
   return { now, soon };

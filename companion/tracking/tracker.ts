@@ -1,9 +1,11 @@
+import type { Problem } from "../../shared/protocol";
 import type { Evidence } from "../sessions/evidence";
 import type { Change, Ledger } from "../sessions/ledger";
 import { LONGEST_TIMER_MS } from "../system/pace";
 
 export interface Tracker {
-  report(evidence: Evidence[]): void;
+  /** Says why, if some of it did not fit. */
+  report(evidence: Evidence[]): Problem | undefined;
   /** Until this is called evidence only piles up, so that nothing is shown before every witness has spoken. */
   start(onAdvance: (changes: Change[], evidence: Evidence[]) => void): void;
   /** Brings the rows up to date now, rather than on the next turn of the event loop. */
@@ -41,10 +43,10 @@ export function createTracker(ledger: Ledger, signal: AbortSignal): Tracker {
       flush();
     },
     report(evidence) {
-      if (!evidence.length) return;
-      ledger.add(evidence, Date.now());
+      if (!evidence.length) return undefined;
       batch.push(...evidence);
       soon ??= setImmediate(flush);
+      return ledger.add(evidence, Date.now());
     },
   };
 }

@@ -8,10 +8,11 @@ import { EmptyView } from "./components/empty-view";
 import { SessionItem } from "./components/session-item";
 import { useLiveSnapshot } from "./hooks/use-live-snapshot";
 import { useNow } from "./hooks/use-now";
+import { literal } from "./lib/markdown";
 
 const ALL = "all";
-/** No session's id has a space. */
-const USAGE = "usage ";
+/** Begins the id of an item that is no session. No session's id has a space. */
+const NOTE = "note ";
 
 export default function ShowWaitingAgents() {
   const { snapshot, problem } = useLiveSnapshot();
@@ -23,7 +24,7 @@ export default function ShowWaitingAgents() {
   const groups = groupByState(snapshot?.sessions ?? []).filter(({ state }) => filter === ALL || state === filter);
   const visible = groups.flatMap(({ rows }) => rows);
   // Held by id, so that Enter goes to the session that the user chose, wherever its row has moved.
-  const selected = chosen?.startsWith(USAGE) ? chosen : (visible.find(({ id }) => id === chosen) ?? visible[0])?.id;
+  const selected = chosen?.startsWith(NOTE) ? chosen : (visible.find(({ id }) => id === chosen) ?? visible[0])?.id;
 
   return (
     <List
@@ -60,7 +61,21 @@ export default function ShowWaitingAgents() {
       {filter === ALL && visible.length > 0 && !!snapshot?.limits.length && (
         <List.Section title="Usage">
           {describeLimits(snapshot?.limits ?? [], now).map((line, i) => (
-            <List.Item key={i} id={`${USAGE}${i}`} icon={Icon.Gauge} title={line} />
+            <List.Item key={i} id={`${NOTE}usage ${i}`} icon={Icon.Gauge} title={line} />
+          ))}
+        </List.Section>
+      )}
+      {filter === ALL && !!snapshot?.problems.length && (
+        <List.Section title="Problems">
+          {snapshot.problems.map(({ message, remedy }, i) => (
+            <List.Item
+              key={i}
+              id={`${NOTE}problem ${i}`}
+              icon={Icon.Warning}
+              title={message}
+              subtitle={remedy}
+              detail={<List.Item.Detail markdown={`${literal(message)}\n\n${literal(remedy)}`} />}
+            />
           ))}
         </List.Section>
       )}

@@ -8,7 +8,11 @@ import { scriptedApi } from "./messages-api";
 const KEY = "a-dummy-key-for-the-scripted-api";
 
 /** A home in which the real Claude Code starts with no dialog, and talks to a scripted API. `setup: null` skips setup. */
-export async function prepareClaude(box, replies, { delegated = [], setup = [], signIn = "ANTHROPIC_API_KEY" } = {}) {
+export async function prepareClaude(
+  box,
+  replies,
+  { delegated = [], setup = [], signIn = "ANTHROPIC_API_KEY", thinkMs = undefined } = {},
+) {
   const cwd = join(box.home, "shop");
   for (const folder of [cwd, join(box.home, ".claude")]) mkdirSync(folder, { recursive: true });
   write(join(box.home, ".claude.json"), {
@@ -17,7 +21,7 @@ export async function prepareClaude(box, replies, { delegated = [], setup = [], 
     projects: { [cwd]: { hasTrustDialogAccepted: true } },
   });
   if (setup) expect((await box.beckon("setup", "--yes", "--no-service", ...setup)).code).toBe(0);
-  const { url, heard } = await scriptedApi(replies, delegated);
+  const { url, heard } = await scriptedApi(replies, delegated, thinkMs);
   Object.assign(box.env, {
     [signIn]: KEY,
     ANTHROPIC_BASE_URL: url,

@@ -18,7 +18,7 @@ const LIMITS = {
  * Anthropic's Messages API on loopback. Conversations get `replies` in order, and subagents `delegated`. A reply is a
  * content block, a list of them, or a function of the request's text. `heard` gathers each request's last message.
  */
-export async function scriptedApi(replies, delegated = []) {
+export async function scriptedApi(replies, delegated = [], thinkMs = THINK_MS) {
   const [queue, subagents, heard] = [[...replies], [...delegated], []];
   const server = createServer(async (request, response) => {
     if (!/^\/v1\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end("{}");
@@ -27,7 +27,7 @@ export async function scriptedApi(replies, delegated = []) {
     // Only the request for a title comes without tools.
     const reply = tools.length ? next() : { text: '{"title":"A scripted task"}' };
     if (tools.length) heard.push(JSON.stringify(messages.findLast(({ role }) => role === "user")));
-    if (tools.length) await sleep(THINK_MS);
+    if (tools.length && thinkMs) await sleep(thinkMs);
     const blocks = [typeof reply === "function" ? reply(JSON.stringify(messages)) : reply].flat();
     response.writeHead(200, { "Content-Type": "text/event-stream", ...LIMITS });
     for (const event of stream(model, blocks))

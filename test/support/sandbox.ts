@@ -26,9 +26,11 @@ export const QUIET = { alerts: { waiting: false, finished: false, failed: false 
 
 const cleanups = [];
 export const onCleanup = (cleanup) => cleanups.push(cleanup);
-afterEach(async () => {
+export async function cleanUp() {
   for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-});
+}
+// The benchmark uses this rig outside jest.
+globalThis.afterEach?.(cleanUp);
 
 /** Repeats an assertion until it holds. The limit is only there to end a test that has failed. */
 export async function eventually(assertion, limitMs = 15_000) {

@@ -15,7 +15,8 @@ type RowOf = (sessionId: string, env: Hook["env"]) => string | undefined;
 export function respond(hook: Hook, evidence: Evidence[], rowOf: RowOf, host: Host): Reply | undefined {
   const { event, env, at } = hook;
   if (event === "StatusLine" || event === "StatusText") return noteStatus(hook, rowOf, host);
-  if (event !== "PermissionRequest" && event !== "PostToolUse" && event !== "Guard") return undefined;
+  const isGuarded = (event === "PostToolUse" || event === "Guard") && host.config()["guard.enabled"];
+  if (event !== "PermissionRequest" && !isGuarded) return undefined;
   const payload = payloadSchema.safeParse(hook.payload).data;
   const session = payload && rowOf(payload.session_id, env);
   if (!payload || !session) return undefined;

@@ -188,7 +188,21 @@ export function createAdapter(options: Options) {
   const awaitingPlan = (pid: number) =>
     threads.all().some((thread) => (thread.tui?.pid ?? pid) === pid && planOf(thread));
 
-  return { hook, notify, stillTrue, entry, named, record, daemonLost, look, awaitingPlan, threads: threads.all };
+  const isAsking = ({ row }: Thread) => !!options.sessions.get(row)?.requests.length;
+
+  return {
+    hook,
+    notify,
+    stillTrue,
+    entry,
+    named,
+    record,
+    daemonLost,
+    look,
+    awaitingPlan,
+    isAsking,
+    threads: threads.all,
+  };
 }
 
 export type Adapter = ReturnType<typeof createAdapter>;

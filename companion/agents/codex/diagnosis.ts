@@ -5,11 +5,10 @@ import { messageOf, orUndefined } from "../../../shared/errors";
 import { excerpt } from "../../../shared/text";
 import { readUsersFile } from "../../editing/edit";
 import type { Entry } from "../../editing/hooks-file";
-import { tilde } from "../../system/files";
+import { realPath, tilde } from "../../system/files";
 import { run } from "../../system/run";
 import type { Advice, Site } from "../agent";
 import { configFile, readSettings } from "./config";
-import { canonical } from "./programs";
 import { connectToDaemon } from "./rpc";
 
 export const HOW_TO_TRUST = 'Start Codex and choose "Trust all and continue", or review them with /hooks.';
@@ -56,7 +55,7 @@ export async function checkTrust(site: Site, file: string, entries: Entry[]): Pr
     const live = listed?.find(({ command }) => command === site.command(event));
     if (live) return live.trustStatus === "trusted" && live.enabled;
     const suffix = [event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), ...position].join(":");
-    const stored = [file, canonical(file)].map((path) => settings.hooks?.state?.[`${path}:${suffix}`]).find(Boolean);
+    const stored = [file, realPath(file)].map((path) => settings.hooks?.state?.[`${path}:${suffix}`]).find(Boolean);
     return !!stored?.trusted_hash && stored.enabled !== false;
   }
 

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { realPath } from "../../system/files";
 import { tailFile, type Tail } from "../../system/tail";
 import { rowId, type Host } from "../agent";
 import { about } from "../claims";
 import type { Adapter } from "./adapter";
 import { usualHome } from "./installer";
-import { canonical } from "./programs";
 import { birthOf, parseName, parseRollout } from "./rollout";
 import { parseUsage } from "./usage";
 
@@ -15,20 +15,15 @@ const DAY_MS = 86_400_000;
 export function followFiles(adapter: Adapter, { report, usage, signal }: Host) {
   const tails = new Map<string, Tail[]>();
 
-  const open = (id: string, rollout: string, isResumed: boolean): Tail[] => [
+  const open = (id: string, rollout: string, isResumed: boolean, account = accountOf(rollout)): Tail[] => [
     tailFile(rollout, (lines, backlog) => {
       const entries = parseRollout(lines);
       const news = backlog ? adapter.stillTrue(id, entries, isResumed, Date.now()) : entries;
       for (const entry of news) report(adapter.entry(id, entry, Date.now()));
       const { limits, contextPercent: percent } = parseUsage(lines);
-      const home = canonical(homeOf(rollout) ?? usualHome());
       usage.note(
         id,
-        limits.map((limit) => ({
-          ...limit,
-          agent: "codex",
-          account: home === canonical(usualHome()) ? undefined : home,
-        })),
+        limits.map((limit) => ({ ...limit, agent: "codex", account })),
       );
       if (percent !== undefined)
         report(about(rowId("codex", id), [{ type: "context", percent }], "rollout", Date.now()));
@@ -57,6 +52,11 @@ export function followFiles(adapter: Adapter, { report, usage, signal }: Host) {
       tails.get(id)?.forEach((tail) => tail.read());
     },
   };
+}
+
+function accountOf(rollout: string): string | undefined {
+  const home = realPath(homeOf(rollout) ?? usualHome());
+  return home === realPath(usualHome()) ? undefined : home;
 }
 
 export const homeOf = (rollout?: string): string | undefined =>

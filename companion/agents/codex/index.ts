@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Request } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
+import { realPath } from "../../system/files";
 import { pace } from "../../system/pace";
 import type { Agent, Hook, Host, Observer } from "../agent";
 import { callerOf } from "../caller";
@@ -13,7 +14,7 @@ import { findRollout, followFiles, homeOf } from "./files";
 import { guardPatch } from "./guard";
 import { installer, usualHome } from "./installer";
 import { isEvent, isOfConversation, notification, payload } from "./payload";
-import { canonical, createCensus } from "./programs";
+import { createCensus } from "./programs";
 import { createSurvey } from "./survey";
 
 /** A daemon that hangs must not hold up the companion's start. */
@@ -32,7 +33,7 @@ async function observe(host: Host): Promise<Observer> {
   const adapter = createAdapter({
     sessions,
     listHeadless: () => config()["list.headless"],
-    usualHome: canonical(usualHome()),
+    usualHome: realPath(usualHome()),
   });
   const files = followFiles(adapter, host);
   const census = createCensus();
@@ -55,7 +56,7 @@ async function observe(host: Host): Promise<Observer> {
   }, signal);
 
   function daemonOf(folder: string) {
-    const home = canonical(folder);
+    const home = realPath(folder);
     const daemon =
       daemons.get(home) ??
       followDaemon(
@@ -64,7 +65,7 @@ async function observe(host: Host): Promise<Observer> {
           thread(record, isNew) {
             const isConversation = !record.parentThreadId && record.status?.type !== "notLoaded";
             if (isConversation) files.read(record.id, record.path, isNew);
-            report(adapter.record(home, { ...record, cwd: record.cwd && canonical(record.cwd) }, isNew, Date.now()));
+            report(adapter.record(home, { ...record, cwd: record.cwd && realPath(record.cwd) }, isNew, Date.now()));
             if (isListening) void (isNew ? terminals.hurry() : terminals.now());
           },
           lost() {
@@ -81,7 +82,7 @@ async function observe(host: Host): Promise<Observer> {
   async function originOf({ env, at, parent }: Hook, rollout?: string): Promise<Origin & { home: string }> {
     const caller = await callerOf(parent);
     const chosen = env.CODEX_HOME && isAbsolute(env.CODEX_HOME) ? env.CODEX_HOME : homeOf(rollout);
-    return { env, at, home: canonical(chosen ?? usualHome()), program: caller && (await census.examine(caller)) };
+    return { env, at, home: realPath(chosen ?? usualHome()), program: caller && (await census.examine(caller)) };
   }
 
   const isHooked = (id: string) => adapter.threads().some((thread) => thread.id === id && thread.hooked);
@@ -94,7 +95,7 @@ async function observe(host: Host): Promise<Observer> {
       const [id, origin] = [said["thread-id"], await originOf(hook)];
       if (isHooked(id)) return;
       files.read(id, files.has(id) ? undefined : findRollout(origin.home, id));
-      report(adapter.notify({ ...said, cwd: said.cwd && canonical(said.cwd) }, origin));
+      report(adapter.notify({ ...said, cwd: said.cwd && realPath(said.cwd) }, origin));
     } else if (isEvent(event)) {
       const said = parsePayload(payload, hook.payload);
       // Codex waits for each tool's hooks, and on macOS finding the caller takes several runs of `ps`.
@@ -102,7 +103,7 @@ async function observe(host: Host): Promise<Observer> {
       const origin = await originOf(isKnown ? { ...hook, parent: undefined } : hook, said.transcript_path);
       // The rollout goes first: it says whether a reviewer answers this request, and whether this turn made a plan.
       if (!said.agent_id && event !== "SessionEnd") files.read(said.session_id, said.transcript_path);
-      report(adapter.hook(event, { ...said, cwd: said.cwd && canonical(said.cwd) }, origin));
+      report(adapter.hook(event, { ...said, cwd: said.cwd && realPath(said.cwd) }, origin));
       guardPatch(event, said, hook.at, host);
       const daemon = daemonOf(origin.home);
       if (/Prompt|Permission|Stop|Interrupt/.test(event)) daemon.recheck(said.agent_id ?? said.session_id);

@@ -1,6 +1,5 @@
-import { realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { orUndefined } from "../../../shared/errors";
+import { realPath } from "../../system/files";
 import { pidExists, probe, processTable } from "../../system/processes";
 import type { Caller } from "../caller";
 
@@ -41,14 +40,11 @@ export function classify({ pid, start, startedAt, tty, args }: Caller, cwd?: str
   return {
     ...base,
     role: "tui",
-    cwd: has("--worktree") || !cwd ? undefined : canonical(resolve(cwd, chosen?.replace(/^--cd=/, "") ?? "")),
+    cwd: has("--worktree") || !cwd ? undefined : realPath(resolve(cwd, chosen?.replace(/^--cd=/, "") ?? "")),
     standalone: has("--no-daemon", "--dangerously-bypass-hook-trust"),
     resumes: command === "resume" ? (subject ?? true) : command === "agents" || undefined,
   };
 }
-
-/** One name for a folder, by whatever links it was reached. */
-export const canonical = (folder: string): string => orUndefined(() => realpathSync(folder)) ?? folder;
 
 /** Keeps track of the Codex processes on this machine. Each is examined once. */
 export function createCensus() {
@@ -62,7 +58,7 @@ export function createCensus() {
     const home = env.CODEX_HOME ?? (env.HOME && join(env.HOME, ".codex"));
     // Another account's process hides both.
     const found = home || cwd ? classify(process, cwd) : undefined;
-    if (found) programs.set(found.pid, { ...found, home: home && canonical(resolve(cwd ?? "/", home)) });
+    if (found) programs.set(found.pid, { ...found, home: home && realPath(resolve(cwd ?? "/", home)) });
     return programs.get(process.pid);
   }
 

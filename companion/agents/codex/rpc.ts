@@ -4,8 +4,8 @@ import { createConnection } from "node:net";
 import { join } from "node:path";
 import WebSocket from "ws";
 import * as z from "zod";
+import { RELEASE } from "../../../shared/release";
 import { parseJson } from "../../../shared/text";
-import { RELEASE } from "../../system/release";
 
 const REPLY_MS = 5000;
 

@@ -1,5 +1,5 @@
 import type { Evidence } from "../../sessions/evidence";
-import { BRISK_MS, SLOW_MS } from "../../system/pace";
+import { BRISK_MS, RESTING_MS, SLOW_MS } from "../../system/pace";
 import { createScreenReader } from "../../terminals/screens";
 import type { Adapter } from "./adapter";
 import type { Census } from "./programs";
@@ -49,7 +49,8 @@ export function createSurvey({ adapter, census, report, onRetitled }: Options) {
     report(adapter.look(seen, Date.now(), changedAfter, searchedAt));
 
     if (adapter.threads().some(hangsOnTitle)) return BRISK_MS;
-    return tuis.some(({ pid }) => showsPlan(pid)) ? PLAN_MS : SLOW_MS;
+    if (tuis.some(({ pid }) => showsPlan(pid))) return PLAN_MS;
+    return adapter.threads().some((thread) => isBusy(thread) || adapter.isAsking(thread)) ? SLOW_MS : RESTING_MS;
   };
 }
 

@@ -1,4 +1,4 @@
-import { BRISK_MS, pace, SLOW_MS } from "../../system/pace";
+import { BRISK_MS, pace, RESTING_MS } from "../../system/pace";
 import { processTable } from "../../system/processes";
 import { createScreenReader } from "../../terminals/screens";
 import type { Agent } from "../agent";
@@ -24,7 +24,7 @@ export const gemini: Agent = {
         report(adapter.title(session, screens.get(session.facts.process?.pid ?? 0)?.title, changedAfter));
       }
       if (own().some(({ witness }) => witness && witness.state !== "idle")) return BRISK_MS;
-      return own().some(({ witness, facts }) => witness || facts.terminal?.env.TMUX) ? SLOW_MS : Infinity;
+      return own().some(({ witness, facts }) => witness || facts.terminal?.env.TMUX) ? RESTING_MS : Infinity;
     }, signal);
 
     await titles.now();

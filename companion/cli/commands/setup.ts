@@ -6,7 +6,7 @@ import { installApp, requireCurl } from "../../setup/app";
 import { findConnections, type Connection } from "../../setup/connections";
 import { companionStatus, startDaemon, stopDaemon } from "../../setup/daemon";
 import { createLink, isOnPath, proposeLink } from "../../setup/path-link";
-import { findRaycast } from "../../setup/raycast";
+import { findRaycast, needsDownload } from "../../setup/raycast";
 import { readRecord, writeRecord } from "../../setup/record";
 import { loginService } from "../../setup/service";
 import { tilde, writeAtomically } from "../../system/files";
@@ -35,9 +35,7 @@ export async function setup({ yes, dryRun, service, ...asked }: Options): Promis
     ...connections.flatMap((connection) => [connectStep(connection), ...extraSteps(connection, asked)]),
     ...(link ? [linkStep(link, paths)] : []),
     ...(service ? [await serviceStep(paths)] : []),
-    ...(raycast
-      ? [{ does: "Build the extension and hand it to Raycast", run: () => connectRaycast(raycast, paths, !yes) }]
-      : []),
+    ...(raycast ? [raycastStep(raycast, paths, !yes)] : []),
   ];
   if (!(await agreeTo("Setup", steps, { yes, dryRun, byDefault: true }))) return;
   await carryOut(steps, { yes });
@@ -78,6 +76,11 @@ function connectStep({ agent, ...site }: Connection): Step {
     },
   };
 }
+
+const raycastStep = (raycast: string, paths: Paths, attended: boolean): Step => ({
+  does: `${needsDownload() ? "Fetch Raycast's build tool with npm, build" : "Build"} the extension and hand it to Raycast`,
+  run: () => connectRaycast(raycast, paths, attended),
+});
 
 function linkStep(link: string, paths: Paths): Step {
   return {

@@ -15,7 +15,11 @@ export const ask = async <M extends Method>(method: M, params: Params<M>): Promi
 export async function startCompanion(): Promise<void> {
   const { launcher } = paths();
   if (!existsSync(launcher)) {
-    throw new BeckonError("not-installed", "Beckon is not installed.", "Run `npm start` in a clone of Beckon.");
+    throw new BeckonError(
+      "not-installed",
+      "Beckon is not installed.",
+      "Run `beckon setup`, or `npm start` in a clone.",
+    );
   }
   await new Promise<void>((resolve, reject) => {
     execFile(launcher, ["start"], { timeout: 30_000 }, (error, _, stderr) => {

@@ -1,4 +1,4 @@
-// Installs the pinned agents, then runs test/live in a network namespace that holds nothing but loopback.
+// Installs the pinned agents, then runs a Node script in a network namespace that holds nothing but loopback.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -7,7 +7,7 @@ const AGENTS = { "@anthropic-ai/claude-code": "2.1.358", "@openai/codex": "0.177
 
 function run(program, args, options) {
   const { status, error } = spawnSync(program, args, { stdio: "inherit", ...options });
-  if (error) console.error(`The live tests need Linux, with ${program}: ${error.message}`);
+  if (error) console.error(`This needs Linux, with ${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -18,19 +18,15 @@ if (!existsSync(`${folder}/node_modules/.package-lock.json`)) {
   run("npm", ["install", "--loglevel=error"], { cwd: folder });
 }
 
-const jest = [
-  process.execPath,
-  "node_modules/jest/bin/jest.js",
-  ...process.argv.slice(2),
-  "--runInBand",
-  "--selectProjects",
-  "live",
-];
 const isolated = [...(process.getuid() === 0 ? [] : ["--map-root-user"]), "--net"];
-run("unshare", [...isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...jest], {
-  env: {
-    ...process.env,
-    PATH: `${process.env.PATH}:/usr/sbin:/sbin`,
-    BECKON_TEST_AGENTS: `${folder}/node_modules/.bin`,
+run(
+  "unshare",
+  [...isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", process.execPath, ...process.argv.slice(2)],
+  {
+    env: {
+      ...process.env,
+      PATH: `${process.env.PATH}:/usr/sbin:/sbin`,
+      BECKON_TEST_AGENTS: `${folder}/node_modules/.bin`,
+    },
   },
-});
+);

@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { hookCommand } from "../companion/setup/app";
+import { shellCommand } from "../shared/text";
+import { write } from "../test/support/sandbox";
+import { tmuxServer } from "../test/support/tmux";
+import { bareServer, installed, populate, race, ratio, toolCall } from "./rig";
+
+export async function hook() {
+  const box = await installed();
+  await box.serve();
+  const [agent] = await populate(box, 20, "busy");
+  const { socket } = await bareServer(box);
+  const payload = join(box.root, "payload.json");
+  write(payload, { session_id: "session-0", cwd: box.home, ...toolCall(1) });
+  const oneLiner = `process.stdin.pipe(require("http").request({ socketPath: "${socket}", method: "POST" }, (r) => r.resume()))`;
+  const commands = [
+    ["/bin/sh", "-c", hookCommand(box.paths, "claude")("PostToolUse")],
+    ["curl", "-q", "--silent", "--unix-socket", socket, "--data-binary", "@-", "http://localhost/"],
+    [process.execPath, "-e", oneLiner],
+  ].map((words) => `${shellCommand(...words)} < ${payload}`);
+  const env = { CLAUDE_PID: `${agent.pid}`, CLAUDE_CODE_ENTRYPOINT: "cli", TMUX: "/tmp/none,1,0", TMUX_PANE: "%0" };
+  const [own, curl, node] = await race(box, 300, commands, env);
+  // A hook that reached nobody would be quick too.
+  expect((await box.ask("explain", { session: agent.id })).evidence.at(-1).source).toBe("PostToolUse hook");
+  return [ratio("One status hook", own, curl, 1.4), ratio("A Node one-liner in its place", node, curl, undefined)];
+}
+
+export async function next() {
+  const box = await installed();
+  await box.serve();
+  const server = tmuxServer(box);
+  await server.pane(["new-session", "-s", "main"]);
+  await server.attach("main");
+  for (const id of ["a", "b"]) box.agent(id, await server.pane(["new-window", "-t", "main"])).status("waiting");
+  await box.expectRows([{ state: "waiting" }, { state: "waiting" }]);
+  const commands = [shellCommand(box.paths.launcher, "next"), shellCommand(process.execPath, "-e", "")];
+  const [own, node] = await race(box, 60, commands);
+  return [ratio("`beckon next`, in tmux", own, node, 3.5)];
+}

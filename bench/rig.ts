@@ -1,0 +1,97 @@
+import { existsSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { eventually, ROOT, sandbox } from "../test/support/sandbox";
+
+export const built = (name) => join(ROOT, "dist/bench", `${name}.js`);
+
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+export const median = (values) => percentile(values, 0.5);
+export const ms = (value) => `${value.toFixed(value < 100 ? 2 : 0)} ms`;
+
+/** A line of the report that compares Beckon with its baseline. */
+export const ratio = (what, own, baseline, most, unit = ms) => ({
+  what,
+  own: unit(own),
+  baseline: unit(baseline),
+  result: `${(own / baseline).toFixed(2)}x`,
+  target: most && `${most}x or less`,
+  holds: !most || (baseline > 0 && own / baseline <= most),
+});
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Runs each in turn, in a rotating order, and gives each one's median. Each returns its own time. */
+export async function interleave(rounds, contenders) {
+  const times = contenders.map(() => []);
+  for (let round = -1; round < rounds; round++) {
+    for (const turn of contenders.keys()) {
+      const at = (turn + round + 1) % contenders.length;
+      const time = await contenders[at]();
+      if (round >= 0) times[at].push(time);
+    }
+  }
+  return times.map(median);
+}
+
+/** The medians of shell commands, timed from Bash, since starting each from Node would add the same lot to all. */
+export async function race(box, rounds, commands, env = {}) {
+  const timeOne = (command, i) =>
+    `a=$EPOCHREALTIME; ${command} >/dev/null || exit; echo ${i} $a $EPOCHREALTIME; sleep 0.02`;
+  const script = `for round in $(seq ${rounds}); do\n${commands.map(timeOne).join("\n")}\ndone`;
+  const { code, stdout, stderr } = await box.exec("bash", ["-c", script], { env });
+  expect([code, stderr]).toEqual([0, ""]);
+  const lines = stdout
+    .trim()
+    .split("\n")
+    .map((line) => line.split(" ").map(Number));
+  return commands.map((_, i) => median(lines.filter(([which]) => which === i).map(([, a, b]) => (b - a) * 1000)));
+}
+
+export async function bareServer(box) {
+  const socket = join(box.root, "bare.sock");
+  const child = box.background(process.execPath, [built("bare-server"), socket]);
+  await eventually(() => expect(existsSync(socket)).toBe(true));
+  return { socket, child };
+}
+
+export async function installed(options = undefined) {
+  const box = sandbox(options);
+  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
+  return box;
+}
+
+/** A Claude Code hook, straight to the socket. */
+export const post = (box, { id, pid }, event, payload = {}) =>
+  new Promise((resolve, reject) => {
+    const headers = { "Beckon-Env": [`CLAUDE_PID=${pid ?? ""}`, "CLAUDE_CODE_ENTRYPOINT=cli"] };
+    const options = { socketPath: box.paths.socket, method: "POST", path: `/hook/claude/${event}`, headers };
+    request({ ...options, agent: false }, (response) =>
+      response.resume().statusCode < 300 ? resolve(undefined) : reject(new Error(`${event}: ${response.statusCode}`)),
+    )
+      .on("error", reject)
+      .end(JSON.stringify({ session_id: id.replace("claude:", ""), cwd: join(box.home, "shop"), ...payload }));
+  });
+
+/** Live sessions, each with a process and a pid file. */
+export async function populate(box, count, status) {
+  const agents = Array.from({ length: count }, (_, i) => box.agent(`session-${i}`));
+  for (const agent of agents) {
+    await post(box, agent, "UserPromptSubmit", { prompt: "Fix the login test", prompt_id: "1" });
+    if (status === "idle") await post(box, agent, "Stop", { last_assistant_message: "It passes now." });
+    agent.status(status);
+  }
+  await box.expectRows(agents.map(() => ({ state: status === "idle" ? "idle" : "running" })));
+  return agents;
+}
+
+export const toolCall = (n) => ({
+  tool_name: "Bash",
+  tool_use_id: `call-${n}`,
+  tool_input: { command: `npm test -- ${n}` },
+  tool_response: { stdout: "ok\n".repeat(300) },
+});

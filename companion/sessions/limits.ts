@@ -1,0 +1,29 @@
+import type { Problem } from "../../shared/protocol";
+import type { Request } from "./evidence";
+import type { Session } from "./session";
+
+export const MAX_SESSIONS = 1000;
+export const MAX_OPEN_REQUESTS = 100;
+/** In characters, over all open requests. */
+const MAX_KEPT_TEXT = 32_000_000;
+
+export const TOO_MANY_SESSIONS: Problem = {
+  code: "full",
+  message: `Beckon lists ${MAX_SESSIONS} sessions, and takes no more.`,
+  remedy: "End some. A script ends its row with `beckon report ended`.",
+};
+
+export const TOO_MANY_REQUESTS: Problem = {
+  code: "full",
+  message: `That session has ${MAX_OPEN_REQUESTS} open requests, and Beckon takes no more.`,
+  remedy: "Answer some.",
+};
+
+const sizeOf = ({ parts = [] }: Request) => parts.reduce((sum, { text }) => sum + text.length, 0);
+
+/** A request for whose text there is no room still counts as a wait. It can be answered only in its terminal. */
+export function fitted(request: Request, sessions: Session[]): Request {
+  const kept = sessions.flatMap(({ requests }) => requests).reduce((sum, open) => sum + sizeOf(open), 0);
+  if (kept + sizeOf(request) <= MAX_KEPT_TEXT) return request;
+  return { ...request, parts: undefined, writes: undefined, offer: undefined, wasOffered: undefined };
+}

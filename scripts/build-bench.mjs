@@ -1,0 +1,12 @@
+import { build } from "esbuild";
+
+await build({
+  entryPoints: ["bench/main.ts", "bench/bare-server.ts", "bench/heap-probe.ts"],
+  outdir: "dist/bench",
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  external: ["expect", "node-notifier", "bufferutil", "utf-8-validate"],
+  logLevel: "warning",
+});
