@@ -11,6 +11,7 @@ import { createRemotes } from "./remotes/remotes";
 import { serveAudiences, type Audiences } from "./server/audiences";
 import { ownBoard, wholeBoard } from "./server/board";
 import type { Handlers } from "./server/clients";
+import { idOf, recallEndpoint } from "./server/endpoint";
 import { listenOnLoopback, listenOnSocket } from "./server/listeners";
 import { createLedger } from "./sessions/ledger";
 import { TOO_MANY_SESSIONS } from "./sessions/limits";
@@ -72,9 +73,12 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   }));
   const save = (): void => saver.now();
 
+  const endpoint = recallEndpoint(paths);
+  const id = idOf(endpoint);
   const terminals = createTerminals(state.grants, config, problems, save);
   const remotes = createRemotes({
     file: paths.remotes,
+    ownId: id,
     stored: state.refusedRemotes,
     problems: linkProblems,
     save,
@@ -88,7 +92,18 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   const whole = wholeBoard(own, remotes, terminals);
   const handlers = (): Handlers => clients.handlers;
   const { mayReturn } = remotes;
-  const outlets = createOutlets({ paths, state, board: whole, handlers, mayReturn, config, problems, save, signal });
+  const outlets = createOutlets({
+    paths,
+    id,
+    state,
+    board: whole,
+    handlers,
+    mayReturn,
+    config,
+    problems,
+    save,
+    signal,
+  });
   const { alerter, menuBar, warn } = outlets;
 
   const holds = createHolds(ledger, report);
@@ -129,6 +144,7 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
       port: loopback.port(),
       agentsHeardAt,
       menuBar: menuBar.status(),
+      id,
       now: Date.now(),
       remotes: [],
     }),
@@ -161,7 +177,7 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   // What was stored for sessions that have gone since is cleared away.
   outlets.rowsChanged([]);
 
-  const loopback = listenOnLoopback(paths, clients, problems);
+  const loopback = listenOnLoopback(paths, endpoint, clients, problems);
   onConfig = () => {
     void loopback.bind(config().port);
     outlets.settingsChanged();

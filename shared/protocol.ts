@@ -68,6 +68,8 @@ const snapshot = z.object({
   limits: z.array(limit).default([]),
   /** Alerts are paused until this time, if it is still to come. */
   pausedUntil: z.number().optional(),
+  /** Added by a relay: the port that its own SSH connection seems to come from. */
+  sshPort: z.number().optional(),
 });
 export type Snapshot = z.infer<typeof snapshot>;
 
@@ -152,7 +154,7 @@ export type RemoteStatus = z.infer<typeof remoteStatus>;
 const none = z.object({});
 const ofSession = z.object({ session: z.string().min(1) });
 
-/** From a follower: the ports, at its end, of its terminals' SSH connections to this machine. */
+/** From a follower: the ports, at its end, of its terminals' SSH connections to this machine. 0 stands for any. */
 const ofTarget = ofSession.extend({ overSsh: z.array(z.number()).optional() });
 
 /** Only this command's background deeplink is accepted, since the companion hands it to `open`. */
@@ -177,7 +179,11 @@ export const methods = {
   },
   getRequest: {
     params: z.object({ request: z.string() }),
-    result: openRequest.extend({ parts: z.array(requestPart), offer: offer.optional() }),
+    result: openRequest.extend({
+      parts: z.array(requestPart),
+      offer: offer.optional(),
+      incomplete: z.boolean().optional(),
+    }),
   },
   answer: { params: answer.extend({ request: z.string() }), result: z.object({ status: z.string() }) },
   launch: { params: z.object({ ticket: z.string() }), result: z.object({ command: z.string() }) },
@@ -210,7 +216,7 @@ export const methods = {
   },
   markSeen: { params: ofSession.extend({ inView: z.boolean().optional() }), result: none },
   mute: { params: ofSession.extend({ muted: z.boolean().default(true) }), result: none },
-  claimPush: { params: ofSession, result: z.object({ granted: z.boolean() }) },
+  claimPush: { params: ofSession.extend({ by: z.string().max(64) }), result: z.object({ granted: z.boolean() }) },
   menuBarFetched: { params: z.object({ deeplink, byUser: z.boolean().default(false) }), result: none },
   wakeMenuBar: { params: none, result: z.object({ sent: z.boolean() }) },
   testAlert: { params: ofSession.partial(), result: none },
@@ -223,6 +229,8 @@ export const methods = {
       port: z.number().nullable(),
       agentsHeardAt: z.record(z.string(), z.number()),
       menuBar: z.object({ heardAt: z.number().optional(), gaveUp: z.boolean() }),
+      /** Tells one companion from another. */
+      id: z.string().optional(),
       now: z.number().optional(),
       remotes: z.array(remoteStatus).default([]),
     }),

@@ -13,6 +13,7 @@ import type { Listed } from "./policy";
 
 interface Options {
   paths: Paths;
+  id: string;
   state: State;
   board: Board;
   handlers(): Handlers;

@@ -15,7 +15,7 @@ const LABELS = { allow: "Allow", deny: "Deny" };
 
 export const unguessable = (): string => randomBytes(16).toString("hex");
 
-interface Button {
+export interface Button {
   request: string;
   decision: Push["decisions"][number];
 }
@@ -24,7 +24,7 @@ interface Button {
  * A button posts its secret to a reply topic, which is listened to for as long as a button is live.
  * The secrets exist only here, and the first to arrive spends all those of its request.
  */
-export function createButtons(answer: (button: Button) => unknown, problems: Problems) {
+export function createButtons(answer: (button: Button) => Promise<void>, problems: Problems) {
   const topic = `beckon-reply-${unguessable()}`;
   const buttons = new Map<string, Button>();
   let listening: AbortController | undefined;
@@ -38,11 +38,11 @@ export function createButtons(answer: (button: Button) => unknown, problems: Pro
     problems.set("phone buttons");
   }
 
-  async function press(secret: string) {
+  function press(secret: string) {
     const button = buttons.get(secret);
     if (!button) return;
     keepOnly((request) => request !== button.request);
-    await answer(button);
+    void answer(button);
   }
 
   async function listen(account: Account, signal: AbortSignal) {
@@ -51,8 +51,7 @@ export function createButtons(answer: (button: Button) => unknown, problems: Pro
         isOpen = true;
         problems.set("phone buttons");
       },
-      // An answer that comes too late does nothing, and there is nobody to tell.
-      message: (text: string) => void press(text).catch(() => {}),
+      message: press,
     };
     for (let failures = 1; !signal.aborted; failures++) {
       isOpen = false;

@@ -35,11 +35,12 @@ export const topicOf = (url: string): string => url.slice(url.lastIndexOf("/") +
 export const publish = (account: Account, message: Message): Promise<void> =>
   send(account, serverOf(account.url), JSON.stringify({ topic: topicOf(account.url), priority: 4, ...message }));
 
-/** Servers before 2.16 have no such route. */
-export const clear = (account: Account, sequence: string): Promise<void> =>
-  send(account, `${account.url}/${sequence}/clear`).catch((error) => {
-    if (codeOf(error) !== REJECTED) throw error;
-  });
+/** False if the server will not: before 2.16 it has no such route. */
+export const clear = (account: Account, sequence: string): Promise<boolean> =>
+  send(account, `${account.url}/${sequence}/clear`).then(
+    () => true,
+    (error) => (codeOf(error) === REJECTED ? false : Promise.reject(error)),
+  );
 
 async function send(account: Account, url: string, body = ""): Promise<void> {
   (await call(account, url, { method: "PUT", signal: AbortSignal.timeout(REQUEST_MS) }, body)).destroy();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { toProblem } from "../../shared/errors";
 import type { Row } from "../../shared/protocol";
 import { countsAsWaiting } from "../../shared/sessions";
@@ -6,14 +7,20 @@ import type { Handlers } from "../server/clients";
 import type { Config } from "../system/keys";
 import { LONGEST_TIMER_MS } from "../system/pace";
 import type { Problems } from "../system/problems";
-import { createButtons, unguessable } from "./buttons";
+import { createButtons, unguessable, type Button } from "./buttons";
 import { clear, publish, retryDelay, type Account } from "./ntfy";
 import { wordPush } from "./wording";
+
+/** A request can be answered only a moment after it is listed. */
+const OFFER_MS = 2000;
+const CLAIM_AGAIN_MS = 3000;
 
 /** What has been done about one session's wait. */
 export interface Pushed {
   /** When the wait began, by the clock of its own machine. */
   wait: number;
+  /** The follower that was let push it. */
+  by?: string;
   /** Names this machine's push. With none, the wait is another machine's to push. */
   sequence?: string;
   isSent?: boolean;
@@ -22,6 +29,8 @@ export interface Pushed {
 }
 
 interface Options {
+  /** Of this companion. */
+  id: string;
   stored: Record<string, Pushed>;
   board: Board;
   handlers(): Pick<Handlers, "getRequest" | "answer" | "claimPush">;
@@ -34,19 +43,11 @@ interface Options {
 }
 
 /** Pushes each wait that lasts, once, and clears it when it ends. It works alone, so a slow server holds up nothing. */
-export function createPhone({
-  stored,
-  board,
-  handlers,
-  mayReturn,
-  pausedUntil,
-  config,
-  problems,
-  save,
-  signal,
-}: Options) {
-  const pushes = new Map(Object.entries(stored));
-  const buttons = createButtons((button) => handlers().answer(button), problems);
+export function createPhone(options: Options) {
+  const { board, handlers, mayReturn, pausedUntil, config, problems, save, signal } = options;
+  const pushes = new Map(Object.entries(options.stored));
+  const claiming = new Set<string>();
+  const buttons = createButtons(answer, problems);
   const account = (): Account => ({ url: config()["phone.url"], token: config()["phone.token"] });
   const settings = () => JSON.stringify([account(), config()["phone.approve"]]);
   const waitOf = ({ id, since }: Row) => since - (board.get(id)?.clockOffset ?? 0);
@@ -61,6 +62,11 @@ export function createPhone({
     save();
   }
 
+  function recover() {
+    [failures, retryAt] = [0, 0];
+    problems.set("phone");
+  }
+
   /** A row in doubt may still be waiting. */
   function isOver(id: string, { wait }: Pushed): boolean {
     const row = board.get(id)?.row;
@@ -72,16 +78,39 @@ export function createPhone({
     const pushed = pushes.get(row.id);
     // Where several dialogs are open, answering the one that was shown brings on the next.
     const hasMovedOn = pushed?.request && row.requests.length && !row.requests.some(({ id }) => id === pushed.request);
-    if (pushed && (!pushed.sequence || (pushed.isSent && !hasMovedOn))) return Infinity;
-    return Math.max(row.since + config()["phone.delaySeconds"] * 1000, pausedUntil() ?? 0);
+    if (pushed ? !pushed.sequence || (pushed.isSent && !hasMovedOn) || isOver(row.id, pushed) : claiming.has(row.id))
+      return Infinity;
+    const least = config()["phone.approve"] && !row.requests[0]?.answerable ? OFFER_MS : 0;
+    return Math.max(row.since + Math.max(least, config()["phone.delaySeconds"] * 1000), pausedUntil() ?? 0);
+  }
+
+  /** Apart from the other jobs, which a slow link must not hold up. */
+  async function claim(row: Row) {
+    const [session, wait] = [row.id, waitOf(row)];
+    claiming.add(session);
+    try {
+      const { granted } = await handlers().claimPush({ session, by: options.id });
+      note(session, { wait, sequence: granted ? unguessable() : undefined });
+    } catch {
+      await sleep(CLAIM_AGAIN_MS, undefined, { ref: false });
+    }
+    claiming.delete(session);
+    reconsider();
+  }
+
+  async function answer(button: Button) {
+    try {
+      await handlers().answer(button);
+    } catch {
+      // The user takes it for answered. If it is still open, it is pushed again with new buttons.
+      for (const [id, pushed] of pushes) if (pushed.request === button.request) note(id, { ...pushed, isSent: false });
+      reconsider();
+    }
   }
 
   async function push(row: Row) {
-    const { id: session, host, requests } = row;
+    const { id: session, requests } = row;
     const [wait, settled] = [waitOf(row), settings()];
-    if (host && !pushes.has(session) && !(await handlers().claimPush({ session })).granted)
-      return note(session, { wait });
-
     const request = config()["phone.approve"] ? requests[0]?.id : undefined;
     const pushed = { wait, request, sequence: pushes.get(session)?.sequence ?? unguessable() };
     // Noted first, so that a push that arrives without our knowing is replaced and cleared like any other.
@@ -96,22 +125,25 @@ export function createPhone({
     if (isOver(session, pushed)) return;
     if (settings() !== settled) return buttons.keepOnly(() => false);
     await publish(account(), { ...words, actions, sequence_id: pushed.sequence });
-    note(session, { ...pushed, isSent: true });
+    Object.assign(pushed, { isSent: true });
+    save();
+    recover();
   }
 
   async function withdraw(id: string, { sequence }: Pushed) {
-    if (sequence && account().url) await clear(account(), sequence);
+    if (sequence && account().url && (await clear(account(), sequence))) recover();
     note(id);
   }
 
   /** The next thing to do, or else when there will be one. */
   function nextJob(): (() => Promise<void>) | number {
     const waits = account().url ? board.rows().filter(countsAsWaiting) : [];
+    for (const row of waits) if (row.host && !pushes.has(row.id) && dueAt(row) <= Date.now()) void claim(row);
     const over = [...pushes].find(([id, pushed]) => isOver(id, pushed));
-    const due = waits.find((row) => dueAt(row) <= Date.now());
+    const due = waits.find((row) => (!row.host || pushes.has(row.id)) && dueAt(row) <= Date.now());
     if (!over && !due) return Math.min(...waits.map(dueAt));
     if (performance.now() < retryAt) return Date.now() + retryAt - performance.now();
-    return () => (over ? withdraw(...over) : due ? push(due) : Promise.resolve());
+    return () => (due ? push(due) : over ? withdraw(...over) : Promise.resolve());
   }
 
   async function work() {
@@ -120,8 +152,6 @@ export function createPhone({
     for (; typeof job === "function" && !signal.aborted; job = nextJob()) {
       try {
         await job();
-        failures = 0;
-        problems.set("phone");
       } catch (error) {
         retryAt = performance.now() + retryDelay(error, ++failures);
         problems.set("phone", toProblem(error));
@@ -136,9 +166,9 @@ export function createPhone({
   /** To be called whenever a row, a setting or the pause has changed. */
   function reconsider() {
     if (settings() !== inForce) {
-      [inForce, failures, retryAt] = [settings(), 0, 0];
+      inForce = settings();
       buttons.keepOnly(() => false);
-      problems.set("phone");
+      recover();
     }
     const open = [...pushes.keys()].flatMap((id) => board.get(id)?.row?.requests ?? []);
     buttons.keepOnly((request) => open.some(({ id }) => id === request));
@@ -151,10 +181,11 @@ export function createPhone({
     reconsider,
     memory: () => Object.fromEntries(pushes),
     /** Lets the first machine that asks push a wait of this one's, unless this one pushes its own. */
-    grant(row: Row): boolean {
-      if (account().url || row.state !== "waiting" || pushes.get(row.id)?.wait === row.since) return false;
-      note(row.id, { wait: row.since });
-      return true;
+    grant({ id, state, since }: Row, by: string): boolean {
+      if (account().url || state !== "waiting") return false;
+      if (pushes.get(id)?.wait !== since) note(id, { wait: since, by });
+      // It asks again if it did not hear the reply.
+      return pushes.get(id)?.by === by;
     },
   };
 }

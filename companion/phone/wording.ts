@@ -7,7 +7,7 @@ const WHOLE_LENGTH = 200;
 const WHOLE_LINES = 15;
 
 /** What draws nothing, or moves what is drawn. Tabs and line breaks are judged apart. */
-const HIDDEN = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
+const HIDDEN = /[^\P{Cc}\n\t]|[^\P{Zs} ]|[\u2800\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
 
 export interface Push {
   title: string;
@@ -32,20 +32,25 @@ export function wordPush(row: Row, request?: Result<"getRequest">): Push {
 const isPath = ({ label }: RequestPart) => /^File ?path$/i.test(label);
 const isChange = ({ label, format }: RequestPart) => format === "diff" || label === "Content";
 
+/** Without JSON's indentation, and without a header in which a diff repeats its path. */
+function tighten(part: RequestPart): RequestPart {
+  const padding =
+    part.format === "json" ? /\n */g : part.format === "diff" ? /^Index: .*\n=+\n--- .*\n\+\+\+ .*\n/ : "";
+  return { ...part, text: part.text.replace(padding, "") };
+}
+
 /** A one-line command, or a file's path and change, with every other field that bears on it. Else undefined. */
-function showWhole({ summary, parts: all }: Result<"getRequest">): string | undefined {
+function showWhole({ summary, parts: all, incomplete }: Result<"getRequest">): string | undefined {
   const [tool = ""] = summary.split(": ");
   const isCommand = /^(bash|shell)$/i.test(tool) && all.some(({ format }) => format === "shell");
   // A patch names its own files.
   const isEdit = all.some(isChange) && all.some((part) => isPath(part) || /^\*\*\* \w+ File: /m.test(part.text));
-  // A command's description is the agent's own account, and changes nothing of what runs.
-  const parts = all
-    .filter(({ label }) => !isCommand || label !== "Description")
-    .map((part) => (part.format === "json" ? { ...part, text: part.text.replace(/\n */g, "") } : part));
+  // Neither changes what happens: one is the agent's own account, and the other repeats the command or the path.
+  const parts = all.filter(({ label }) => label !== "Patterns" && (!isCommand || label !== "Description")).map(tighten);
 
   const isPlain = (part: RequestPart) => !HIDDEN.test(part.text) && (isChange(part) || !/[\n\t]/.test(part.text));
   const length = parts.reduce((sum, { text }) => sum + text.length, 0);
-  if (!(isCommand || isEdit) || !parts.every(isPlain) || length > WHOLE_LENGTH) return undefined;
+  if (incomplete || !(isCommand || isEdit) || !parts.every(isPlain) || length > WHOLE_LENGTH) return undefined;
 
   const lines = parts.map((part) => `${reveal(part.label)}:${isChange(part) ? "\n" : " "}${part.text}`);
   const whole = [reveal(tool), ...lines].join("\n");

@@ -3,10 +3,10 @@ import { toProblem } from "../../shared/errors";
 import type { Problem, RemoteStatus } from "../../shared/protocol";
 import type { Ask } from "../../shared/requests";
 import type { Listed } from "../alerts/policy";
+import { duplicate, lostLink, REFUSED, refusedLogin } from "./failures";
 import { openLink, type Link } from "./link";
 import type { Remote } from "./list";
 import { disconnect, mirror, type Mirrored } from "./mirror";
-import { lostLink, REFUSED, refusedLogin } from "./ssh";
 
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 60_000;
@@ -16,12 +16,14 @@ interface Options {
   rows?: Map<string, Mirrored>;
   /** Its login was refused, and the user has not asked since. */
   isRefused: boolean;
+  /** The name under which this companion is listed already. */
+  twinOf(id: string): string | undefined;
   onChange(changes: Listed[]): void;
   onProblem(problem?: Problem): void;
 }
 
 /** Keeps a link to one machine, and its rows, until it is stopped. */
-export function follow(remote: Remote, { rows = new Map(), isRefused, onChange, onProblem }: Options) {
+export function follow(remote: Remote, { rows = new Map(), isRefused, twinOf, onChange, onProblem }: Options) {
   const stopping = new AbortController();
   const { signal } = stopping;
   let link: Link | undefined;
@@ -38,18 +40,27 @@ export function follow(remote: Remote, { rows = new Map(), isRefused, onChange, 
 
   const refresh = () => link && !signal.aborted && show(mirror(remote, link.rows, link.clockOffset, rows));
 
+  const doubt = () => show(new Map([...rows].map(([id, each]) => [id, disconnect(each, Date.now())])));
+
   function lose(error: unknown) {
     [link, problem] = [undefined, toProblem(error)];
     onProblem(problem);
-    show(new Map([...rows].map(([id, each]) => [id, disconnect(each, Date.now())])));
+    doubt();
   }
 
   async function keepLinked() {
     if (isRefused) lose(refusedLogin(remote.name));
+    else doubt();
     // Repeated failed logins get an address banned, or an account locked.
     for (let delay = FIRST_RETRY_MS; problem?.code !== REFUSED; delay = Math.min(delay * 2, LAST_RETRY_MS)) {
       try {
-        link = await openLink(remote, refresh, signal);
+        const opened = await openLink(remote, refresh, signal);
+        const twin = opened.id && twinOf(opened.id);
+        if (twin) {
+          opened.close(duplicate(remote.name, twin));
+          throw await opened.closed;
+        }
+        link = opened;
         const openedAt = performance.now();
         [problem, hasConnected] = [undefined, true];
         onProblem();
@@ -77,6 +88,8 @@ export function follow(remote: Remote, { rows = new Map(), isRefused, onChange, 
   return {
     remote,
     request,
+    id: () => link?.id,
+    keepsPorts: async () => !!(await link?.keepsPorts()),
     rows: () => rows,
     /** Whether `rows` says which sessions that machine has. */
     hasConnected: () => hasConnected,

@@ -6,8 +6,9 @@ import { text } from "node:stream/consumers";
 import { BeckonError } from "../../shared/errors";
 import { excerpt } from "../../shared/text";
 import { copyApp } from "../setup/app";
+import { explainExit } from "./failures";
 import type { Remote } from "./list";
-import { connectTo, explainExit, overSsh } from "./ssh";
+import { connectTo, overSsh } from "./ssh";
 
 const NO_NODE = 90;
 

@@ -5,9 +5,11 @@ import { companionMessage, MAX_RELAYED_BYTES, PROTOCOL_VERSION, type Row } from 
 import { createRequests, type Ask } from "../../shared/requests";
 import { parseJson } from "../../shared/text";
 import { readLines } from "../system/lines";
+import { processTable } from "../system/processes";
+import { explainExit, lostLink, mismatch } from "./failures";
 import type { Remote } from "./list";
 import { tame } from "./mirror";
-import { connectTo, explainExit, lostLink, mismatch, relayCommand } from "./ssh";
+import { connectTo, relayCommand } from "./ssh";
 
 /** Long enough to log in and to start a companion. */
 const CONNECT_MS = 30_000;
@@ -23,10 +25,14 @@ export interface Link {
   /** As the other machine last gave them. */
   rows: Row[];
   release: string;
+  id?: string;
+  /** Whether the other machine sees the port that a connection has here. A router or a jump host changes it. */
+  keepsPorts(): Promise<boolean>;
   /** What to add to one of its times to get one of ours. */
   clockOffset: number;
   /** Resolves, with the reason, when the link has ended. */
   closed: Promise<BeckonError>;
+  close(reason: BeckonError): void;
 }
 
 const anySnapshot = z.object({ type: z.literal("snapshot"), version: z.number() });
@@ -39,7 +45,9 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
 
   let close: (reason: BeckonError) => void = () => {};
   const closed = new Promise<BeckonError>((resolve) => (close = resolve));
-  const link: Link = { request: requests.request, rows: [], release: "", clockOffset: 0, closed };
+  let sshPort: number | undefined;
+  const keepsPorts = async () => (await processTable.ports(Number(child.pid))).includes(sshPort ?? NaN);
+  const link: Link = { request: requests.request, rows: [], release: "", keepsPorts, clockOffset: 0, closed, close };
   let watchdog = setTimeout(close, CONNECT_MS, lost("it did not answer in time"));
   const abort = () => close(lost("it is no longer followed"));
   signal.addEventListener("abort", abort);
@@ -66,7 +74,7 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
     if (message?.type === "reply") return requests.hear({ ...message, error: message.error && tame(message.error) });
     // Passing over it would leave the last rows standing as true.
     if (!message) return version && close(lost("it sent a snapshot that is not valid"));
-    link.rows = message.sessions;
+    [link.rows, sshPort] = [message.sessions, message.sshPort];
     greet();
     onChange();
   }
@@ -82,10 +90,10 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
   /** The heartbeat, which also compares the clocks. */
   async function beat() {
     const sentAt = Date.now();
-    const { release, now } = await requests.request("status", {});
+    const { release, id, now } = await requests.request("status", {});
     clearTimeout(watchdog);
     watchdog = setTimeout(close, SILENCE_MS, lost("it stopped answering"));
-    link.release = tame(release);
+    [link.release, link.id] = [tame(release), id];
     const delay = (Date.now() - sentAt) / 2;
     const offset = now === undefined ? 0 : Math.round(sentAt + delay - now);
     if (Math.abs(offset - link.clockOffset) < CLOCK_TOLERANCE_MS + Math.abs(delay)) return;

@@ -4,13 +4,14 @@ import { toProblem } from "../../shared/errors";
 import type { Listed } from "../alerts/policy";
 import type { Problems } from "../system/problems";
 import { watchFolder } from "../system/watch";
+import { REFUSED } from "./failures";
 import { follow, type Follower } from "./follower";
 import { readRemotes, type Remote } from "./list";
 import { prefixOf } from "./mirror";
-import { REFUSED } from "./ssh";
 
 interface Options {
   file: string;
+  ownId: string;
   /** What `refused()` last returned. */
   stored: Record<string, number>;
   problems: Problems;
@@ -21,7 +22,7 @@ interface Options {
 }
 
 /** Follows each machine that the file lists, for as long as it does. */
-export function createRemotes({ file, stored, problems, save, onChange, signal }: Options) {
+export function createRemotes({ file, ownId, stored, problems, save, onChange, signal }: Options) {
   const followers = new Map<string, Follower>();
   const followerOf = (id: string) => [...followers.values()].find(({ remote }) => id.startsWith(prefixOf(remote.name)));
 
@@ -35,6 +36,7 @@ export function createRemotes({ file, stored, problems, save, onChange, signal }
       follow(remote, {
         rows: earlier?.rows(),
         isRefused: stored[name] === askedAt,
+        twinOf: (id) => (id === ownId ? "this machine's" : [...followers].find(([, each]) => each.id() === id)?.[0]),
         onChange,
         onProblem(problem) {
           problems.set(`remote ${name}`, problem);

@@ -1,12 +1,9 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { BeckonError } from "../../shared/errors";
-import { excerpt, shellCommand } from "../../shared/text";
+import { shellCommand } from "../../shared/text";
 import { findProgram, run, searchPath } from "../system/run";
 import type { Remote } from "./list";
-
-export const REFUSED = "remote-refused";
 
 /** A connection in the background asks nothing, and takes over nothing that the user's config means for their own. */
 const OPTIONS = [
@@ -67,39 +64,3 @@ async function findAgent({ agentSocket }: Remote): Promise<string | undefined> {
     : run("systemctl", ["--user", "show-environment"]));
   return asked.ok ? (isMac ? /^(.+)/ : /^SSH_AUTH_SOCK=(.+)/m).exec(asked.stdout)?.[1] : undefined;
 }
-
-const LOGIN_FAILED = /.*(Permission denied \(|Too many authentication failures|Host key verification failed).*/;
-
-/** Why the command ended, from the little that it says. */
-export function explainExit(remote: Remote, { status, stderr }: { status: number | null; stderr: string }) {
-  const { name } = remote;
-  const login = LOGIN_FAILED.exec(stderr)?.[0];
-  if (login) return refusedLogin(name, login);
-  if (status === 127) return new BeckonError("remote-missing", `Beckon is not installed on ${name}.`, install(remote));
-  if (stderr.includes("unknown command 'relay'")) return mismatch(remote, "is too old to be followed");
-  const said = stderr.split("\n").filter((line) => line.trim());
-  // Beckon's own last line is its remedy.
-  return lostLink(name, said.slice(status === 255 ? -1 : -2).join(" ") || "the connection ended");
-}
-
-export const refusedLogin = (name: string, cause = "") =>
-  new BeckonError(
-    REFUSED,
-    `The login to ${name} was refused${cause && `: ${sentence(cause)}`}.`,
-    `Make \`ssh -o BatchMode=yes ${name} true\` work, with \`ssh-add\` or by accepting its host key. Then run \`beckon remote retry ${name}\`.`,
-  );
-
-export const mismatch = (remote: Remote, fault: string) =>
-  new BeckonError("remote-mismatch", `The Beckon on ${remote.name} ${fault}.`, install(remote));
-
-export const lostLink = (name: string, cause: string) =>
-  new BeckonError(
-    "remote-lost",
-    `There is no link to ${name}: ${sentence(cause)}.`,
-    `Check that it is up. \`beckon remote retry ${name}\` tries at once, and \`beckon remote remove ${name}\` gives it up.`,
-  );
-
-export const install = ({ name, command }: Pick<Remote, "name" | "command">): string =>
-  command ? "Install this release of Beckon there." : `Run \`beckon remote add ${name} --install\`.`;
-
-const sentence = (text: string) => excerpt(text, 200).replace(/\.$/, "");

@@ -2,6 +2,7 @@ import { toProblem } from "../../shared/errors";
 import type { Jump } from "../../shared/protocol";
 import { shellCommand } from "../../shared/text";
 import { only } from "../terminals/host";
+import { ANY_PORT } from "../terminals/hosts/ssh";
 import { unreached } from "../terminals/jump";
 import type { Terminals, Way } from "../terminals/terminals";
 import type { Follower } from "./follower";
@@ -10,16 +11,19 @@ import { sshCommand } from "./ssh";
 import { findTabs, type Tab } from "./tabs";
 
 /** The way to a session on another machine: its pane there, then the tab here that is connected to it. */
-export function remoteWay({ remote, request }: Follower, session: string, terminals: Terminals): Way {
+export function remoteWay({ remote, request, keepsPorts }: Follower, session: string, terminals: Terminals): Way {
   const { name } = remote;
   const wayTo = ({ process }: Tab) => terminals.wayTo({ terminal: { process, env: {} } });
-  // A tab with no port of its own still counts as a tab.
-  const portsOf = (tabs: Tab[]) => tabs.flatMap(({ ports }) => (ports.length ? ports : [0]));
+
+  async function portsOf(tabs: Tab[]): Promise<number[]> {
+    const areKnown = tabs.every(({ ports }) => ports.length) && (!tabs.length || (await keepsPorts()));
+    return [...tabs.flatMap(({ ports }) => ports), ...(areKnown ? [] : [ANY_PORT])];
+  }
 
   async function travel(step: "jump" | "foresee"): Promise<Jump> {
     const tabs = remote.command ? undefined : await findTabs(name);
     const { reached, confirmed, obstacle, reason, command, sshPort } = tame(
-      await request(step === "jump" ? "focus" : "reach", { session, overSsh: tabs && portsOf(tabs) }),
+      await request(step === "jump" ? "focus" : "reach", { session, overSsh: tabs && (await portsOf(tabs)) }),
     );
     const far = { reached, confirmed, obstacle, reason: `on ${name}, ${reason}` };
     // Its command is only ever run there, and only `ssh` is known to lead there.
@@ -28,7 +32,6 @@ export function remoteWay({ remote, request }: Follower, session: string, termin
     if (sshPort === undefined)
       return reached === "none" && !tabs.length ? { ...far, command: shellCommand("ssh", name) } : far;
 
-    // A router or a jump host changes the port on the way.
     const exact = tabs.find(({ ports }) => ports.includes(sshPort));
     const tab = exact ?? only(tabs);
     const near = tab

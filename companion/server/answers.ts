@@ -37,9 +37,11 @@ export function answerHandlers({ ledger, tracker, holds, agents }: Parts): Pick<
       const found = find(id);
       if (!found) throw noRequest();
       const { kind, summary = "", parts = [], writes } = found.request;
-      const { offer = found.request.offer, parts: more = [] } = (await inspect(found)) ?? {};
+      const closer = await inspect(found);
+      const { offer = found.request.offer, parts: more = [] } = closer ?? {};
+      const incomplete = (kind === "permission" && offer && found.observer?.inspect && !closer) || undefined;
       const change = writes ? await describeOverwrite(writes) : [];
-      return { id, kind, summary, parts: [...change, ...parts, ...more], offer, answerable: !!offer };
+      return { id, kind, summary, parts: [...change, ...parts, ...more], offer, answerable: !!offer, incomplete };
     },
 
     async answer({ request: id, ...answer }) {

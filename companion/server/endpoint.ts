@@ -1,4 +1,5 @@
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
+import { hostname } from "node:os";
 import * as z from "zod";
 import type { Paths } from "../../shared/paths";
 import { parseJson } from "../../shared/text";
@@ -12,6 +13,10 @@ export function recallEndpoint(paths: Paths): Remembered {
   const known = remembered.safeParse(parseJson(readText(paths.endpoint) ?? "")).data;
   return known ?? { token: randomBytes(32).toString("hex"), usualPort: 0 };
 }
+
+/** Names this companion to others. Containers from one image share a token, but not a host name. */
+export const idOf = ({ token }: Remembered): string =>
+  createHash("sha256").update(`${hostname()} ${token}`).digest("hex").slice(0, 16);
 
 /** `port` is null while another program has it, so that no client hands that program the token. */
 export function publishEndpoint(paths: Paths, { token, usualPort }: Remembered, port: number | null): void {

@@ -45,9 +45,9 @@ export function forwardHandlers(own: Forwarded, board: Board, remotes: Remotes):
       const { there, session } = findSession(name);
       return there?.("mute", { session, muted }) ?? own.mute({ session, muted });
     },
-    claimPush({ session: name }) {
+    claimPush({ session: name, by }) {
       const { there, session } = findSession(name);
-      return there?.("claimPush", { session }) ?? own.claimPush({ session });
+      return there?.("claimPush", { session, by }) ?? own.claimPush({ session, by });
     },
     async getRequest({ request: id }) {
       const { there, request } = findRequest(id, noRequest);

@@ -10,7 +10,7 @@ import type { Problems } from "../system/problems";
 import { authorise } from "./auth";
 import type { Audiences } from "./audiences";
 import { cutShort } from "./body";
-import { publishEndpoint, recallEndpoint } from "./endpoint";
+import { publishEndpoint, type Remembered } from "./endpoint";
 import { readHook } from "./hooks";
 import { notFound, refusal, refuseOnSocket } from "./refusal";
 
@@ -59,8 +59,7 @@ export async function listenOnSocket(
 }
 
 /** Clients only, with the token. Beckon itself does not need this port, so failing to get it is not fatal. */
-export function listenOnLoopback(paths: Paths, clients: Audiences, problems: Problems) {
-  const endpoint = recallEndpoint(paths);
+export function listenOnLoopback(paths: Paths, endpoint: Remembered, clients: Audiences, problems: Problems) {
   const server = serve({
     clients,
     admit: (request) => authorise(request, endpoint.token),

@@ -57,7 +57,7 @@ export function createHandlers(parts: Parts, broadcast: () => void): Handlers {
     ...createLauncher(ledger, parts.terminals, parts.beckon),
     status,
     markSeen,
-    claimPush: ({ session }) => ({ granted: phone.grant(find(session)) }),
+    claimPush: ({ session, by }) => ({ granted: phone.grant(find(session), by) }),
     mute: ({ session, muted }) => userSays(session, { type: "muted", muted }),
 
     pause({ seconds }) {

@@ -84,6 +84,7 @@ const stored = z.object({
       sessionId,
       z.object({
         wait: z.number(),
+        by: z.string().optional(),
         sequence: z.string().optional(),
         isSent: z.boolean().optional(),
         request: z.string().optional(),

@@ -38,6 +38,12 @@ describeWith(["ntfy"], "the phone", () => {
     expect(await topicOf()).toBe(topic);
     await phone.expectEvents([PUSH, PUSH], topic);
     expect(await topicOf("--new")).not.toBe(topic);
+
+    // A token that outlives its URL may be another server's.
+    await box.beckon("config", "set", "phone.token", TOKEN);
+    await box.beckon("config", "set", "phone.url", "");
+    await topicOf("--server", phone.server);
+    expect(read(box.paths.config)).not.toContain(TOKEN);
   });
 
   test("a wait that lasts is pushed once, also across a restart, says little, and is cleared", async () => {
@@ -71,7 +77,7 @@ describeWith(["ntfy"], "the phone", () => {
   });
 
   test("a button approves once and only once", async () => {
-    const { box, phone } = await desk({ approve: true });
+    const { box, phone } = await desk({ approve: true, delaySeconds: 0 });
     const agent = attended(box);
     const first = await agent.asks(bash("printf 'é\\n' > $HOME/*"));
     const [{ actions }] = await phone.expectEvents([{ message: "Bash\nCommand: printf 'é\\n' > $HOME/*" }]);
@@ -142,6 +148,48 @@ describeWith(["ntfy"], "the phone", () => {
     for (const id of ["a", "b"]) await box.agent(id).hook("PermissionRequest", BASH);
     await expectProblems(box, ["phone-limited"]);
   });
+
+  test("a refusal is still reported when its wait has ended", async () => {
+    const { box } = await desk({}, ({ root }) => ({
+      "auth-file": join(root, "users.db"),
+      "auth-default-access": "deny-all",
+    }));
+    const agent = box.agent("a");
+    await agent.hook("PermissionRequest", BASH);
+    await expectProblems(box, ["phone-rejected"]);
+    await agent.hook("Stop");
+    await eventually(() => expect(JSON.parse(read(box.paths.state)).pushes).toEqual({}), 30_000);
+    await expectProblems(box, ["phone-rejected"]);
+  });
+
+  test("a machine that hangs holds up no other push, loses none of its own, and a failed press brings new buttons", async () => {
+    const { box, phone } = await desk({ approve: true, delaySeconds: 2 });
+    const far = sandbox();
+    const theirs = await far.serve();
+    await box.beckon("remote", "add", "far", "--", "env", `HOME=${far.home}`, BECKON, "relay");
+    const { decision } = await attended(far).asks();
+    await box.expectRows([{ requests: [{ answerable: true }] }]);
+    async function hanging(meanwhile) {
+      theirs.kill("SIGSTOP");
+      await meanwhile();
+      await expectProblems(box, ["remote-lost"]);
+      theirs.kill("SIGCONT");
+    }
+
+    await hanging(async () => {
+      await box.agent("b").hook("PermissionRequest", BASH);
+      await phone.expectEvents([{ title: "Needs permission: shop" }]);
+    });
+    const [, first] = await phone.expectEvents([PUSH, { title: "Needs permission: shop on far" }]);
+    await hanging(async () => {
+      await expectProblems(box, ["remote-lost"]);
+      await phone.press(first.actions[0]);
+      await sleep(500);
+    });
+    const [, , second] = await phone.expectEvents([PUSH, PUSH, { sequence_id: first.sequence_id }]);
+    await phone.press(second.actions[1]);
+    expect(await decision).toMatchObject({ behavior: "deny" });
+  }, 90_000);
 
   test("on a closed server the token is used, and no button holds it", async () => {
     const { box, phone } = await desk({ approve: true }, ({ root }) => ({

@@ -12,6 +12,12 @@ test.each([
   ["Bash", { command: "ls", no_sandbox: true }, "Bash\nCommand: ls\nNo sandbox: true"],
   ["Edit", { file_path: "/a", old_string: "\tb", new_string: "c\nd" }, "Edit\nFile path: /a\nChange:\n-\tb\n+c\n+d"],
   ["Write", { file_path: "/a", content: "b\n" }, "Write\nFile path: /a\nContent:\nb\n"],
+  ["bash", { command: "x".repeat(200), patterns: ["x".repeat(200)] }, `bash\nCommand: ${"x".repeat(200)}`],
+  [
+    "edit",
+    { filepath: "/a", diff: `Index: /a\n${"=".repeat(67)}\n--- /a\n+++ /a\n@@ -1 +1 @@\n-b\n+c`, patterns: ["a"] },
+    "edit\nFilepath: /a\nDiff:\n@@ -1 +1 @@\n-b\n+c",
+  ],
   ["apply_patch", { diff: "*** Add File: a\n+b" }, "apply_patch\nDiff:\n*** Add File: a\n+b"],
 ])("%s %j is shown whole, and can be allowed", (tool, input, message) => {
   expect(push(tool, input)).toEqual({ title: "Needs permission: shop", message, decisions: ["allow", "deny"] });
@@ -20,7 +26,7 @@ test.each([
 test.each([
   ["Bash", { command: "x".repeat(201) }],
   ["Bash", { command: "x".repeat(150), runs_in: "y".repeat(51) }],
-  ...[..."\n\r\t\x1b\x85\u202e\u2066\u200b\u2028\u3164\ufe0f\u{e0041}"].map((hidden) => [
+  ...[..."\n\r\t\x1b\x85\u202e\u2066\u200b\u2028\u3164\u2800\u2003\ufe0f\u{e0041}"].map((hidden) => [
     "Bash",
     { command: `a${hidden}b` },
   ]),
@@ -40,4 +46,9 @@ test.each([
 
 test("a request that takes no answer has no buttons", () => {
   expect(push("Bash", { command: "ls" }, []).decisions).toEqual([]);
+});
+
+test("a request whose details its agent did not give cannot be allowed", () => {
+  const request = { ...describeTool("Bash", { command: "ls" }), offer: { decisions: ["allow", "deny"] } };
+  expect(wordPush(ROW, { ...request, incomplete: true }).decisions).toEqual(["deny"]);
 });

@@ -43,6 +43,16 @@ test("two machines that follow each other list each session once, and neither is
   expect(replies.map(({ error }) => error.code).sort()).toEqual(["no-request", "no-session"]);
 });
 
+test("no machine is followed twice, and none follows itself", async () => {
+  const [box, far] = [sandbox(), sandbox()];
+  await box.serve();
+  const add = async (name, target) => (await box.beckon("remote", "add", name, "--", ...relayOf(target))).stderr;
+  expect(await add("far", far)).toBe("");
+  expect(await add("alias", far)).toMatch(/^alias is the same Beckon as far\./);
+  expect(await add("me", box)).toMatch(/^me is the same Beckon as this machine's\./);
+  expect(JSON.parse((await box.beckon("remote", "list", "--json")).stdout).remotes).toMatchObject([{ name: "far" }]);
+});
+
 test("times are corrected for a clock that is hours off, also when it is put right", async () => {
   const [box, far] = [sandbox(), sandbox()];
   const shift = shiftClock(far, -5 * 3_600_000);

@@ -186,6 +186,18 @@ describeWith([...SSH, ...DUNST, ...WINDOWS, "tmux", "xprintidle"], "a jump to an
     await eventually(async () => expect(await views()).toBe("agents"));
   });
 
+  test("a client that is attached from elsewhere is left alone, and a plain tab is not taken for it", async () => {
+    const { box, far, agent, server, views, ssh } = await desk();
+    const elsewhere = ["-tt", "devbox", `TERM=xterm tmux -S '${server.socket}' attach -t other`];
+    box.background(join(box.bin, "ssh"), elsewhere, { ...far.withAgent, stdio: ["pipe", "ignore", "ignore"] });
+    await eventually(async () => expect(await views()).toBe("other"));
+    await ssh("devbox", "sleep 600");
+    agent.status("waiting");
+    await box.expectRows([{}]);
+    expect(await box.ask("next")).toMatchObject({ reached: "none", command: expect.stringMatching(/^ssh -t devbox /) });
+    expect(await views()).toBe("other");
+  });
+
   test("a session that is in no multiplexer is reached by its tab", async () => {
     const { box, far, ssh, xterm, active } = await desk();
     const file = join(far.root, "pid");

@@ -13,8 +13,8 @@ export async function setupPhone(options: { server?: string; token?: string; new
   const file = beckonPaths().config;
   const { "phone.url": known, "phone.token": knownToken, "phone.delaySeconds": delay } = readConfig(file).config;
   const server = (options.server ?? (known ? serverOf(known) : PUBLIC_SERVER)).replace(/\/*$/, "/");
-  const isSameServer = !known || serverOf(known) === server;
-  const url = known && isSameServer && !options.new ? known : `${server}beckon-${unguessable()}`;
+  const isSameServer = !!known && serverOf(known) === server;
+  const url = isSameServer && !options.new ? known : `${server}beckon-${unguessable()}`;
   if (!SETTINGS["phone.url"].safeParse(url).success) {
     throw new BeckonError(
       "usage",
@@ -38,6 +38,6 @@ export async function setupPhone(options: { server?: string; token?: string; new
 
 A test push is waiting there. Keep the topic to yourself: whoever knows it reads your pushes.
 A wait is pushed after ${delay} s, with only its project and its reason.
-To allow or deny from the phone, read docs/phone.md, then \`beckon config set phone.approve true\`.
+\`beckon config set phone.approve true\` adds Allow and Deny buttons. Whoever reads the topic, or runs the server, can press them.
 To stop: \`beckon config set phone.url ""\`.`);
 }

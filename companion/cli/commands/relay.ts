@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { dial, notRunning } from "../../../shared/client";
 import { beckonPaths } from "../../../shared/paths";
-import { companionMessage, MAX_RELAYED_BYTES, MAX_REQUEST_BYTES } from "../../../shared/protocol";
+import { MAX_RELAYED_BYTES, MAX_REQUEST_BYTES } from "../../../shared/protocol";
 import { parseJson } from "../../../shared/text";
+import { fieldsOf } from "../../agents/describe";
 import { companionStatus, startDaemon } from "../../setup/daemon";
 import { readLines } from "../../system/lines";
+import { sshPortOf } from "../../terminals/hosts/ssh";
 
 /** A follower that has vanished is noticed only by writing to it. */
 const REPEAT_MS = 60_000;
@@ -33,8 +35,9 @@ export async function relay(): Promise<void> {
 
   socket.on("message", (data) => {
     const line = String(data);
-    const message = companionMessage.safeParse(parseJson(line)).data;
-    if (message?.type !== "reply") return write((snapshot = line));
+    const message = fieldsOf(parseJson(line));
+    if (message.type !== "reply")
+      return write((snapshot = JSON.stringify({ ...message, sshPort: sshPortOf(process.env) })));
     const isTooLarge = Buffer.byteLength(line) > MAX_RELAYED_BYTES;
     write(isTooLarge ? JSON.stringify({ type: "reply", id: message.id, error: TOO_LARGE }) : line);
     if (--owed === 0 && isOver) socket.close();

@@ -3,10 +3,10 @@ import { BeckonError, codeOf, messageOf } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import type { RemoteStatus } from "../../../shared/protocol";
 import { excerpt, reveal, shellCommand } from "../../../shared/text";
+import { DUPLICATE, LOST, REFUSED } from "../../remotes/failures";
 import { installOn } from "../../remotes/install";
 import { openLink } from "../../remotes/link";
 import { NAME, readRemotes, writeRemotes, type Remote } from "../../remotes/list";
-import { REFUSED } from "../../remotes/ssh";
 import { companionStatus } from "../../setup/daemon";
 import { becomesTrue } from "../../system/poll";
 import { findOnPath } from "../../system/run";
@@ -38,7 +38,7 @@ export async function addRemote(name: string, [program, ...args]: string[], opti
     }
     await tryOut(remote);
   } catch (error) {
-    if (codeOf(error) !== REFUSED && codeOf(error) !== "remote-lost") throw error;
+    if (codeOf(error) !== REFUSED && codeOf(error) !== LOST) throw error;
     const command = shellCommand(...(remote.command ?? ["ssh", "-o", "BatchMode=yes", name, "true"]));
     const remedy = `It was not added. Make \`${command}\` work with no prompt, and add it again.`;
     throw new BeckonError(String(codeOf(error)), messageOf(error), remedy);
@@ -101,6 +101,7 @@ async function follow(paths: Paths, remote: Remote): Promise<void> {
     (await companionStatus(paths))?.remotes.find((link) => link.name === name && link.askedAt === askedAt);
   await becomesTrue(() => linkNow().then((link) => !!(link?.connected || link?.problem)), FOLLOW_MS, 100);
   const link = await linkNow();
+  if (link?.problem?.code === DUPLICATE) writeRemotes(paths.remotes, others(paths, name));
   if (link?.problem) throw new BeckonError(link.problem.code, link.problem.message, link.problem.remedy);
   print(`${name}: ${describe(link ?? { connected: false, sessions: 0 })}`);
 }

@@ -3,7 +3,7 @@ import { processTable } from "../../system/processes";
 import { run, type Outcome } from "../../system/run";
 import { parseTable, type Host, type Level } from "../host";
 import type { Place, Subject } from "../place";
-import { sshPortOf } from "./ssh";
+import { ANY_PORT, sshPortOf } from "./ssh";
 
 const PANE_FIELDS = [
   "pid",
@@ -124,13 +124,13 @@ async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[], ove
   };
 }
 
-/** The clients in these SSH connections. A router may have changed their ports, so failing that, those in any. */
+/** The clients in these SSH connections. Failing that, and where ports prove nothing, those in any. */
 async function clientsOver(ports: number[], clients: Client[]): Promise<Client[]> {
   const theirs = await Promise.all(
     clients.map(async ({ client_pid }) => sshPortOf(await processTable.environment(Number(client_pid)))),
   );
   const exact = clients.filter((_, i) => ports.includes(theirs[i] ?? NaN));
-  return exact.length || !ports.length ? exact : clients.filter((_, i) => theirs[i]);
+  return exact.length || !ports.includes(ANY_PORT) ? exact : clients.filter((_, i) => theirs[i]);
 }
 
 /** A client that is already on the pane's session, so that others stay as they are; then the one used last. */

@@ -1,0 +1,50 @@
+import { BeckonError } from "../../shared/errors";
+import { excerpt } from "../../shared/text";
+import type { Remote } from "./list";
+
+export const REFUSED = "remote-refused";
+export const LOST = "remote-lost";
+export const DUPLICATE = "remote-duplicate";
+
+const LOGIN_FAILED = /.*(Permission denied \(|Too many authentication failures|Host key verification failed).*/;
+
+/** Why the command ended, from the little that it says. */
+export function explainExit(remote: Remote, { status, stderr }: { status: number | null; stderr: string }) {
+  const { name } = remote;
+  const login = LOGIN_FAILED.exec(stderr)?.[0];
+  if (login) return refusedLogin(name, login);
+  if (status === 127) return new BeckonError("remote-missing", `Beckon is not installed on ${name}.`, install(remote));
+  if (stderr.includes("unknown command 'relay'")) return mismatch(remote, "is too old to be followed");
+  const said = stderr.split("\n").filter((line) => line.trim());
+  // Beckon's own last line is its remedy.
+  return lostLink(name, said.slice(status === 255 ? -1 : -2).join(" ") || "the connection ended");
+}
+
+export const refusedLogin = (name: string, cause = "") =>
+  new BeckonError(
+    REFUSED,
+    `The login to ${name} was refused${cause && `: ${sentence(cause)}`}.`,
+    `Make \`ssh -o BatchMode=yes ${name} true\` work, with \`ssh-add\` or by accepting its host key. Then run \`beckon remote retry ${name}\`.`,
+  );
+
+export const mismatch = (remote: Remote, fault: string) =>
+  new BeckonError("remote-mismatch", `The Beckon on ${remote.name} ${fault}.`, install(remote));
+
+export const lostLink = (name: string, cause: string) =>
+  new BeckonError(
+    LOST,
+    `There is no link to ${name}: ${sentence(cause)}.`,
+    `Check that it is up. \`beckon remote retry ${name}\` tries at once, and \`beckon remote remove ${name}\` gives it up.`,
+  );
+
+export const duplicate = (name: string, twin: string) =>
+  new BeckonError(
+    DUPLICATE,
+    `${name} is the same Beckon as ${twin}.`,
+    "Its sessions would count twice, so follow it under one name.",
+  );
+
+const install = ({ name, command }: Pick<Remote, "name" | "command">): string =>
+  command ? "Install this release of Beckon there." : `Run \`beckon remote add ${name} --install\`.`;
+
+const sentence = (text: string) => excerpt(text, 200).replace(/\.$/, "");
