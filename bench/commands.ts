@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { hookCommand } from "../companion/setup/app";
 import { shellCommand } from "../shared/text";
-import { write } from "../test/support/sandbox";
+import { eventually, write } from "../test/support/sandbox";
 import { tmuxServer } from "../test/support/tmux";
 import { bareServer, installed, populate, race, ratio, toolCall } from "./rig";
 
@@ -30,7 +30,10 @@ export async function next() {
   await box.serve();
   const server = tmuxServer(box);
   await server.pane(["new-session", "-s", "main"]);
-  await server.attach("main");
+  // On a terminal of its own, where the rig's usual client would be inside a second tmux.
+  const attach = ["-qec", shellCommand(...server.attachCommand("main")), "/dev/null"];
+  box.background("script", attach, { env: { TERM: "xterm" }, stdio: ["pipe", "ignore", "ignore"] });
+  await eventually(async () => expect(await server.tmux("list-clients")).not.toBe(""));
   for (const id of ["a", "b"]) box.agent(id, await server.pane(["new-window", "-t", "main"])).status("waiting");
   await box.expectRows([{ state: "waiting" }, { state: "waiting" }]);
   const commands = [shellCommand(box.paths.launcher, "next"), shellCommand(process.execPath, "-e", "")];

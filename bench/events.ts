@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { dial } from "../shared/client";
+import { dial } from "../shared/dial";
 import { sandbox, sleep } from "../test/support/sandbox";
 import { interleave, ms, percentile, populate, post, ratio, timed, toolCall } from "./rig";
 

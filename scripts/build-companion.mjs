@@ -2,11 +2,14 @@ import { build } from "esbuild";
 import "./build-alfred.mjs";
 
 await build({
-  entryPoints: ["companion/main.ts"],
-  outfile: "dist/beckon.js",
+  entryPoints: ["companion/entries/*.ts"],
+  outdir: "dist",
   bundle: true,
   platform: "node",
   target: "node20",
+  // Node reads the whole file at every start, and keeps it in memory.
+  minifyWhitespace: true,
+  lineLimit: 200,
   // jsonc-parser's CommonJS build loads its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // node-notifier finds its macOS program beside its own files. The other two are optional add-ons of ws.

@@ -1,7 +1,6 @@
-import { createConnection } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import WebSocket from "ws";
-import { BeckonError, NOT_RUNNING } from "./errors";
+import { dial } from "./dial";
+import { notAnswering, notRunning, type BeckonError } from "./errors";
 import { companionMessage, type Snapshot } from "./protocol";
 import { withMismatch } from "./release";
 import { createRequests, type Ask } from "./requests";
@@ -19,12 +18,6 @@ export interface Client {
   close(): void;
 }
 
-export const notRunning = () => new BeckonError(NOT_RUNNING, "Beckon is not running.", "Start it with `beckon start`.");
-
-/** A ws+unix: URL would percent-encode a space in the path. */
-export const dial = (socketPath: string, route = "/ws"): WebSocket =>
-  new WebSocket(`ws://localhost${route}`, { createConnection: () => createConnection(socketPath) });
-
 /** Connects to the companion's Unix socket. Resolves once the first snapshot has arrived. */
 export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) => void): Promise<Client> {
   const socket = dial(socketPath);
@@ -38,7 +31,7 @@ export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) =>
       heard = false;
       return socket.ping();
     }
-    failure = new BeckonError(NOT_RUNNING, "Beckon is not answering.", "Run `beckon stop`, then `beckon start`.");
+    failure = notAnswering();
     socket.terminate();
   }, ANSWER_MS);
   socket.on("pong", () => (heard = true));

@@ -14,6 +14,11 @@ export class BeckonError extends Error implements Problem {
 
 export const NOT_RUNNING = "not-running";
 
+export const notRunning = () => new BeckonError(NOT_RUNNING, "Beckon is not running.", "Start it with `beckon start`.");
+
+export const notAnswering = () =>
+  new BeckonError(NOT_RUNNING, "Beckon is not answering.", "Run `beckon stop`, then `beckon start`.");
+
 export function toProblem(error: unknown): Problem {
   if (error instanceof BeckonError) return { code: error.code, message: error.message, remedy: error.remedy };
   return { code: "failed", message: messageOf(error), remedy: "Run `beckon doctor`." };

@@ -1,6 +1,5 @@
-import { createInterface } from "node:readline/promises";
 import { createColors } from "picocolors";
-import { BeckonError, toProblem } from "../../shared/errors";
+import { BeckonError, codeOf, NOT_RUNNING, toProblem } from "../../shared/errors";
 import { reveal } from "../../shared/text";
 
 export const colours = createColors(!!process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb");
@@ -12,6 +11,16 @@ export const printJson = (value: unknown): void => print(JSON.stringify(value));
 export function printProblem(error: unknown): void {
   const { message, remedy } = toProblem(error);
   process.stderr.write(reveal(`${message}\n${remedy}\n`));
+}
+
+/** Gives a command's failure its message and its exit status. */
+export function exitAfter(command: Promise<unknown>): void {
+  // `beckon watch | head` is no failure.
+  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : 1));
+  command.catch((error: unknown) => {
+    printProblem(error);
+    process.exitCode = codeOf(error) === NOT_RUNNING ? 3 : codeOf(error) === "usage" ? 2 : 1;
+  });
 }
 
 export const isInteractive = (): boolean => !!process.stdin.isTTY && !!process.stdout.isTTY;
@@ -30,6 +39,7 @@ export async function confirm(question: string, byDefault: boolean): Promise<boo
 
 /** Undefined after Ctrl-C or Ctrl-D. */
 export async function ask(question: string): Promise<string | undefined> {
+  const { createInterface } = await import("node:readline/promises");
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
   const answer = await Promise.race([terminal.question(`${question} `).catch(() => undefined), closed]);

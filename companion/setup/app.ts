@@ -11,6 +11,8 @@ import { makePrivateFolder, readText, writeAtomically } from "../system/files";
 import { asset, ENTRY, PACKAGE_ROOT } from "../system/release";
 import { findOnPath } from "../system/run";
 
+const PROGRAM = join("dist", "program.js");
+
 /** This text must never change: some agents tie their trust in a hook to it. */
 export function hookCommand(paths: Paths, agent: string): HookCommand {
   const script = paths.home === defaultHome() ? '"$HOME/.beckon/hook"' : `"${paths.hook.replace(/["$`\\]/g, "\\$&")}"`;
@@ -54,9 +56,9 @@ export function installApp(paths: Paths): void {
 }
 
 export function appStatus(paths: Paths): "current" | "outdated" | "missing" {
-  const [entry, hook, launcher] = [join(paths.app, ENTRY), paths.hook, paths.launcher].map(readText);
+  const [entry, hook, launcher] = [join(paths.app, PROGRAM), paths.hook, paths.launcher].map(readText);
   if (!entry || !hook || !launcher) return "missing";
-  return entry === readText(join(PACKAGE_ROOT, ENTRY)) && hook === hookScript() ? "current" : "outdated";
+  return entry === readText(join(PACKAGE_ROOT, PROGRAM)) && hook === hookScript() ? "current" : "outdated";
 }
 
 /** The old copy goes only once the new one is whole. */

@@ -1,22 +1,11 @@
 import { once } from "node:events";
 import { statSync } from "node:fs";
-import { request } from "node:http";
 import { connect, createServer } from "node:net";
 import WebSocket from "ws";
+import { post } from "../support/http";
 import { BASH, BECKON, end, eventually, onCleanup, read, sandbox } from "../support/sandbox";
 
 const endpointOf = (box) => JSON.parse(read(box.paths.endpoint));
-
-function post(target, path, body, headers = {}) {
-  return new Promise((resolve, reject) => {
-    request({ ...target, path, headers, method: "POST", agent: false }, async (response) => {
-      const text = (await response.toArray()).join("");
-      resolve({ status: response.statusCode, ...(text && JSON.parse(text).error) });
-    })
-      .on("error", reject)
-      .end(body);
-  });
-}
 
 /** The first message, or the refusal. */
 function open(port, headers) {

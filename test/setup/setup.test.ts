@@ -38,7 +38,6 @@ test("only the tool events are async", async () => {
     "PreToolUse",
     "PostToolUse",
     "PostToolUseFailure",
-    "PostToolBatch",
   ]);
   expect((await box.beckon("list")).code).toBe(3);
 });

@@ -55,10 +55,7 @@ export function interpret(event: Event, payload: Payload, context: Context): Cla
 
     case "PostToolUse":
     case "PostToolUseFailure":
-    case "PostToolBatch": {
-      const keys = (payload.tool_calls ?? [payload]).map((call) => calls.finished(call, owner, at));
-      return [activity, ...close(NOTIFIED, ...keys)];
-    }
+      return [activity, ...close(NOTIFIED, calls.finished(payload, owner, at))];
 
     case "Elicitation":
       return [opened(elicitationKey(payload), fromMessage("question", payload), { outlivesTurn: !!owner })];

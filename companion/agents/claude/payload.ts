@@ -1,8 +1,11 @@
 import * as z from "zod";
 import { id, lenient, name, oneOf, path, text, toolCall } from "../fields";
 
-/** Tool events fire often and are not awaited. They may arrive after the events that follow them. */
-export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"] as const;
+/**
+ * Tool events fire often and are not awaited. They may arrive after the events that follow them.
+ * `PostToolBatch` is left out: it would double the delay to each turn, and tells only of refusals that the pid file shows.
+ */
+export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure"] as const;
 
 export const WRITE_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 
@@ -40,7 +43,6 @@ export const payload = toolCall.extend({
   mcp_server_name: name,
   last_assistant_message: text,
   permission_suggestions: lenient(z.array(z.unknown())),
-  tool_calls: lenient(z.array(toolCall)),
   background_tasks: lenient(z.array(z.object({ type: name, status: name }))),
 });
 export type Payload = z.infer<typeof payload>;

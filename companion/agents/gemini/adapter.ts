@@ -148,6 +148,6 @@ function describeDialog({
 function testify(title = ""): Testimony | undefined {
   const witness = { sees: REQUEST_KINDS, undated: true };
   if (title.startsWith("✋  ")) return { ...witness, state: "waiting", reason: "other" };
-  if (/^[✦⏲] {2}/.test(title)) return { ...witness, state: "running" };
+  if (["✦  ", "⏲  "].some((mark) => title.startsWith(mark))) return { ...witness, state: "running" };
   return title.startsWith("◇  ") ? { ...witness, state: "idle" } : undefined;
 }

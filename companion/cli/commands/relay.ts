@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { dial, notRunning } from "../../../shared/client";
+import { dial } from "../../../shared/dial";
+import { notRunning } from "../../../shared/errors";
 import { beckonPaths } from "../../../shared/paths";
 import { MAX_RELAYED_BYTES, MAX_REQUEST_BYTES } from "../../../shared/protocol";
 import { parseJson } from "../../../shared/text";

@@ -78,13 +78,7 @@ function findPane(panes: Pane[], { lineage, env }: Place, serverPid?: string): P
 }
 
 async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[], overSsh?: number[]): Promise<Level> {
-  const listClients = async () => {
-    const listing = await tmux("list-clients", "-F", format(CLIENT_FIELDS));
-    return listing.ok
-      ? parseTable(CLIENT_FIELDS, listing.stdout).filter(({ client_flags }) => !client_flags.includes("suspended"))
-      : [];
-  };
-  const clients = await listClients();
+  const clients = parseClients(await tmux(...LIST_CLIENTS));
   const client = chooseClient(overSsh ? await clientsOver(overSsh, clients) : clients, links);
   const pane = links.find(({ session_id }) => session_id === client?.session_id) ?? first;
   const target = `${pane.session_id}:${pane.window_id}.${pane.pane_id}`;
@@ -116,9 +110,9 @@ async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[], ove
       return made.ok ? parseInt(made.stdout) : undefined;
     },
     async focus() {
-      const switched = await tmux("switch-client", "-Z", "-c", client.client_name, "-t", target);
+      const switched = await tmux("switch-client", "-Z", "-c", client.client_name, "-t", target, ";", ...LIST_CLIENTS);
       if (!switched.ok) return switched;
-      const after = (await listClients()).find(({ client_name }) => client_name === client.client_name);
+      const after = parseClients(switched).find(({ client_name }) => client_name === client.client_name);
       return { ok: true, confirmed: after?.pane_id === pane.pane_id };
     },
   };
@@ -145,3 +139,10 @@ function chooseClient(clients: Client[], links: Pane[]): Client | undefined {
 }
 
 const format = (fields: readonly string[]): string => fields.map((field) => `#{${field}}`).join("\t");
+
+const LIST_CLIENTS = ["list-clients", "-F", format(CLIENT_FIELDS)];
+
+const parseClients = (listing: Outcome): Client[] =>
+  parseTable(CLIENT_FIELDS, listing.ok ? listing.stdout : "").filter(
+    ({ client_flags }) => !client_flags.includes("suspended"),
+  );

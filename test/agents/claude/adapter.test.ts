@@ -33,7 +33,7 @@ test("one completion closes one of two identical requests, though it is reported
     s.hook("PermissionRequest", BASH);
   }
   s.hook("PostToolUse", { ...BASH, tool_use_id: "1" });
-  s.hook("PostToolBatch", { tool_calls: [{ ...BASH, tool_use_id: "1" }] });
+  s.hook("PostToolUse", { ...BASH, tool_use_id: "1" });
   expect(s.states()).toEqual(["waiting permission 1"]);
 });
 

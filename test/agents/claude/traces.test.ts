@@ -82,6 +82,8 @@ const EXPECTED = {
 };
 
 const SLOW = expect.stringMatching(/^finished: Slow words keep coming/);
+const UNHEARD_NO = "a refusal after which the agent goes on fires no hook that is installed";
+const UNTIL_THE_END = "ready working permission[1] finished";
 
 // What hooks alone get differently, and why. Anything that is not listed here must come out as above.
 const WITHOUT_PID_FILE = {
@@ -94,6 +96,9 @@ const WITHOUT_PID_FILE = {
     cause: "no hook reports the instant of work that /clear takes",
     rows: "ready working finished ready working finished",
   },
+  "hook-deny-message": { cause: UNHEARD_NO, rows: UNTIL_THE_END, wrong: ["waiting while running"] },
+  "subagent-background-esc": { cause: UNHEARD_NO, wrong: ["waiting while running"] },
+  "write-no-with-feedback": { cause: UNHEARD_NO, rows: UNTIL_THE_END },
   "hook-other-allows-at-once": {
     cause: "another hook's approval fires no hook",
     wrong: ["waiting while running"],
