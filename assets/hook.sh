@@ -2,6 +2,13 @@
 # Hands one hook event to the Beckon companion: hook <agent> <event>, with the payload on standard input.
 # It prints only what the companion gives it to print. Whatever goes wrong, it prints nothing and exits 0.
 
+# Cursor runs Claude Code's hooks too, and may block a tool whose hook prints no JSON.
+if [ "$1" = claude ] && [ -n "${CURSOR_VERSION-}" ] && [ -z "${CLAUDE_PID-}" ]; then
+  cat >/dev/null 2>&1
+  echo '{}'
+  exit 0
+fi
+
 socket=${0%/*}/beckon.sock
 event=$2
 url=http://localhost/hook/$1/$2

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import * as z from "zod";
 import { BeckonError } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
@@ -10,6 +12,8 @@ const record = z.object({
   folders: z.record(z.string(), z.array(z.string())),
   /** The link that puts `beckon` on the PATH. */
   link: z.string().optional(),
+  /** The folders that it had to make for that link and for the login service, innermost first. */
+  made: z.array(z.string()).optional(),
 });
 
 /** What setup did outside Beckon's own folder, so that it can be followed, checked and undone. */
@@ -25,3 +29,11 @@ export function readRecord(paths: Paths): InstallRecord {
 
 export const writeRecord = (paths: Paths, content: InstallRecord): void =>
   writeAtomically(paths.install, toJson(content));
+
+/** To be called before the file is written, so that uninstall can take its folders away again. */
+export function recordFoldersOf(file: string, paths: Paths): void {
+  const known = readRecord(paths);
+  const made: string[] = [];
+  for (let folder = dirname(file); !existsSync(folder); folder = dirname(folder)) made.push(folder);
+  if (made.length) writeRecord(paths, { ...known, made: [...made, ...(known.made ?? [])] });
+}

@@ -78,3 +78,12 @@ test("a 20 MB tool output closes its request like any other", async () => {
   expect(await agent.hook("PostToolUse", { ...BASH, tool_response: "x".repeat(20 * 2 ** 20) })).toEqual(SILENT);
   await box.expectRows([{ state: "running", requests: [] }]);
 });
+
+test("Cursor gets neutral JSON, companion or not, and Claude Code in its terminal is heard as ever", async () => {
+  const box = sandbox();
+  const cursor = { CURSOR_VERSION: "3.0.0" };
+  expect(await box.hook("Guard", { session_id: "a" }, cursor)).toMatchObject({ code: 0, stdout: "{}\n" });
+  await box.serve();
+  expect((await box.agent("b", { env: cursor }).hook("SessionStart")).stdout).toBe("");
+  await box.expectRows([{ id: "claude:b" }]);
+});

@@ -42,6 +42,19 @@ test("only the tool events are async", async () => {
   expect((await box.beckon("list")).code).toBe(3);
 });
 
+test("no event is registered whose hook would replace what the agent does, and one that is removed stays so", async () => {
+  const box = withClaude();
+  await box.beckon("setup", "--yes", "--no-service");
+  expect(Object.keys(JSON.parse(read(hooksFile(box.folder))).hooks).join(" ")).toBe(
+    "SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PermissionRequest Elicitation " +
+      "ElicitationResult Notification Stop StopFailure Interrupt SubagentStop PreCompact PostCompact",
+  );
+  rmSync(join(box.folder, "skills"), { recursive: true });
+  await box.beckon("start");
+  expect((await box.beckon("doctor")).stdout).toContain("hooks in ~/.claude are missing");
+  expect(tree(box.folder)).toEqual(["settings.json"]);
+});
+
 test.each([
   [["--dry-run"], 0, "Nothing was changed."],
   [[], 1, "Add --yes to go ahead."],
@@ -146,7 +159,7 @@ describe("uninstall", () => {
     expect((await box.beckon("list")).code).toBe(3);
     expect(tree(box.paths.home)).toEqual(["beckon.log", "config.json", "endpoint.json", "state.json"]);
     await box.beckon("uninstall", "--yes", "--purge");
-    expect(tree(box.home)).toEqual([".claude", ".claude/settings.json", ".local", ".local/bin"]);
+    expect(tree(box.home)).toEqual([".claude", ".claude/settings.json"]);
   });
 
   test("leaves the plugin's folder, empty, while a session runs", async () => {

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { BASH, eventually } from "./sandbox";
 
 /** A companion with two waits, an unseen turn and a turn in progress. Each session's title is its name. */
@@ -32,7 +33,8 @@ export function attended(box, id = "a") {
       return fresh[0];
     });
     const decision = hook.then(({ code, stdout, stderr }) => {
-      expect([code, stderr]).toEqual([0, ""]);
+      // Not with `expect`: a hook that nobody awaits may end after its test.
+      assert.deepEqual([code, stderr], [0, ""]);
       return stdout ? JSON.parse(stdout).hookSpecificOutput.decision : undefined;
     });
     return { id, decision };

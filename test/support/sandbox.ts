@@ -106,10 +106,13 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
   const snapshot = () => withClient(paths.socket, (client) => client.snapshot);
   const rows = async () => (await snapshot()).sessions;
 
-  /** Runs the hook script as an agent does. */
+  // The script looks for the socket beside itself. Only the tests of the script itself depend on its time limit.
+  write(join(root, "hook"), read(join(ROOT, "assets/hook.sh")).replace("--max-time 0.3", "--max-time 4"));
+  symlinkSync(paths.socket, join(root, "beckon.sock"));
+
+  /** Runs the hook script as an agent does, but with patience for a busy machine. */
   function hook(event, payload, hookEnv = {}, agent = "claude") {
-    if (!existsSync(paths.hook)) write(paths.hook, read(join(ROOT, "assets/hook.sh")));
-    return exec("/bin/sh", [paths.hook, agent, event], { input: JSON.stringify(payload), env: hookEnv });
+    return exec("/bin/sh", [join(root, "hook"), agent, event], { input: JSON.stringify(payload), env: hookEnv });
   }
 
   return {

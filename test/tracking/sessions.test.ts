@@ -124,3 +124,26 @@ test("a request that was answered while the companion hung is no wait once it wa
     expect(session.state).toBe("running");
   });
 });
+
+test("a probe that fails is not a death", async () => {
+  const box = sandbox();
+  const [preload, failures] = [join(box.root, "unreadable.cjs"), join(box.root, "failures")];
+  write(
+    preload,
+    `const fs = require("fs"), { readFileSync } = fs;
+    fs.readFileSync = (file, ...rest) => {
+      if (!/^.proc.\\d+.stat$/.test(file) || !fs.existsSync("${failures}")) return readFileSync(file, ...rest);
+      fs.appendFileSync("${failures}", "x");
+      throw new Error("EIO");
+    };`,
+  );
+  box.env.NODE_OPTIONS = `--require ${preload}`;
+  const agent = box.agent("a");
+  agent.status("waiting");
+  await box.serve();
+  write(failures, "");
+  if (process.platform === "linux") await eventually(() => expect(read(failures)).toContain("xxx"));
+  expect(await box.rows()).toMatchObject([{ state: "waiting" }]);
+  await end(agent.child);
+  await box.expectRows([]);
+});

@@ -7,7 +7,7 @@ import { findConnections, type Connection } from "../../setup/connections";
 import { companionStatus, startDaemon, stopDaemon } from "../../setup/daemon";
 import { createLink, isOnPath, proposeLink } from "../../setup/path-link";
 import { findRaycast, needsDownload } from "../../setup/raycast";
-import { readRecord, writeRecord } from "../../setup/record";
+import { readRecord, recordFoldersOf, writeRecord } from "../../setup/record";
 import { loginService } from "../../setup/service";
 import { tilde, writeAtomically } from "../../system/files";
 import { confirm, print } from "../output";
@@ -88,6 +88,7 @@ function linkStep(link: string, paths: Paths): Step {
     optional: true,
     run() {
       writeRecord(paths, { ...readRecord(paths), link });
+      recordFoldersOf(link, paths);
       createLink(link, paths);
       if (isOnPath(dirname(link))) return undefined;
       return `That folder is not on your PATH yet. Add to your shell's profile: export PATH=${shellCommand(dirname(link))}:"$PATH"`;
@@ -105,6 +106,7 @@ async function serviceStep(paths: Paths): Promise<Step> {
     vital: true,
     async run() {
       if (available) {
+        recordFoldersOf(service.file, paths);
         writeAtomically(service.file, service.content, 0o644);
         await service.enable();
       }

@@ -14,7 +14,7 @@ import { agreeTo, carryOut, type Step } from "../plan";
 
 export async function uninstall({ yes, purge }: { yes?: boolean; purge?: boolean }): Promise<void> {
   const paths = beckonPaths();
-  const { folders, link } = readRecord(paths);
+  const { folders, link, made = [] } = readRecord(paths);
   const service = loginService(paths);
   const unfinished: Record<string, string[]> = {};
 
@@ -41,7 +41,10 @@ export async function uninstall({ yes, purge }: { yes?: boolean; purge?: boolean
     ...(link ? [{ does: `Remove the link ${tilde(link)}`, run: () => removeLink(link, paths) }] : []),
     {
       does: `Remove ${purge ? "all of Beckon's files" : "the app"} from ${tilde(paths.home)}`,
-      run: () => (purge ? removeEverything(paths) : removeApp(paths, unfinished)),
+      run() {
+        made.forEach(removeIfEmpty);
+        return purge ? removeEverything(paths) : removeApp(paths, unfinished);
+      },
     },
   ];
   if (!(await agreeTo("Uninstall", steps, { yes, byDefault: false }))) return;

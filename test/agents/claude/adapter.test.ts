@@ -110,6 +110,16 @@ test("a helper's API error on an idle session is not a failed turn", () => {
   expect(s.states()).toEqual(["idle finished 0"]);
 });
 
+test("a compaction that fails, and so never reports its end, goes back to rest with no alert", () => {
+  const s = scenario();
+  s.file({ status: "idle" });
+  s.hook("PreCompact", { trigger: "manual" });
+  s.file({ status: "busy" });
+  expect(s.states()).toEqual(["running working 0"]);
+  s.file({ status: "idle" });
+  expect([s.states(), s.alerts]).toEqual([["idle ready 0"], []]);
+});
+
 test("automatic compaction leaves a turn running", () => {
   const s = scenario();
   s.hook("UserPromptSubmit");

@@ -1,0 +1,104 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describeWith } from "../support/needs";
+import { BASH, end, read, ROOT, sandbox, write } from "../support/sandbox";
+
+jest.setTimeout(600_000);
+
+/** The developer's own npm settings and cache, since these tests need the registry. */
+const NPM = JSON.parse(process.env.BECKON_TEST_NPM);
+
+async function succeeds(box, program, args, cwd = box.root) {
+  const { code, stdout, stderr } = await box.exec(program, args, { cwd });
+  if (code !== 0) throw new Error(`${program} ${args.join(" ")}\n${stdout}${stderr}`);
+  return stdout.trim();
+}
+
+/** A repository of the files that are, or would be, committed. */
+async function checkout(box) {
+  const folder = join(box.root, "checkout");
+  const files = await succeeds(
+    box,
+    "git",
+    ["-c", `safe.directory=${ROOT}`, "ls-files", "-co", "--exclude-standard"],
+    ROOT,
+  );
+  for (const file of files.split("\n")) if (existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(folder, file));
+  const git = (...args) =>
+    succeeds(box, "git", ["-c", "user.name=test", "-c", "user.email=test@localhost", ...args], folder);
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "All"]]) await git(...args);
+  return folder;
+}
+
+const globally = (box, ...args) =>
+  succeeds(box, "npm", ["install", "--global", "--prefix", join(box.root, "global"), ...args]).then(() =>
+    join(box.root, "global/bin/beckon"),
+  );
+
+const WAYS = {
+  "the tarball, globally": async (box, folder) =>
+    globally(box, join(folder, await succeeds(box, "npm", ["pack", "--silent"], folder))),
+  "git, globally": (box, folder) => globally(box, "--install-links", `git+file://${folder}`),
+  async "git, as a dependency"(box, folder) {
+    write(join(box.root, "project/package.json"), "{}");
+    await succeeds(box, "npm", ["install", `git+file://${folder}`], join(box.root, "project"));
+    return join(box.root, "project/node_modules/.bin/beckon");
+  },
+};
+
+const listing = (folder) => readdirSync(folder, { recursive: true }).sort();
+
+describeWith(["git"], "installed with the checkout gone", () => {
+  async function install(way) {
+    const box = sandbox({ config: null, env: NPM });
+    const folder = await checkout(box);
+    const beckon = await WAYS[way](box, folder);
+    rmSync(folder, { recursive: true });
+    return { box, beckon };
+  }
+
+  async function expectToWork({ box, beckon }) {
+    for (const agent of [".claude", ".codex", ".gemini", ".config/opencode"])
+      mkdirSync(join(box.home, agent), { recursive: true });
+    // A service manager that is there, so that its file is written too.
+    box.standIn("systemctl", '[ "$2" != start ]');
+    const before = listing(box.home);
+    await succeeds(box, beckon, ["setup", "--yes"]);
+
+    const { hooks } = JSON.parse(read(join(box.home, ".claude/skills/beckon/hooks/hooks.json")));
+    const { child, pid } = box.agent("a");
+    const options = { input: JSON.stringify({ session_id: "a", ...BASH }), env: { CLAUDE_PID: `${pid}` } };
+    await box.exec("/bin/sh", ["-c", hooks.PermissionRequest[0].hooks[0].command], options);
+    await box.expectRows([{ state: "waiting" }]);
+    expect(await succeeds(box, beckon, ["list"])).toMatch(/^1 waiting.*Bash: npm test/s);
+    expect((await box.exec(beckon, ["doctor"])).stdout).toMatch(/^✓ Beckon \S+ is installed/);
+
+    const { pid: companion } = await box.ask("status");
+    await end(child);
+    await succeeds(box, beckon, ["uninstall", "--yes", "--purge"]);
+    expect(listing(box.home)).toEqual(before);
+    expect((await box.exec("ps", ["-o", "stat=", "-p", `${companion}`])).stdout).toMatch(/^Z|^$/);
+  }
+
+  test.each(Object.keys(WAYS))("from %s, it sets up, lists a wait, and leaves nothing behind", async (way) => {
+    await expectToWork(await install(way));
+  });
+
+  // The real `ray develop` runs, so on a Mac this would hand a throwaway build to the developer's own Raycast.
+  (process.platform === "darwin" ? test.skip : test)(
+    "it hands the extension to Raycast, even with the package gone",
+    async () => {
+      const { box, beckon } = await install("the tarball, globally");
+      await succeeds(box, beckon, ["setup", "--yes"]);
+      rmSync(join(box.root, "global"), { recursive: true });
+      mkdirSync(box.env.BECKON_RAYCAST, { recursive: true });
+      expect(await succeeds(box, box.paths.launcher, ["setup", "--yes"])).toContain(
+        "Fetch Raycast's build tool with npm",
+      );
+      expect(listing(join(box.home, ".config/raycast/extensions/beckon"))).toEqual(
+        expect.arrayContaining(["agent-status.js", "show-waiting-agents.js", "assets/icon.png"]),
+      );
+      expect(readdirSync(box.paths.app)).not.toContain("build");
+    },
+  );
+});

@@ -1,0 +1,143 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { EVENTS as CLAUDE } from "../../companion/agents/claude/payload";
+import { EVENTS as CODEX } from "../../companion/agents/codex/payload";
+import { methods } from "../../shared/protocol";
+import { post, postHook } from "../support/http";
+import { BASH, end, read, sandbox } from "../support/sandbox";
+
+const EVENTS = {
+  claude: [...CLAUDE, "Guard", "StatusLine", "StatusText"],
+  codex: [...CODEX, "notify"],
+  gemini: ["SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd"],
+  opencode: [
+    "session.updated",
+    "session.status",
+    "permission.asked",
+    "question.asked",
+    "session.error",
+    "session.idle",
+  ],
+  script: ["waiting", "running", "idle", "ended"],
+};
+const route = fc.constantFrom(
+  ...Object.entries(EVENTS).flatMap(([agent, events]) => events.map((event) => [event, agent])),
+);
+
+/** Every agent's fields at once, with `text` wherever a user's words can be. */
+const speaking = (text, id, tool) => ({
+  ...{ id, session_id: id, sessionID: id, "thread-id": id, "turn-id": "1", cwd: "/srv/shop", directory: "/srv/shop" },
+  ...{ type: "agent-turn-complete", client: "codex-tui", permission: "bash", status: { type: "busy" } },
+  notification_type: "ToolPermission",
+  tool_name: tool,
+  tool_input: { command: text, plan: text, file_path: "/srv/a", content: text, questions: [{ question: text }] },
+  tool_response: { stdout: text },
+  details: { type: "exec", command: text, title: text },
+  metadata: { command: text },
+  questions: [{ question: text, options: [text] }],
+  info: { id, title: text },
+  error: { data: { message: text } },
+  rate_limits: { five_hour: { used_percentage: 5, resets_at: 4e9 } },
+  patterns: [text],
+  "input-messages": [text],
+  ...Object.fromEntries(
+    [
+      "prompt",
+      "title",
+      "message",
+      "prompt_response",
+      "lastReply",
+      "last_assistant_message",
+      "last-assistant-message",
+    ].map((field) => [field, text]),
+  ),
+});
+const ids = fc.constantFrom("a", "b", "__proto__", "x::y", "é ".repeat(100));
+const tools = fc.constantFrom(
+  "Bash",
+  "Write",
+  "apply_patch",
+  "AskUserQuestion",
+  "ExitPlanMode",
+  "request_user_input_async",
+);
+
+test("any payload leaves the companion up, with its rows valid and a wait untouched", async () => {
+  const box = sandbox({
+    config: { alerts: { waiting: false, finished: false, failed: false }, guard: { enabled: true } },
+  });
+  await box.serve();
+  await box.agent("kept").hook("PermissionRequest", BASH);
+  const [kept] = await box.expectRows([{ state: "waiting" }]);
+
+  const fields = [...Object.keys(speaking("", "", "")), "transcript_path", "process", "agent", "agent_id", "turn_id"];
+  const odd = fc.oneof(
+    fc.jsonValue(),
+    fc.string({ unit: "binary" }),
+    fc.constantFrom("/\0", "/", "\ud800", 2 ** 53, -1),
+  );
+  const mutated = fc
+    .tuple(fc.string({ unit: "binary" }), ids, tools, fc.dictionary(fc.constantFrom(...fields), odd, { maxKeys: 5 }))
+    .map(([text, id, tool, changes]) => JSON.stringify({ ...speaking(text, id, tool), ...changes }));
+  const body = fc.oneof(
+    { arbitrary: mutated, weight: 8 },
+    fc.json(),
+    fc.uint8Array().map((bytes) => Buffer.from(bytes)),
+  );
+
+  await fc.assert(
+    fc.asyncProperty(route, body, async ([event, agent], bytes) => {
+      const { status } = await post({ socketPath: box.paths.socket }, `/hook/${agent}/${event}`, bytes);
+      expect([200, 204, 400]).toContain(status);
+      expect(await box.snapshot()).toMatchObject({ sessions: expect.arrayContaining([kept]), problems: [] });
+    }),
+    { seed: 1, numRuns: 1000, endOnFailure: true },
+  );
+});
+
+test("any parameters get a reply, and leave the companion up", async () => {
+  const box = sandbox();
+  await box.serve();
+  await box.agent("a").hook("PermissionRequest", BASH);
+  const names = ["session", "request", "decision", "choices", "seconds", "ticket", "agent", "folder", "overSsh", "by"];
+  const params = fc.dictionary(fc.constantFrom(...names), fc.oneof(fc.jsonValue(), fc.constant("a")));
+  // That one raises a banner, whatever it is given.
+  const method = fc.constantFrom(...Object.keys(methods).filter((name) => name !== "testAlert"));
+  await fc.assert(
+    fc.asyncProperty(method, params, async (name, given) => {
+      const outcome = await box.ask(name, given).catch((error) => error);
+      expect(["failed", "timeout", "not-running", "bad-reply"]).not.toContain(outcome.code);
+    }),
+    { seed: 2, numRuns: 300, endOnFailure: true },
+  );
+});
+
+test("a secret in a prompt, a command, a question or a tool's output reaches no file", async () => {
+  const SECRET = "s3cr3t-m4rk";
+  const box = sandbox({ config: { alerts: { graceSeconds: 0, sound: false }, guard: { enabled: true } } });
+  // Even a notifier that fails, and repeats what it was given.
+  box.standIn("notify-send", 'echo "$@" >&2; exit 1');
+  const companion = await box.serve();
+  const agentsShowingIt = new Set();
+  const expectNowhere = () => {
+    for (const entry of readdirSync(box.home, { recursive: true, withFileTypes: true })) {
+      // A draft is gone in an instant, and becomes the file that is read next time.
+      if (entry.isFile() && !entry.name.endsWith(".tmp"))
+        expect(read(join(entry.parentPath, entry.name))).not.toContain(SECRET);
+    }
+  };
+
+  await fc.assert(
+    fc.asyncProperty(route, ids, tools, fc.string(), fc.boolean(), async ([event, agent], id, tool, around, isTorn) => {
+      const body = JSON.stringify(speaking(around + SECRET + around, id, tool));
+      await postHook(box, event, isTorn && !around ? body.slice(0, -1) : body, agent);
+      for (const row of await box.rows()) if (JSON.stringify(row).includes(SECRET)) agentsShowingIt.add(row.agent);
+      expectNowhere();
+    }),
+    { seed: 3, numRuns: 500, endOnFailure: true },
+  );
+  await end(companion, "SIGTERM");
+  expectNowhere();
+  expect([...agentsShowingIt].sort()).toEqual(Object.keys(EVENTS));
+});
