@@ -1,16 +1,29 @@
 import fc from "fast-check";
 import { detailMarkdown, fenced, literal, rendered } from "../../extension/src/lib/markdown";
 
-const markup = fc.string({ unit: fc.constantFrom(..."`~*_[]()!<>#&\\$|a \n") });
+const markup = fc.string({ unit: fc.constantFrom(..."`~*_[]()!<>#&\\$|+=.:/-1a \n") });
 const SEEDED = { seed: 1, numRuns: 300 };
 
 test("prose holds no Markdown mark, and reads as it was written", () => {
   fc.assert(
     fc.property(markup, (text) => {
-      expect(literal(text).replace(/&#\d+;/g, "")).toMatch(/^[a \n]*$/);
+      const left = literal(text).replace(/&#\d+;/g, "a");
+      expect(left).not.toMatch(/[`~*_[<&\\$|]|^ *([#>+=:-]|\d+[.)])|:\/\//m);
       expect(literal(text).replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))).toBe(text);
     }),
     SEEDED,
+  );
+});
+
+test("ordinary punctuation is left alone, and a command is shown once", () => {
+  expect(literal("Done: it passes (see a/b.ts) - really!")).toBe("Done: it passes (see a/b.ts) - really!");
+  const request = {
+    id: "1",
+    summary: "Bash: npm test",
+    parts: [{ label: "Command", format: "shell", text: "npm test" }],
+  };
+  expect(detailMarkdown({ state: "waiting", reason: "permission", requests: [request] }, [request])).toBe(
+    "## Needs permission\n\nBash\n\n**Command**\n\n```shell\nnpm test\n```",
   );
 });
 

@@ -1,13 +1,15 @@
 import type { Result, Row } from "../../../shared/protocol";
-import { reveal } from "../../../shared/text";
+import { excerpt, reveal } from "../../../shared/text";
 import { describeActivity, describeReason } from "../../../shared/wording";
 
 /** A command has a heap of about 100 MB, and a request can hold a whole file. */
 const MAX_PART_LENGTH = 200_000;
 
+/** What can be a mark anywhere; what can be one at the start of a line; and the colon that makes a link. */
+const MARK = /[`*_~[<&$|\\]|(?<=^[ \t]*\d*)[#>+=.):-]|:(?=\/\/)/gm;
+
 /** Entities rather than backslashes: Raycast reads `\(` and `\[` as the start of a formula. */
-export const literal = (text: string): string =>
-  reveal(text).replace(/[!-/:-@[-`{-~]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+export const literal = (text: string): string => reveal(text).replace(MARK, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** The fence is longer than any run of backticks inside, so the text cannot close it. */
 export function fenced(text: string, language: string): string {
@@ -64,8 +66,11 @@ function requestMarkdown({ summary, parts, offer }: Result<"getRequest">): strin
     const shown = text.slice(0, MAX_PART_LENGTH);
     return `**${literal(label)}**\n\n${format === "markdown" ? rendered(shown) : fenced(shown, format)}${cut}`;
   });
+  // The summary is the tool's name and the start of one part, which is shown whole below.
+  const [tool = ""] = summary.split(": ");
+  const isRepeat = parts.some(({ text }) => excerpt(`${tool}: ${text}`) === summary);
   return [
-    literal(summary) || UNKNOWN,
+    literal(isRepeat ? tool : summary) || UNKNOWN,
     ...(offer?.rule ? [`**Always Allow saves**\n\n${fenced(offer.rule, "")}`] : []),
     ...sections,
   ].join("\n\n");
