@@ -8,7 +8,7 @@ await build({
   platform: "node",
   target: "node20",
   // Node reads the whole file at every start, and keeps it in memory.
-  minifyWhitespace: true,
+  minify: true,
   lineLimit: 200,
   // jsonc-parser's CommonJS build loads its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },

@@ -6,7 +6,7 @@ export function compareRows(a: Row, b: Row): number {
     STATES.indexOf(a.state) - STATES.indexOf(b.state) ||
     Number(b.unseen) - Number(a.unseen) ||
     (a.state === "idle" ? b.since - a.since : a.since - b.since) ||
-    a.id.localeCompare(b.id)
+    Number(a.id > b.id) - Number(a.id < b.id)
   );
 }
 

@@ -197,7 +197,7 @@ describe("an update", () => {
   async function newer(box) {
     const root = join(box.root, "newer");
     await box.exec("cp", ["-R", box.paths.app, root]);
-    for (const file of ["dist/program.js", "package.json"])
+    for (const file of ["dist/program.js", "dist/serve.js", "package.json"])
       write(join(root, file), read(join(root, file)).replaceAll(`"${RELEASE}"`, '"99.0.0"'));
     return (...args) => box.exec(join(root, "dist/beckon.js"), args);
   }

@@ -1,0 +1,4 @@
+import { serve } from "../cli/commands/serve";
+import { exitAfter } from "../cli/output";
+
+exitAfter(serve());
