@@ -6,6 +6,7 @@ import { pidExists, probe, processTable } from "../system/processes";
 const TICK_MS = 500;
 /** How many ticks lie between full probes, which also catch a zombie and a reused pid. */
 const TICKS_PER_PROBE = processTable.cheap ? 1 : 30;
+const TICKS_PER_IDLE_PROBE = processTable.cheap ? 20 : 120;
 
 /** Ends each session whose process has gone, whether or not a hook said so. */
 export function watchLiveness(sessions: Sessions, report: (evidence: Evidence[]) => void, signal: AbortSignal) {
@@ -32,7 +33,7 @@ export function watchLiveness(sessions: Sessions, report: (evidence: Evidence[])
     for (const session of sessions.all()) {
       const { process } = session.facts;
       if (!process) continue;
-      const period = TICKS_PER_PROBE * (session.shown?.state === "idle" ? 4 : 1);
+      const period = session.shown?.state === "idle" ? TICKS_PER_IDLE_PROBE : TICKS_PER_PROBE;
       if (ticks % period === 0 || !pidExists(process.pid)) void check(session);
       keepTicking();
     }

@@ -8,6 +8,7 @@ import { pidFile, wasWrittenBy, type PidFile } from "./pid-file";
 
 /** File events can be dropped, so the files are also read this often while there are any. */
 const RECHECK_MS = 2000;
+const IDLE_RECHECK_MS = 10_000;
 /** The file is written in place. Unreadable for longer than this, it is broken rather than half written. */
 const TORN_MS = 1500;
 
@@ -18,8 +19,9 @@ export async function watchPidFiles(
   signal: AbortSignal,
 ): Promise<void> {
   const folder = join(configFolder, "sessions");
-  const known = new Map<string, { text?: string; tornAt?: number }>();
+  const known = new Map<string, { text?: string; tornAt?: number; isIdle?: boolean }>();
   let recheck: NodeJS.Timeout | undefined;
+  let wasResting = false;
   let queue = Promise.resolve();
 
   async function read(name: string) {
@@ -37,7 +39,7 @@ export async function watchPidFiles(
     }
     const writer = await probe({ pid });
     if (signal.aborted) return;
-    known.set(name, writer === "unknown" ? {} : { text });
+    known.set(name, writer === "unknown" ? {} : { text, isIdle: writer === "gone" || file.status === "idle" });
     if (writer === "unknown") return;
     report(pid, writer !== "gone" && wasWrittenBy(file, writer) ? { ...file, start: writer.start } : undefined);
   }
@@ -47,7 +49,11 @@ export async function watchPidFiles(
     const names = changed ? [changed] : new Set([...known.keys(), ...(orUndefined(() => readdirSync(folder)) ?? [])]);
     // A private key lies beside each file.
     await Promise.all([...names].filter((name) => /^\d+\.json$/.test(name)).map(read));
-    if (known.size && !signal.aborted) recheck ??= setTimeout(onTimer, RECHECK_MS);
+    if (!known.size || signal.aborted) return;
+    const isResting = [...known.values()].every(({ isIdle }) => isIdle);
+    if (recheck && (isResting || !wasResting)) return;
+    clearTimeout(recheck);
+    [recheck, wasResting] = [setTimeout(onTimer, isResting ? IDLE_RECHECK_MS : RECHECK_MS), isResting];
   }
 
   // One scan at a time, so that a slow probe cannot put two readings out of order.
