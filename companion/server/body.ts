@@ -50,20 +50,29 @@ export function parseBody(body: Buffer): unknown {
   throw new BeckonError("bad-payload", "The body is not valid JSON.", "Send the hook's payload unchanged.");
 }
 
-const [QUOTE, BACKSLASH, COMMA, ...BRACKETS] = Buffer.from('"\\,[]{}');
-const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = BRACKETS;
+const QUOTE = 0x22;
+const [BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("\\,[]{}");
 
 /** JSON.parse has no limits of its own, and what comes after it recurses. */
 function checkShape(body: Buffer): void {
-  let [depth, values, inString] = [0, 0, false];
+  let [depth, values] = [0, 0];
   for (let i = 0; i < body.length; i++) {
     const byte = body[i];
-    if (byte === QUOTE) inString = !inString;
-    else if (inString) i += byte === BACKSLASH ? 1 : 0;
+    if (byte === QUOTE) i = endOfString(body, i);
     else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
     else if (byte === COMMA || byte === OPEN_LIST || byte === OPEN_OBJECT) {
       if (byte !== COMMA && ++depth > MAX_DEPTH) throw tooLarge(`is nested more than ${MAX_DEPTH} deep`);
       if (++values > MAX_VALUES) throw tooLarge("holds more than a million values");
     }
   }
+}
+
+/** Nearly all of a large body is strings, so they are searched, not walked. */
+function endOfString(body: Buffer, start: number): number {
+  for (let end = start; (end = body.indexOf(QUOTE, end + 1)) >= 0;) {
+    let escapes = 0;
+    while (body[end - escapes - 1] === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return end;
+  }
+  return body.length;
 }

@@ -131,6 +131,12 @@ export function loadState(file: string): { state: State; problem?: Problem } {
   }
 }
 
+/** A session is replaced when it changes, so each needs filtering only once. */
+const filtered = new WeakMap<object, State["sessions"][number]>();
+
 export function saveState(file: string, state: State): void {
-  writeAtomically(file, JSON.stringify(stored.parse({ version: 1, ...state })));
+  const sessions = state.sessions.map(
+    (each) => filtered.get(each) ?? filtered.set(each, session.parse(each)).get(each),
+  );
+  writeAtomically(file, JSON.stringify({ ...stored.parse({ version: 1, ...state, sessions: [] }), sessions }));
 }
