@@ -4,7 +4,9 @@ import { delimiter, dirname, join } from "node:path";
 import type { Paths } from "../../shared/paths";
 import { findOnPath } from "../system/run";
 
-export const isOnPath = (folder: string): boolean => (process.env.PATH ?? "").split(delimiter).includes(folder);
+const pathFolders = () => (process.env.PATH ?? "").split(delimiter);
+
+export const isOnPath = (folder: string): boolean => pathFolders().includes(folder);
 
 const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 
@@ -12,7 +14,9 @@ const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 export function proposeLink(): string | undefined {
   const usual = join(homedir(), ".local", "bin");
   const link = join([usual, join(homedir(), "bin")].find(isOnPath) ?? usual, "beckon");
-  return findOnPath("beckon") || entryAt(link) ? undefined : link;
+  // npx and npm's scripts put a project's commands on the PATH for that one run.
+  const lasting = pathFolders().filter((folder) => !folder.endsWith("/node_modules/.bin"));
+  return findOnPath("beckon", lasting.join(delimiter)) || entryAt(link) ? undefined : link;
 }
 
 export function createLink(link: string, paths: Paths): void {

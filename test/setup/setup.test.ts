@@ -140,6 +140,17 @@ test("the launcher finds another Node when its own is gone", async () => {
   });
 });
 
+test.each([
+  ["project/node_modules/.bin", true],
+  ["global/bin", false],
+])("with a beckon in %s on the PATH, setup links its own: %s", async (name, isLinked) => {
+  const box = withClaude();
+  const folder = join(box.root, name);
+  write(join(folder, "beckon"), "", 0o755);
+  await box.exec(BECKON, ["setup", "--yes", "--no-service"], { env: { PATH: `${folder}:${box.env.PATH}` } });
+  expect(existsSync(join(box.home, ".local/bin/beckon"))).toBe(isLinked);
+});
+
 test("another program called beckon is left alone", async () => {
   const box = withClaude();
   const link = join(box.home, ".local/bin/beckon");
