@@ -4,7 +4,7 @@ import { attended } from "../support/crowd";
 import { DUNST, startDunst, startWindows, WINDOWS } from "../support/desktop";
 import { describeWith } from "../support/needs";
 import { BASH, BECKON, end, eventually, QUIET, read, sandbox, sleep, write } from "../support/sandbox";
-import { devbox, SSH } from "../support/ssh";
+import { devbox, SSH, SSH_TERMINALS } from "../support/ssh";
 import { tmuxServer } from "../support/tmux";
 
 const ALERTS = { alerts: { sound: false, graceSeconds: 0.1 } };
@@ -120,7 +120,7 @@ describeWith([...SSH, ...DUNST], "a link that is lost", () => {
   }, 90_000);
 });
 
-describeWith([...SSH, ...DUNST, ...WINDOWS, "tmux", "xprintidle"], "a jump to another machine", () => {
+describeWith([...SSH_TERMINALS, ...DUNST, ...WINDOWS, "tmux", "xprintidle"], "a jump to another machine", () => {
   async function desk(name = "devbox", config = QUIET) {
     const box = sandbox({ config });
     const dunst = await startDunst(box);

@@ -1,11 +1,16 @@
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { readText } from "../../companion/system/files";
 import { findProgram } from "../../companion/system/run";
 import { shellCommand } from "../../shared/text";
 import { onFreePort, wire } from "./ports";
 import { eventually, read, sandbox, write } from "./sandbox";
 
 export const SSH = ["ssh", "sshd", "ssh-keygen", "ssh-agent", "ssh-add", "tar"];
+
+// sshd gives a terminal to the group tty. Only root may, so for anyone else it must be in that group from the start.
+const mayOpenTerminals = process.getuid() === 0 || /^devpts .*\bgid=/m.test(readText("/proc/mounts") ?? "");
+export const SSH_TERMINALS = mayOpenTerminals ? SSH : ["root, or /dev/pts mounted with gid=5"];
 
 /**
  * A second sandbox behind a real sshd, which `box` reaches as `devbox`, or as `routed` through a `network`.
