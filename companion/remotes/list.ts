@@ -21,10 +21,16 @@ const list = z.object({ version: z.literal(1), remotes: z.array(remote) });
 /** The machines to follow. They name commands, so only the command line writes them, never a method. */
 export function readRemotes(file: string): Remote[] {
   const text = readText(file);
-  const remotes = text === undefined ? [] : list.safeParse(parseJson(withoutBom(text))).data?.remotes;
-  if (remotes) return remotes;
-  const remedy = "Update Beckon, or delete that file and add each machine again.";
-  throw new BeckonError("bad-remotes", `${file} is damaged or from a newer Beckon.`, remedy);
+  if (text === undefined) return [];
+  const { data, error } = list.safeParse(parseJson(withoutBom(text)));
+  if (data) return data.remotes;
+  const field = error.issues[0]?.path.join(".");
+  if (field === "version") throw new BeckonError("bad-remotes", `${file} is not in format 1.`, "Update Beckon.");
+  throw new BeckonError(
+    "bad-remotes",
+    `${file} ${field ? `has a wrong value at ${field}` : "is not a valid JSON object"}.`,
+    "Correct it, or delete it and add each machine again.",
+  );
 }
 
 export const writeRemotes = (file: string, remotes: Remote[]): void =>

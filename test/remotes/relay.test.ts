@@ -204,3 +204,13 @@ test.each([
   ["ssh -fN -L 1:a:2 devbox", undefined],
   ["ssh -W devbox:22 bastion", undefined],
 ])("`%s` connects to %j", (line, expected) => expect(destinationOf(line.split(" "))).toEqual(expected));
+
+test.each([
+  ['{"version":2}', "is not in format 1."],
+  ['{"version":1,"remotes":[],}', "is not a valid JSON object."],
+  ['{"version":1,"remotes":[{"name":"-x"}]}', "has a wrong value at remotes.0.name."],
+])("a list of machines that reads %s is refused with its cause", async (text, cause) => {
+  const box = sandbox();
+  write(box.paths.remotes, text);
+  expect(await box.beckon("remote", "list")).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
+});
