@@ -6,7 +6,7 @@ import { eventually, ROOT, sandbox } from "../test/support/sandbox";
 export const built = (name) => join(ROOT, "dist/bench", `${name}.js`);
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
-export const median = (values) => percentile(values, 0.5);
+const median = (values) => percentile(values, 0.5);
 export const ms = (value) => `${value.toFixed(value < 100 ? 2 : 0)} ms`;
 
 /** A line of the report that compares Beckon with its baseline. */

@@ -28,7 +28,7 @@ function serviceName({ home }: Paths): string {
   return `beckon-${suffix}`;
 }
 
-export function launchd(paths: Paths): Service {
+function launchd(paths: Paths): Service {
   const label = `local.${serviceName(paths)}`;
   const file = join(homedir(), "Library", "LaunchAgents", `${label}.plist`);
   const domain = `gui/${process.getuid?.()}`;
@@ -59,7 +59,7 @@ export function launchd(paths: Paths): Service {
   };
 }
 
-export function systemd(paths: Paths): Service {
+function systemd(paths: Paths): Service {
   const unit = `${serviceName(paths)}.service`;
   const systemctl = (...args: string[]) => run("systemctl", ["--user", ...args], { timeoutMs: 15_000 });
   const quoted = `"${paths.launcher.replace(/["\\]/g, "\\$&").replace(/[%$]/g, "$&$&")}"`;

@@ -6,7 +6,7 @@ const firstLine = async (child) => String((await once(child.stdout, "data"))[0])
 const PIPED = { stdio: ["ignore", "pipe", "ignore"] };
 
 /** Gives the sandbox an X server of its own. */
-export async function startX(box) {
+async function startX(box) {
   const server = box.background("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset"], PIPED);
   // On SIGTERM it removes its socket.
   onCleanup(() => end(server, "SIGTERM"));

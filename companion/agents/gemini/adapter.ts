@@ -34,7 +34,7 @@ const details = z.object({
   prompt: text,
 });
 
-export const payload = toolCall.extend({
+const payload = toolCall.extend({
   session_id: id,
   cwd: path,
   reason: name,
