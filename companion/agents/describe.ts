@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Offer, RequestKind, RequestPart } from "../../shared/protocol";
 import { excerpt } from "../../shared/text";
-import { text } from "./fields";
+import { list, MAX_ITEMS, text } from "./fields";
 
 /** One line for a row, and the whole request for the detail view. */
 export interface Description {
@@ -11,7 +11,11 @@ export interface Description {
   writes?: { file: string; content: string };
 }
 
-export const fieldsOf = (input: unknown) => z.record(z.string(), z.unknown()).catch({}).parse(input);
+/** Changing each line of a text takes many times its room. */
+const MAX_REWRITTEN = 1_000_000;
+
+export const fieldsOf = (input: unknown): Record<string, unknown> =>
+  typeof input === "object" && input && !Array.isArray(input) ? (input as Record<string, unknown>) : {};
 
 /** The input that says most about a call, whatever the tool. */
 const SUBJECTS = ["command", "file_path", "notebook_path", "url", "query", "pattern", "path", "description"];
@@ -32,12 +36,12 @@ const question = z.object({
   title: text,
   multiSelect: flag,
   multiple: flag,
-  options: z.array(option).catch([]),
+  options: list(option).catch([]),
 });
 
 /** Each agent has its own names for the same few fields. */
 export function questionsOf(input: unknown): Offer["questions"] {
-  const asked = z.array(question).catch([]).parse(fieldsOf(input).questions);
+  const asked = list(question).catch([]).parse(fieldsOf(input).questions);
   return asked.map(({ question, title = "", multiSelect, multiple, options }) => ({
     question: question ?? title,
     multiple: multiSelect || multiple,
@@ -57,7 +61,7 @@ export function describeQuestions(input: unknown): Description {
 
 export const describePlan = (plan: string): Description => ({
   kind: "plan",
-  summary: excerpt(plan.replace(/^#+ /gm, "")),
+  summary: excerpt(plan.slice(0, MAX_REWRITTEN).replace(/^#+ /gm, "")),
   parts: [{ label: "Plan", format: "markdown", text: plan }],
 });
 
@@ -69,8 +73,10 @@ export const describeMessage = (kind: RequestKind, message = "", from?: string):
 
 /** Every field of the input, so that nothing that is being asked for goes unseen. */
 function partsOf(input: Record<string, unknown>): RequestPart[] {
+  if (Object.keys(input).length > MAX_ITEMS) return toPart(["input", input]);
   const { old_string: before, new_string: after, ...others } = input;
-  if (typeof before !== "string" || typeof after !== "string") return Object.entries(input).flatMap(toPart);
+  const isEdit = typeof before === "string" && typeof after === "string";
+  if (!isEdit || before.length + after.length > MAX_REWRITTEN) return Object.entries(input).flatMap(toPart);
   const text = `${before.replace(/^/gm, "-")}\n${after.replace(/^/gm, "+")}`;
   return [...Object.entries(others).flatMap(toPart), { label: "Change", format: "diff", text }];
 }

@@ -4,6 +4,13 @@ import { BeckonError } from "../../shared/errors";
 /** A field that a later version gives another shape must not cost the whole event. */
 export const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
 
+/** Far above any real list. Checking a million items one by one would hold up every other session. */
+export const MAX_ITEMS = 300;
+export const list = <T extends z.ZodType>(item: T) =>
+  z
+    .custom<unknown[]>((value) => Array.isArray(value) && value.length <= MAX_ITEMS)
+    .pipe(z.array(item as z.ZodType<z.output<T>>));
+
 export const id = z.string().min(1).max(256);
 export const name = lenient(id);
 export const text = lenient(z.string());

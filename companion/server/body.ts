@@ -44,35 +44,34 @@ export function readBody(request: IncomingMessage): Promise<Buffer> {
 }
 
 export function parseBody(body: Buffer): unknown {
-  checkShape(body);
-  const payload = parseJson(body.toString());
+  const text = body.toString();
+  checkShape(text);
+  const payload = parseJson(text);
   if (payload !== undefined) return payload;
   throw new BeckonError("bad-payload", "The body is not valid JSON.", "Send the hook's payload unchanged.");
 }
 
-const QUOTE = 0x22;
-const [BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("\\,[]{}");
-
-/** JSON.parse has no limits of its own, and what comes after it recurses. */
-function checkShape(body: Buffer): void {
+/** JSON.parse has no limits of its own, and what comes after it recurses. Patterns do the walking, at native speed. */
+function checkShape(text: string): void {
+  const marks = /["[\]{},]/g;
   let [depth, values] = [0, 0];
-  for (let i = 0; i < body.length; i++) {
-    const byte = body[i];
-    if (byte === QUOTE) i = endOfString(body, i);
-    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
-    else if (byte === COMMA || byte === OPEN_LIST || byte === OPEN_OBJECT) {
-      if (byte !== COMMA && ++depth > MAX_DEPTH) throw tooLarge(`is nested more than ${MAX_DEPTH} deep`);
+  // A value has at most four marks. Text with more is not JSON, which the parser will find as early.
+  for (let left = 5 * MAX_VALUES; left && marks.test(text); left--) {
+    const mark = text[marks.lastIndex - 1];
+    if (mark === '"') marks.lastIndex = endOfString(text, marks.lastIndex) + 1;
+    else if (mark === "]" || mark === "}") depth--;
+    else {
+      if (mark !== "," && ++depth > MAX_DEPTH) throw tooLarge(`is nested more than ${MAX_DEPTH} deep`);
       if (++values > MAX_VALUES) throw tooLarge("holds more than a million values");
     }
   }
 }
 
-/** Nearly all of a large body is strings, so they are searched, not walked. */
-function endOfString(body: Buffer, start: number): number {
-  for (let end = start; (end = body.indexOf(QUOTE, end + 1)) >= 0;) {
-    let escapes = 0;
-    while (body[end - escapes - 1] === BACKSLASH) escapes++;
-    if (escapes % 2 === 0) return end;
-  }
-  return body.length;
+/** In stretches, since a pattern that repeats without bound would fill its stack. */
+const STRETCH = /(?:[^"\\]+|\\.){1,4096}/sy;
+
+function endOfString(text: string, start: number): number {
+  let end = (STRETCH.lastIndex = start);
+  while (STRETCH.test(text)) end = STRETCH.lastIndex;
+  return end;
 }

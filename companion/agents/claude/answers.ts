@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Answer, Offer } from "../../../shared/protocol";
 import { fieldsOf, questionsOf } from "../describe";
+import { list } from "../fields";
 import type { Payload } from "./payload";
 import { describeCall } from "./tools";
 
@@ -17,7 +18,7 @@ const rule = z.strictObject({ toolName: z.string(), ruleContent: z.string().opti
 const destination = z.string().transform((name) => DESTINATIONS[name] ?? `in ${name}`);
 const suggestion = z.union([
   z
-    .strictObject({ type: z.literal("addRules"), behavior: z.string(), rules: z.array(rule), destination })
+    .strictObject({ type: z.literal("addRules"), behavior: z.string(), rules: list(rule), destination })
     .transform(({ behavior, rules, destination }) => {
       const named = rules.map(({ toolName, ruleContent }) => (ruleContent ? `${toolName}(${ruleContent})` : toolName));
       return `${behavior} ${named.join(", ")} ${destination}`;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { id, lenient, name, oneOf, path, text, toolCall } from "../fields";
+import { id, lenient, list, name, oneOf, path, text, toolCall } from "../fields";
 
 /**
  * Tool events fire often and are not awaited. They may arrive after the events that follow them.
@@ -42,8 +42,8 @@ export const payload = toolCall.extend({
   notification_type: name,
   mcp_server_name: name,
   last_assistant_message: text,
-  permission_suggestions: lenient(z.array(z.unknown())),
-  background_tasks: lenient(z.array(z.object({ type: name, status: name }))),
+  permission_suggestions: lenient(list(z.unknown())),
+  background_tasks: lenient(list(z.object({ type: name, status: name }))),
 });
 export type Payload = z.infer<typeof payload>;
 

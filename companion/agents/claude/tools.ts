@@ -6,12 +6,12 @@ const PLAN = "ExitPlanMode";
 
 export function describeCall({ tool_name: tool, tool_input: input }: ToolCall): Description {
   if (tool === QUESTION) return describeQuestions(input);
-  const { plan, ...others } = fieldsOf(input);
-  const { file_path: file, content } = others;
+  const { file_path: file, content } = fieldsOf(input);
   const described = describeTool(tool, input);
   if (tool === "Write" && typeof file === "string" && typeof content === "string")
     return { ...described, writes: { file, content } };
   if (tool !== PLAN) return described;
+  const { plan, ...others } = fieldsOf(input);
   if (typeof plan !== "string") return { ...described, kind: "plan" };
   const proposal = describePlan(plan);
   return { ...proposal, parts: [...proposal.parts, ...describeTool(tool, others).parts] };

@@ -203,5 +203,8 @@ function describeCall({ tool_name: tool, tool_input: input }: Payload): Descript
   return describeTool(tool, { ...others, diff: patch }, filesIn(patch).join(", "));
 }
 
+const MAX_FILES = 1000;
+
+/** Split, since that can stop at a limit. Every second piece is a name. */
 export const filesIn = (patch: string): string[] =>
-  [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/gm)].map(([, file = ""]) => file);
+  patch.split(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/m, 2 * MAX_FILES).filter((_, i) => i % 2);

@@ -5,9 +5,9 @@ import type { Sessions } from "../../sessions/ledger";
 import type { Session } from "../../sessions/session";
 import type { Reply } from "../agent";
 import { questionsOf } from "../describe";
-import { id, parsePayload } from "../fields";
+import { id, list, parsePayload } from "../fields";
 
-const asked = z.object({ id, permission: z.string().optional(), always: z.array(z.string()).catch([]) });
+const asked = z.object({ id, permission: z.string().optional(), always: list(z.string()).catch([]) });
 
 /** The hold prints the path and the body of the call that the plugin is to make. */
 export function holdFor(payload: unknown, sessions: Sessions): Reply | undefined {
