@@ -31,7 +31,8 @@ export interface Host {
   folders: string[];
   sessions: Sessions;
   config(): Config;
-  report(evidence: Evidence[]): void;
+  /** Says why, if some of it did not fit. */
+  report(evidence: Evidence[]): Problem | undefined;
   guard: Pick<Guard, "wrote" | "check">;
   usage: Pick<Usage, "note">;
   /** A one-off alert about a session. */

@@ -2,21 +2,19 @@ import { BeckonError } from "../../shared/errors";
 import type { Problem } from "../../shared/protocol";
 import type { Evidence } from "../sessions/evidence";
 import type { Session } from "../sessions/session";
-import type { Tracker } from "../tracking/tracker";
 import type { Hook, Host, Reply } from "./agent";
 import { AGENTS } from "./index";
 import { script } from "./script";
 
-type Parts = Omit<Host, "folders" | "report"> & Pick<Tracker, "report">;
-
 /** Starts every agent's observer, and routes to the right one. */
-export async function observeAgents(folders: Record<string, string[]>, host: Parts) {
+export async function observeAgents(folders: Record<string, string[]>, host: Omit<Host, "folders">) {
   /** For each agent, why the core turned down something that it said during its current hook. */
   const refusals = new Map<string, Problem>();
   const started = [...AGENTS, script].map(async ({ name, observe }) => {
     function report(evidence: Evidence[]) {
       const refusal = host.report(evidence);
       if (refusal) refusals.set(name, refusal);
+      return refusal;
     }
     return [name, await observe({ ...host, report, folders: folders[name] ?? [] })] as const;
   });

@@ -3,12 +3,11 @@ import { sessionId, type Row } from "../../shared/protocol";
 import { HOST_MARK } from "../../shared/sessions";
 import { excerpt, withoutControls } from "../../shared/text";
 import type { Listed } from "../alerts/policy";
+import { MAX_OPEN_REQUESTS, MAX_SESSIONS } from "../sessions/limits";
 import type { Turn } from "../sessions/session";
 import type { Remote } from "./list";
 import { sshCommand } from "./ssh";
 
-const MAX_ROWS = 1000;
-const MAX_REQUESTS = 100;
 const MAX_TEXT = 2000;
 
 /** A row of another machine, in our terms and as it was sent. It never becomes a session, so nothing here acts on it. */
@@ -35,10 +34,10 @@ export function idOn(host: string, id: string): string {
 
 /** `known` is what this returned last. */
 export function mirror(remote: Remote, rows: Row[], clockOffset: number, known: Map<string, Mirrored>) {
-  const own = rows.filter(({ host }) => host === undefined).slice(0, MAX_ROWS);
+  const own = rows.filter(({ host }) => host === undefined).slice(0, MAX_SESSIONS);
   return new Map(
     own.map((sent): [string, Mirrored] => {
-      const original = { ...sent, requests: sent.requests.slice(0, MAX_REQUESTS) };
+      const original = { ...sent, requests: sent.requests.slice(0, MAX_OPEN_REQUESTS) };
       const row = adopt(remote, tame(original), clockOffset);
       return [row.id, { row, original, clockOffset, session: { id: row.id, turn: turnOf(sent, known.get(row.id)) } }];
     }),

@@ -3,7 +3,7 @@ import { compareRows } from "../../shared/sessions";
 import type { Evidence } from "./evidence";
 import { mergeFacts } from "./facts";
 import { settle } from "./judge";
-import { fitted, MAX_OPEN_REQUESTS, MAX_SESSIONS, TOO_MANY_REQUESTS, TOO_MANY_SESSIONS } from "./limits";
+import { fitted, givesWayTo, MAX_OPEN_REQUESTS, MAX_SESSIONS, TOO_MANY_REQUESTS, TOO_MANY_SESSIONS } from "./limits";
 import { loseWitness, record } from "./record";
 import { toRow } from "./row";
 import { newSession, type Session } from "./session";
@@ -56,16 +56,19 @@ export function createLedger(stored: Omit<Session, "trail">[] = [], savedAt = 0)
 
   const isFull = () => sessions.size >= MAX_SESSIONS;
 
-  function addOne(evidence: Evidence, now: number): Problem | void {
+  function addOne(evidence: Evidence, batch: Evidence[], now: number): Problem | void {
     const { session: id } = evidence;
     const known = sessions.get(id);
     const session = known ?? (evidence.type === "seen" ? newSession(id, evidence.facts, evidence.at) : undefined);
     if (!session) return;
     if (evidence.type === "ended") return remove(session);
-    if (!known && isFull()) {
-      // It departs, so that its adapter lets go of it too.
-      remove(session);
-      return TOO_MANY_SESSIONS;
+    const isSuccessor = () =>
+      batch.some((it) => it.type === "replaces" && it.session === id && sessions.has(it.previous));
+    if (!known && isFull() && !isSuccessor()) {
+      const leftover = givesWayTo(session, [...sessions.values()]);
+      // Even one that is refused departs, so that its adapter lets go of it too.
+      remove(leftover ?? session);
+      if (!leftover) return TOO_MANY_SESSIONS;
     }
     touched.add(id);
     if (evidence.type === "request-opened") {
@@ -102,7 +105,7 @@ export function createLedger(stored: Omit<Session, "trail">[] = [], savedAt = 0)
     rows: () => [...rows.values()].sort(compareRows),
     dueAt: () => nextDeadline,
     isFull,
-    add: (evidence, now) => evidence.flatMap((piece) => addOne(piece, now) ?? [])[0],
+    add: (evidence, now) => evidence.flatMap((piece) => addOne(piece, evidence, now) ?? [])[0],
     advance(now) {
       if (now >= nextDeadline) {
         nextDeadline = Infinity;

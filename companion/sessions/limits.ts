@@ -19,6 +19,13 @@ export const TOO_MANY_REQUESTS: Problem = {
   remedy: "Answer some.",
 };
 
+/** Rows with no process last a day, and must not keep a live agent out of a full list. The longest idle one goes. */
+export function givesWayTo(newcomer: Session, sessions: Session[]): Session | undefined {
+  if (!newcomer.facts.process) return undefined;
+  const leftovers = sessions.filter(({ facts, shown }) => !facts.process && shown?.state === "idle");
+  return leftovers.sort((a, b) => a.heardAt - b.heardAt)[0];
+}
+
 const sizeOf = ({ parts = [] }: Request) => parts.reduce((sum, { text }) => sum + text.length, 0);
 
 /** A request for whose text there is no room still counts as a wait. It can be answered only in its terminal. */

@@ -20,11 +20,11 @@ async function underCap() {
   return { box, expectUnharmed };
 }
 
-test("200 hooks at once, through the hook script, are 200 waits", async () => {
-  const box = sandbox();
-  await box.serve();
+test("200 hooks at once are 200 waits", async () => {
+  const { box, expectUnharmed } = await underCap();
   await Promise.all(times(200, (i) => box.hook("PermissionRequest", { session_id: `${i}`, ...BASH })));
-  await box.expectRows(times(200, () => ({ state: "waiting", requests: [{ summary: "Bash: npm test" }] })));
+  await box.expectRows(times(201, () => ({ state: "waiting", requests: [{ summary: "Bash: npm test" }] })));
+  await expectUnharmed();
 });
 
 test("ten payloads of 20 MB at once each close their own request", async () => {
@@ -78,6 +78,20 @@ test("a body that is too large, too deep or too wide is refused by name", async 
   await expectUnharmed();
 });
 
+test.each([
+  ["an edit of millions of lines", "claude", "Edit", () => ({ old_string: "a\n".repeat(8 * MB), new_string: "" })],
+  ["a patch of millions of files", "codex", "apply_patch", () => ({ command: "*** Add File: a\n".repeat(3 * MB) })],
+  ["a form of 490,000 questions", "claude", "AskUserQuestion", () => ({ questions: times(490_000, () => ({})) })],
+  ["an input of 100,000 fields", "claude", "Bash", () => ({ ...times(100_000, () => "") })],
+])("%s is one wait, in two parts at most", async (_, agent, tool_name, input) => {
+  const { box, expectUnharmed } = await underCap();
+  const payload = { session_id: "b", turn_id: "1", tool_name, tool_input: input() };
+  expect(await postHook(box, "PermissionRequest", payload, agent)).toEqual({ status: 204 });
+  const [, { requests }] = await box.expectRows([{}, { state: "waiting" }]);
+  expect((await box.ask("getRequest", { request: requests[0].id })).parts.length).toBeLessThanOrEqual(2);
+  await expectUnharmed();
+});
+
 test("an upload of no stated length is stopped at the limit, and so are too many at once", async () => {
   const { box, expectUnharmed } = await underCap();
   async function upload(megabytes) {
@@ -113,6 +127,33 @@ test("the session after the thousandth is refused, which is shown until there is
   expect(await start("more")).toEqual({ status: 204 });
 });
 
+test("a full list still follows /clear, and takes a live agent in place of a leftover, or once there is room", async () => {
+  const box = sandbox();
+  await box.serve();
+  const cleared = box.agent("before");
+  await cleared.hook("SessionStart");
+  await postHook(box, "SessionStart", { session_id: "leftover" });
+  for (let i = 0; i < 998; i += 100)
+    await Promise.all(
+      times(Math.min(100, 998 - i), (j) => postHook(box, "UserPromptSubmit", { session_id: `${i + j}` })),
+    );
+  const expectNamed = (names) =>
+    eventually(async () => {
+      const ids = (await box.rows()).map(({ agentSessionId }) => agentSessionId);
+      expect([ids.length, ids.filter((id) => /\D/.test(id)).sort()]).toEqual([1000, names]);
+    });
+
+  await box.agent("after", { pid: cleared.pid }).hook("SessionStart", { source: "clear" });
+  await expectNamed(["after", "leftover"]);
+  box.agent("first").status("waiting");
+  await expectNamed(["after", "first"]);
+  box.agent("second").status("waiting");
+  await sleep(500);
+  await expectNamed(["after", "first"]);
+  await postHook(box, "SessionEnd", { session_id: "0" });
+  await expectNamed(["after", "first", "second"]);
+});
+
 test("a session's request after the hundredth is refused, and the first stays", async () => {
   const { box, expectUnharmed } = await underCap();
   const ask = (n) => postHook(box, "PermissionRequest", { session_id: "a", ...BASH, tool_input: { command: `${n}` } });
@@ -136,6 +177,17 @@ test("requests whose text there is no room for still count, and cannot be allowe
   const rows = await box.expectRows(times(26, () => ({ state: "waiting" })));
   const last = await box.ask("getRequest", { request: rows[25].requests[0].id });
   expect(last).toMatchObject({ summary: "Write: /a", parts: [], answerable: false });
+  await expectUnharmed();
+});
+
+test("a client whose request is above 1 MB is cut off", async () => {
+  const { box, expectUnharmed } = await underCap();
+  const client = dial(box.paths.socket).on("error", () => {});
+  await once(client, "message");
+  client.send(" ".repeat(MB));
+  expect(JSON.parse((await once(client, "message"))[0]).error.code).toBe("bad-request");
+  client.send(" ".repeat(MB + 1));
+  await eventually(() => expect(client.readyState).toBe(client.CLOSED));
   await expectUnharmed();
 });
 

@@ -16,17 +16,19 @@ export const claude: Agent = {
     const { folders, sessions, config, report, signal } = host;
     const adapter = createAdapter({ sessions, listHeadless: () => config()["list.headless"] });
     const watched = new Set<string>();
+    const wakers: (() => void)[] = [];
 
     async function watch(folder: string) {
       if (watched.has(folder)) return;
       watched.add(folder);
       const configDir = folder === defaultFolder() ? undefined : folder;
-      await watchPidFiles(
+      const wake = await watchPidFiles(
         folder,
         (pid, file) =>
           report(file ? adapter.pidFile({ ...file, configDir }, Date.now()) : adapter.pidFileGone(pid, Date.now())),
         signal,
       );
+      wakers.push(wake);
     }
 
     await Promise.all([defaultFolder(), ...installer.detect(), ...folders].map(watch));
@@ -35,6 +37,7 @@ export const claude: Agent = {
       hook(hook) {
         const evidence = adapter.hook(hook);
         report(evidence);
+        for (const wake of wakers) wake();
         const folder = hook.env.CLAUDE_CONFIG_DIR;
         if (folder && isAbsolute(folder)) void watch(resolve(folder));
         return respond(hook, evidence, adapter.rowOf, host);

@@ -114,7 +114,7 @@ async function removePlugin(folder: string): Promise<string | undefined> {
 async function hasLiveSession(folder: string): Promise<boolean> {
   const once = new AbortController();
   let found = false;
-  await watchPidFiles(folder, (_, file) => (found ||= file !== undefined), once.signal);
+  await watchPidFiles(folder, (_, file) => void (found ||= file !== undefined), once.signal);
   once.abort();
   return found;
 }

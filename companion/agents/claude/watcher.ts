@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { orUndefined } from "../../../shared/errors";
+import type { Problem } from "../../../shared/protocol";
 import { parseJson } from "../../../shared/text";
 import { probe } from "../../system/processes";
 import { watchFolder } from "../../system/watch";
@@ -12,16 +13,19 @@ const IDLE_RECHECK_MS = 10_000;
 /** The file is written in place. Unreadable for longer than this, it is broken rather than half written. */
 const TORN_MS = 1500;
 
-/** Reports each pid file of a live process when it changes, and `undefined` when it stops being usable. */
+/**
+ * Reports each pid file of a live process when it changes, and `undefined` when it stops being usable. One that `report`
+ * refuses is offered again. Resolves with a function to call when a file is about to change.
+ */
 export async function watchPidFiles(
   configFolder: string,
-  report: (pid: number, file: PidFile | undefined) => void,
+  report: (pid: number, file: PidFile | undefined) => Problem | void,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<() => void> {
   const folder = join(configFolder, "sessions");
   const known = new Map<string, { text?: string; tornAt?: number; isIdle?: boolean }>();
   let recheck: NodeJS.Timeout | undefined;
-  let wasResting = false;
+  let recheckAt = Infinity;
   let queue = Promise.resolve();
 
   async function read(name: string) {
@@ -39,9 +43,10 @@ export async function watchPidFiles(
     }
     const writer = await probe({ pid });
     if (signal.aborted) return;
-    known.set(name, writer === "unknown" ? {} : { text, isIdle: writer === "gone" || file.status === "idle" });
-    if (writer === "unknown") return;
-    report(pid, writer !== "gone" && wasWrittenBy(file, writer) ? { ...file, start: writer.start } : undefined);
+    if (writer === "unknown") return void known.set(name, {});
+    const isLive = writer !== "gone" && wasWrittenBy(file, writer);
+    const refusal = report(pid, isLive ? { ...file, start: writer.start } : undefined);
+    known.set(name, refusal ? {} : { text, isIdle: !isLive || file.status === "idle" });
   }
 
   async function scan(changed?: string) {
@@ -49,22 +54,24 @@ export async function watchPidFiles(
     const names = changed ? [changed] : new Set([...known.keys(), ...(orUndefined(() => readdirSync(folder)) ?? [])]);
     // A private key lies beside each file.
     await Promise.all([...names].filter((name) => /^\d+\.json$/.test(name)).map(read));
-    if (!known.size || signal.aborted) return;
-    const isResting = [...known.values()].every(({ isIdle }) => isIdle);
-    if (recheck && (isResting || !wasResting)) return;
-    clearTimeout(recheck);
-    [recheck, wasResting] = [setTimeout(onTimer, isResting ? IDLE_RECHECK_MS : RECHECK_MS), isResting];
+    if (known.size) recheckWithin([...known.values()].every(({ isIdle }) => isIdle) ? IDLE_RECHECK_MS : RECHECK_MS);
   }
 
   // One scan at a time, so that a slow probe cannot put two readings out of order.
   const enqueue = (changed?: string) => (queue = queue.then(() => scan(changed)));
 
-  function onTimer() {
-    recheck = undefined;
-    void enqueue();
+  function recheckWithin(ms: number) {
+    if (signal.aborted || recheckAt <= performance.now() + ms) return;
+    clearTimeout(recheck);
+    recheckAt = performance.now() + ms;
+    recheck = setTimeout(() => {
+      recheckAt = Infinity;
+      void enqueue();
+    }, ms);
   }
 
   signal.addEventListener("abort", () => clearTimeout(recheck));
   watchFolder(folder, (name) => void enqueue(name), signal);
   await enqueue();
+  return () => recheckWithin(RECHECK_MS);
 }

@@ -18,7 +18,7 @@ export const opencode: Agent = {
       async hook(hook) {
         // The plugin comes a second time with each request, to wait for its answer.
         if (hook.event === "PermissionRequest") return holdFor(hook.payload, sessions);
-        return report(adapter.hook(hook, await callerOf(hook.parent)));
+        return void report(adapter.hook(hook, await callerOf(hook.parent)));
       },
     };
   },

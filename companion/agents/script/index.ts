@@ -40,7 +40,7 @@ export const script: Source = {
       if (facts.process && shown && !isFollowed(facts.agent))
         report(about(id, [vouch(shown.state)], "state file", Date.now()));
     }
-    return { hook: (hook) => report(hear(hook, sessions)) };
+    return { hook: (hook) => void report(hear(hook, sessions)) };
   },
 };
 
