@@ -86,7 +86,8 @@ export function settle(session: Session, now: number): { session: Session; dueAt
     return { session, dueAt: restsAt };
   }
 
-  const staleAt = standing.state === "idle" || vouched ? Infinity : session.heardAt + STALE_MS;
+  const trustedUntil = session.isInDoubt ? now : session.heardAt + STALE_MS;
+  const staleAt = standing.state === "idle" || vouched ? Infinity : trustedUntil;
   const stale = now >= staleAt;
   const conflict = now < (session.conflict?.until ?? 0) ? session.conflict : undefined;
   return {

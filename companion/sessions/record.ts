@@ -17,6 +17,7 @@ export function record(session: Session, evidence: SessionEvidence, now: number)
   const fromAgent = type !== "viewed" && type !== "conflict" && type !== "muted";
   return {
     ...next,
+    isInDoubt: fromAgent && type !== "witness-lost" ? undefined : next.isInDoubt,
     heardAt: fromAgent ? Math.min(now, Math.max(at, next.heardAt)) : next.heardAt,
     trail: [...next.trail, { at, source, said: summarise(evidence) }].slice(-KEPT_TRAIL),
   };
@@ -159,7 +160,13 @@ function catchUp(session: Session, witness: Witness): Session {
 /** The hooks decide from here on, starting from the witness's last word. */
 export function loseWitness(session: Session): Session {
   const { witness, turn } = session;
-  const next = { ...session, witness: undefined, requests: dialogsOf(session) };
+  const requests = dialogsOf(session);
+  const next = {
+    ...session,
+    witness: undefined,
+    requests,
+    isInDoubt: witness?.state === "waiting" && !requests.length,
+  };
   if (!witness) return session;
   if (witness.state !== "idle") return turn ? next : { ...next, choreSince: witness.at };
   if (!turn || turn.end || turn.startedAt > witness.at) return next;

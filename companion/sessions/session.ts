@@ -35,6 +35,8 @@ export interface Session {
   witness?: Testimony & { at: number };
   /** When the agent last did anything. */
   heardAt: number;
+  /** Only a witness knew of its wait, and that has gone. Nothing says what it does now, until the agent is heard. */
+  isInDoubt?: boolean;
   mutedAt?: number;
   /** When a request was last answered from outside. */
   answeredAt?: number;

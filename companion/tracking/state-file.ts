@@ -59,6 +59,7 @@ const session = z.object({
     ])
     .optional(),
   heardAt: z.number(),
+  isInDoubt: z.boolean().optional(),
   mutedAt: z.number().optional(),
   shown: z
     .discriminatedUnion("state", [

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { WITNESS_LAG_MS } from "../../companion/sessions/judge";
 import { describeWith } from "../support/needs";
 import { BASH, end, eventually, pretendMac, read, sandbox, sleep, write } from "../support/sandbox";
 
@@ -68,6 +69,34 @@ test("a half-written pid file changes nothing, and once it is gone hooks decide"
   rmSync(agent.pidFile);
   await agent.hook("Stop");
   await box.expectRows([{ state: "idle", reason: "finished" }]);
+});
+
+test("a wait whose pid file stays torn is unconfirmed, also after a restart, until the file is whole", async () => {
+  const box = sandbox();
+  const agent = box.agent("a");
+  agent.status("waiting");
+  const companion = await box.serve();
+  write(agent.pidFile, '{"pid":');
+  await box.expectRows([{ state: "stale" }]);
+  await end(companion);
+  await box.serve();
+  expect(await box.rows()).toMatchObject([{ state: "stale" }]);
+  agent.status("waiting");
+  await box.expectRows([{ state: "waiting" }]);
+});
+
+test("with no file events, a hook has a resting pid file read before its turn could seem interrupted", async () => {
+  const box = sandbox();
+  const preload = join(box.root, "no-watch.cjs");
+  write(preload, 'require("fs").watch = () => { throw new Error("out of watches"); };');
+  box.env.NODE_OPTIONS = `--require ${preload}`;
+  const agent = box.agent("a");
+  agent.status("idle");
+  await box.serve();
+  agent.status("busy");
+  await agent.hook("UserPromptSubmit");
+  await sleep(WITNESS_LAG_MS + 500);
+  expect(await box.rows()).toMatchObject([{ state: "running" }]);
 });
 
 describeWith(["git"], "a session in a repository", () => {
