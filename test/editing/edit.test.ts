@@ -130,6 +130,7 @@ test("setup goes on past a file that it cannot change, and connects Gemini CLI o
   await box.beckon("setup", "--yes");
   expect(read(file)).not.toContain(box.root);
   expect((await box.beckon("doctor")).stdout).toContain("turns Beckon's hooks off");
+  box.bePatient();
   await box.exec("/bin/sh", ["-c", parse(read(file)).hooks.BeforeAgent[0].hooks[0].command], {
     input: '{"session_id":"a"}',
   });

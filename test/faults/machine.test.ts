@@ -195,10 +195,12 @@ describeWith(DUNST, "a clock that jumps eight hours", () => {
 
 describe("an update", () => {
   async function newer(box) {
+    // The bundler may break a line inside a string.
+    const unfolded = (file) => read(file).replaceAll("\\\n", "");
     const root = join(box.root, "newer");
     await box.exec("cp", ["-R", box.paths.app, root]);
     for (const file of ["dist/program.js", "dist/serve.js", "package.json"])
-      write(join(root, file), read(join(root, file)).replaceAll(`"${RELEASE}"`, '"99.0.0"'));
+      write(join(root, file), unfolded(join(root, file)).replaceAll(`"${RELEASE}"`, '"99.0.0"'));
     return (...args) => box.exec(join(root, "dist/beckon.js"), args);
   }
 

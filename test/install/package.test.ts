@@ -68,6 +68,7 @@ describeWith(["git"], "installed with the checkout gone", () => {
     const { hooks } = JSON.parse(read(join(box.home, ".claude/skills/beckon/hooks/hooks.json")));
     const { child, pid } = box.agent("a");
     const options = { input: JSON.stringify({ session_id: "a", ...BASH }), env: { CLAUDE_PID: `${pid}` } };
+    box.bePatient();
     await box.exec("/bin/sh", ["-c", hooks.PermissionRequest[0].hooks[0].command], options);
     await box.expectRows([{ state: "waiting" }]);
     expect(await succeeds(box, beckon, ["list"])).toMatch(/^1 waiting.*Bash: npm test/s);

@@ -5,7 +5,7 @@ import { EVENTS as CLAUDE } from "../../companion/agents/claude/payload";
 import { EVENTS as CODEX } from "../../companion/agents/codex/payload";
 import { methods } from "../../shared/protocol";
 import { post, postHook } from "../support/http";
-import { BASH, end, read, sandbox } from "../support/sandbox";
+import { BASH, end, QUIET, read, sandbox } from "../support/sandbox";
 
 const EVENTS = {
   claude: [...CLAUDE, "Guard", "StatusLine", "StatusText"],
@@ -65,7 +65,7 @@ const tools = fc.constantFrom(
 
 test("any payload leaves the companion up, with its rows valid and a wait untouched", async () => {
   const box = sandbox({
-    config: { alerts: { waiting: false, finished: false, failed: false }, guard: { enabled: true } },
+    config: { ...QUIET, guard: { enabled: true } },
   });
   await box.serve();
   await box.agent("kept").hook("PermissionRequest", BASH);

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { respond } from "../../companion/agents/claude/replies";
 import { createHolds } from "../../companion/answers/holds";
 import { claudePipeline } from "../agents/claude/replay";
 import { BRISK } from "../support/pipeline";
@@ -145,8 +146,19 @@ test("no sequence alerts twice while a row stays waiting", () => {
   );
 });
 
+/** As `deliver`, but from an attended terminal, and it returns the reply to a hook. */
+function hear(run, step, at) {
+  if (!step.event) return deliver(run, { ...step, at }, at);
+  const env = { ...ENV, CLAUDE_CODE_ENTRYPOINT: "cli" };
+  const hook = { event: step.event, payload: { session_id: "a", ...step.payload }, env, at };
+  let evidence;
+  run.feed(at, () => (evidence = run.adapter.hook(hook)));
+  return respond(hook, evidence, run.adapter.rowOf, { config: () => BRISK });
+}
+
 test("no sequence lets an answer reach another request, or one request twice", async () => {
-  const action = fc.oneof(anyStep, fc.record({ answer: fc.nat() }), fc.record({ hangUp: fc.nat() }));
+  const asking = anyStep.filter(({ event }) => event === "PermissionRequest");
+  const action = fc.oneof(anyStep, asking, fc.record({ answer: fc.nat() }), fc.record({ hangUp: fc.nat() }));
   let delivered = 0;
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(action, gap), { maxLength: 30, size: "max" }), async (steps) => {
@@ -161,21 +173,26 @@ test("no sequence lets an answer reach another request, or one request twice", a
         const chosen = hooks[(step.answer ?? step.hangUp) % hooks.length];
         if ("answer" in step) {
           // As a list that is out of date would, it may name a request that is long over.
-          if (chosen && holds.deliver(chosen.id, { message: chosen.id })) sent.push(chosen.id);
+          if (chosen && holds.deliver(chosen.id, { decision: "deny", message: chosen.id })) sent.push(chosen.id);
         } else if ("hangUp" in step) chosen?.hangUp();
         else {
           const before = open();
-          deliver(run, { ...step, at: t }, t);
+          const { hold } = hear(run, step, t) ?? {};
           holds.sweep();
-          const fresh = open().find(({ id }) => !before.some((known) => known.id === id));
-          const ticket =
-            fresh && holds.issue({ session: "claude:a", key: fresh.key, offer: {}, output: (answer) => answer });
+          const ticket = hold && holds.issue(hold);
           if (!ticket) continue;
+          // The request as a list shows it, found without a look at the hold.
+          const fresh = open().find(({ id }) => !before.some((known) => known.id === id));
+          expect(fresh.summary).toBe(`Bash: ${step.payload.tool_input.command}`);
           const held = { id: fresh.id };
           const gone = new Promise((resolve) => (held.hangUp = resolve));
           void holds
             .wait(ticket, gone)
-            .then((printed) => printed && (held.printed = [printed.message, open().some(({ id }) => id === held.id)]));
+            .then(
+              (printed) =>
+                printed &&
+                (held.printed = [printed.hookSpecificOutput.decision.message, open().some(({ id }) => id === held.id)]),
+            );
           hooks.push(held);
         }
         await Promise.resolve();

@@ -45,6 +45,7 @@ test("proxy variables, a .curlrc and a control character in a variable change no
   const box = sandbox();
   const { fire } = await installed(box);
   await box.serve();
+  box.bePatient();
   const proxy = `socks5h://localhost${box.root}/no-proxy.sock`;
   write(join(box.home, ".curlrc"), `proxy = "${proxy}"\nrequest = "DELETE"\n`);
   const env = { http_proxy: proxy, ALL_PROXY: proxy, TERM_PROGRAM: "a\r\nInjected: 1", CLAUDE_PROJECT_DIR: box.home };
@@ -70,13 +71,31 @@ test("only the allow-list of variables is sent", async () => {
 test("a 20 MB tool output closes its request like any other", async () => {
   const box = sandbox();
   await box.serve();
-  // The real curl, but with time to spare: this is a test of size, and the machine may be busy.
-  box.standIn("curl", `PATH=\${PATH#*:} exec curl "$@" --max-time 30`);
+  box.bePatient();
   const agent = box.agent("a");
   await agent.hook("PermissionRequest", BASH);
   await box.expectRows([{ state: "waiting" }]);
   expect(await agent.hook("PostToolUse", { ...BASH, tool_response: "x".repeat(20 * 2 ** 20) })).toEqual(SILENT);
   await box.expectRows([{ state: "running", requests: [] }]);
+});
+
+test("ten hooks that are too large for their 0.3 s leave the count to the pid files", async () => {
+  const box = sandbox();
+  const { fire } = await installed(box);
+  await box.serve();
+  const agents = Array.from({ length: 10 }, (_, i) => box.agent(`${i}`));
+  for (const agent of agents) {
+    await agent.hook("PermissionRequest", BASH);
+    agent.status("waiting");
+  }
+  await box.expectRows(agents.map(() => ({ state: "waiting" })));
+  for (const agent of agents) agent.status("busy");
+  const done = { ...BASH, tool_response: "x".repeat(20 * 2 ** 20) };
+  const fired = agents.map(({ pid }, i) =>
+    fire("PostToolUse", { ...done, session_id: `${i}` }, { CLAUDE_PID: `${pid}` }),
+  );
+  expect(await Promise.all(fired)).toEqual(agents.map(() => SILENT));
+  await box.expectRows(agents.map(() => ({ state: "running", requests: [] })));
 });
 
 test("Cursor gets neutral JSON, companion or not, and Claude Code in its terminal is heard as ever", async () => {

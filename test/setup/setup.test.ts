@@ -25,6 +25,7 @@ test("setup connects Claude Code and starts the companion, and the installed com
 
   const command = commandOf(box.folder, "PermissionRequest");
   expect(command).toBe('/bin/sh "$HOME/.beckon/hook" claude PermissionRequest 2>/dev/null || cat >/dev/null');
+  box.bePatient();
   await box.exec("/bin/sh", ["-c", command], { input: JSON.stringify({ session_id: "a", ...BASH }) });
   await box.expectRows([{ state: "waiting" }]);
   expect((await box.exec(join(box.home, ".local/bin/beckon"), ["list"])).stdout).toContain("1 waiting");
@@ -113,6 +114,7 @@ test("with BECKON_HOME the hook names that folder, whatever it is called", async
   const launcher = join(box.env.BECKON_HOME, "bin/beckon");
   delete box.env.BECKON_HOME;
   await new Promise((resolve) => box.background(launcher, ["serve"], { stdio: "pipe" }).stdout.once("data", resolve));
+  box.bePatient();
   await box.exec("/bin/sh", ["-c", commandOf(box.folder, "SessionStart")], { input: '{"session_id":"a"}' });
   expect(JSON.parse((await box.exec(launcher, ["list", "--json"])).stdout).sessions).toHaveLength(1);
 });

@@ -106,7 +106,7 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
   const snapshot = () => withClient(paths.socket, (client) => client.snapshot);
   const rows = async () => (await snapshot()).sessions;
 
-  // The script looks for the socket beside itself. Only the tests of the script itself depend on its time limit.
+  // The script looks for the socket beside itself.
   write(join(root, "hook"), read(join(ROOT, "assets/hook.sh")).replace("--max-time 0.3", "--max-time 4"));
   symlinkSync(paths.socket, join(root, "beckon.sock"));
 
@@ -124,6 +124,8 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
     exec,
     background,
     standIn,
+    /** Gives an installed hook time to spare, by way of the real curl. */
+    bePatient: () => standIn("curl", 'PATH=${PATH#*:} exec curl "$@" --max-time 30'),
     hook,
     snapshot,
     rows,

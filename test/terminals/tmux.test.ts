@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { shellCommand } from "../../shared/text";
 import { describeWith } from "../support/needs";
 import { BASH, end, eventually, sandbox, sleep } from "../support/sandbox";
@@ -16,7 +17,8 @@ async function layout() {
   const agent = box.agent("a", { pid: pane.pid });
   agent.status("waiting");
   const { PATH } = box.env;
-  box.env.PATH = dirname(process.execPath);
+  symlinkSync(process.execPath, join(box.bin, "node"));
+  box.env.PATH = box.bin;
   const companion = await box.serve();
   box.env.PATH = PATH;
   return {
