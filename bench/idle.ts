@@ -21,6 +21,12 @@ const cpuMs = ({ pid }) =>
     .slice(11, 15)
     .reduce((sum, ticks) => sum + Number(ticks), 0) * TICK_MS;
 
+async function cpuPercent(companion, everyTenSeconds) {
+  const before = cpuMs(companion);
+  for (let ms = 0; ms < WATCH_MS; ms += 10_000) await Promise.all([everyTenSeconds(), sleep(10_000)]);
+  return ((cpuMs(companion) - before) / WATCH_MS) * 100;
+}
+
 /** Agents whose witness is a pane's title. Each is a shell of that name, which plays one turn. */
 async function inPanes(box, agent, title, events) {
   const [program, script] = [join(box.bin, agent), join(box.root, `${agent}.sh`)];
@@ -45,15 +51,15 @@ export async function idle() {
   await box.expectRows(allIdle);
 
   await sleep(SETTLE_MS);
-  const before = cpuMs(companion);
-  await sleep(WATCH_MS);
-  const percent = ((cpuMs(companion) - before) / WATCH_MS) * 100;
+  const alone = await cpuPercent(companion, () => {});
   const memory = ratio("Idle memory, 20 sessions", resident(companion), resident(bare.child), 1.3, mb);
+  const polled = await cpuPercent(companion, box.snapshot);
   await box.expectRows(allIdle);
-  const share = `${percent.toFixed(2)}%`;
+  const share = (percent) => ({ own: `${percent.toFixed(2)}%`, result: `${percent.toFixed(2)}%` });
   return [
     memory,
-    { what: "Idle CPU, 20 sessions", own: share, result: share, target: "under 0.3%", holds: percent < 0.3 },
+    { what: "Idle CPU, 20 sessions", ...share(alone), target: "under 0.3%", holds: alone < 0.3 },
+    { what: "The same, with the menu bar's fetch every 10 s", ...share(polled), holds: true },
   ];
 }
 
