@@ -31,3 +31,7 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** A JSON object: neither null nor a list. */
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,6 +1,6 @@
 import { applyEdits, modify, parse, type ParseError } from "jsonc-parser";
 import { BeckonError } from "../../shared/errors";
-import { parseJson, withoutBom } from "../../shared/text";
+import { isObject, parseJson, withoutBom } from "../../shared/text";
 import { describeFault } from "../editing/json";
 import { readText, rewrite, toJson } from "./files";
 import { KEYS, schema, SETTINGS, type Config, type Key } from "./keys";
@@ -66,9 +66,6 @@ function parseFile(file: string, content: string): object {
   if (misplaced) throw broken(file, `has a wrong value: ${misplaced[0]} must be an object`);
   return parsed ?? {};
 }
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 function flatten(object: object, prefix = ""): Record<string, unknown> {
   return Object.fromEntries(
