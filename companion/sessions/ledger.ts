@@ -55,6 +55,8 @@ export function createLedger(stored: Omit<Session, "trail">[] = [], savedAt = 0)
   }
 
   const isFull = () => sessions.size >= MAX_SESSIONS;
+  const takesOverRow = (id: string, batch: Evidence[]) =>
+    batch.some((piece) => piece.type === "replaces" && piece.session === id && sessions.has(piece.previous));
 
   function addOne(evidence: Evidence, batch: Evidence[], now: number): Problem | void {
     const { session: id } = evidence;
@@ -62,9 +64,7 @@ export function createLedger(stored: Omit<Session, "trail">[] = [], savedAt = 0)
     const session = known ?? (evidence.type === "seen" ? newSession(id, evidence.facts, evidence.at) : undefined);
     if (!session) return;
     if (evidence.type === "ended") return remove(session);
-    const isSuccessor = () =>
-      batch.some((it) => it.type === "replaces" && it.session === id && sessions.has(it.previous));
-    if (!known && isFull() && !isSuccessor()) {
+    if (!known && isFull() && !takesOverRow(id, batch)) {
       const leftover = givesWayTo(session, [...sessions.values()]);
       // Even one that is refused departs, so that its adapter lets go of it too.
       remove(leftover ?? session);

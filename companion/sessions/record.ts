@@ -160,14 +160,10 @@ function catchUp(session: Session, witness: Witness): Session {
 /** The hooks decide from here on, starting from the witness's last word. */
 export function loseWitness(session: Session): Session {
   const { witness, turn } = session;
-  const requests = dialogsOf(session);
-  const next = {
-    ...session,
-    witness: undefined,
-    requests,
-    isInDoubt: witness?.state === "waiting" && !requests.length,
-  };
   if (!witness) return session;
+  const requests = dialogsOf(session);
+  const isInDoubt = witness.state === "waiting" && !requests.length;
+  const next = { ...session, witness: undefined, requests, isInDoubt };
   if (witness.state !== "idle") return turn ? next : { ...next, choreSince: witness.at };
   if (!turn || turn.end || turn.startedAt > witness.at) return next;
   return { ...next, turn: { ...turn, end: { at: witness.at, reason: "interrupted" } } };

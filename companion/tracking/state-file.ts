@@ -132,12 +132,18 @@ export function loadState(file: string): { state: State; problem?: Problem } {
   }
 }
 
+type StoredSession = State["sessions"][number];
+
 /** A session is replaced when it changes, so each needs filtering only once. */
-const filtered = new WeakMap<object, State["sessions"][number]>();
+const filtered = new WeakMap<StoredSession, StoredSession>();
+
+function filterOnce(whole: StoredSession): StoredSession {
+  const kept = filtered.get(whole) ?? session.parse(whole);
+  filtered.set(whole, kept);
+  return kept;
+}
 
 export function saveState(file: string, state: State): void {
-  const sessions = state.sessions.map(
-    (each) => filtered.get(each) ?? filtered.set(each, session.parse(each)).get(each),
-  );
-  writeAtomically(file, JSON.stringify({ ...stored.parse({ version: 1, ...state, sessions: [] }), sessions }));
+  const rest = stored.parse({ version: 1, ...state, sessions: [] });
+  writeAtomically(file, JSON.stringify({ ...rest, sessions: state.sessions.map(filterOnce) }));
 }
