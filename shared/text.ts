@@ -1,21 +1,39 @@
 // Control characters, and the marks that reorder text on screen.
 const INVISIBLE = /[\p{Cc}\p{Bidi_Control}]/gu;
 
-export const withoutControls = (text: string): string => text.replace(INVISIBLE, " ");
+/** On one line, and with half of a surrogate pair replaced. */
+export const withoutControls = (text: string): string => text.toWellFormed().replace(INVISIBLE, " ");
+
+/** At most that many UTF-16 units of a text, without cutting an emoji in half. */
+export const startOf = (text: string, length: number): string =>
+  text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length);
 
 /** The start of a text as one line, safe for a terminal, a menu or a banner. */
 export function excerpt(text: string, length = 160): string {
   // A payload can run to megabytes; only its start is worth cleaning.
   const whole = text.trim();
-  const start = whole.slice(0, length * 8);
+  const start = startOf(whole, length * 8);
   const characters = [...withoutControls(start).replace(/\s+/g, " ").trim()];
   const isCut = characters.length > length || start.length < whole.length;
   return isCut ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
 }
 
-/** Spells out whatever takes no room on a screen as `\u{1b}`, keeping tabs and line breaks. */
+export const folderName = (path = ""): string | undefined =>
+  excerpt(path.split("/").findLast(Boolean) ?? "") || undefined;
+
+/** For text that can be approved: spells out whatever takes no room as `\u{1b}`, keeping tabs and line breaks. */
 export const reveal = (text: string): string =>
-  text.replace(/[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}]/gu, (found) => `\\u{${found.codePointAt(0)?.toString(16)}}`);
+  text.replace(/[^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (found) => `\\u{${found.codePointAt(0)?.toString(16)}}`);
+
+/** The two joiners, which emoji and scripts such as Persian need, and the tags that make up a flag such as Scotland's. */
+const JOINERS = /(\u200c|\u200d|\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f})/u;
+
+/** For text that is only shown: as `reveal`, but what joins characters stays. */
+export const printable = (text: string): string =>
+  text
+    .split(JOINERS)
+    .map((piece, i) => (i % 2 ? piece : reveal(piece)))
+    .join("");
 
 /** A POSIX shell command line in which every word stays one literal word, also in fish. */
 export const shellCommand = (...words: string[]): string =>
@@ -31,6 +49,18 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/**
+ * JSON text with each half of a surrogate pair replaced. Such a half makes Raycast refuse a whole view, and `jq` a whole
+ * document. `JSON.stringify` writes no other surrogate as an escape.
+ */
+export const wellFormedJson = (json: string): string =>
+  json.includes("\\ud")
+    ? json.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) => (escape.length > 2 ? "\ufffd" : escape))
+    : json;
+
+/** For whatever leaves the process as JSON. */
+export const toWireJson = (value: unknown): string => wellFormedJson(JSON.stringify(value));
 
 /** A JSON object: neither null nor a list. */
 export const isObject = (value: unknown): value is Record<string, unknown> =>

@@ -1,5 +1,5 @@
 import type { Jump, Limit, Row, State } from "./protocol";
-import { excerpt } from "./text";
+import { folderName } from "./text";
 
 export const STATE_NAMES: Record<State, string> = {
   waiting: "Waiting",
@@ -27,16 +27,13 @@ export const describeReason = ({ reason, state }: Row): string => REASONS.get(re
 /** What is being asked, or how the last reply began. */
 export function describeActivity({ requests: [first, ...others], reply, note, conflict }: Row): string {
   const more = others.length ? `+${others.length} more` : "";
-  const asides = [
-    more,
-    note,
-    conflict && `shares ${excerpt(conflict.file.split("/").at(-1) ?? "")} with ${conflict.title}`,
-  ].flatMap((aside) => (aside ? [`(${aside})`] : []));
+  const asides = [more, note, conflict && `shares ${folderName(conflict.file)} with ${conflict.title}`].flatMap(
+    (aside) => (aside ? [`(${aside})`] : []),
+  );
   return [first ? first.summary : reply, ...asides].filter(Boolean).join(" ");
 }
 
-export const projectName = ({ repository, cwd }: Row): string | undefined =>
-  repository ?? cwd?.split("/").findLast(Boolean);
+export const projectName = ({ repository, cwd }: Row): string | undefined => repository ?? folderName(cwd);
 
 /** Such as `shop (main)`, `shop/hotfix (fix-login)` in a linked worktree, or `devbox:shop` on another machine. */
 export function describePlace(row: Row): string {
@@ -68,11 +65,15 @@ export const describePause = (until = 0, now = Date.now()): string | undefined =
 const WINDOWS: Record<number, string> = { 300: "five-hour", 10_080: "weekly" };
 
 /** One line for each limit. A figure past its reset time is no longer true, and is left out. */
-export const describeLimits = (limits: Limit[], now = Date.now()): string[] =>
+export const describeLimits = (
+  limits: Limit[],
+  now = Date.now(),
+  when = (at: number) => `in ${describeDuration(at - now)}`,
+): string[] =>
   limits
     .filter(({ resetsAt }) => resetsAt > now)
     .map(({ agent, account, windowMinutes, usedPercent, resetsAt }) => {
-      const who = account ? `${agent} (${account.split("/").findLast(Boolean)})` : agent;
+      const who = account ? `${agent} (${folderName(account)})` : agent;
       const window = WINDOWS[windowMinutes] ?? describeDuration(windowMinutes * 60_000);
-      return `${who}: ${Math.floor(usedPercent)}% of the ${window} limit, resets in ${describeDuration(resetsAt - now)}`;
+      return `${who}: ${Math.floor(usedPercent)}% of the ${window} limit, resets ${when(resetsAt)}`;
     });

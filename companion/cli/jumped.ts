@@ -1,11 +1,11 @@
 import type { Jump, Result } from "../../shared/protocol";
-import { reveal } from "../../shared/text";
+import { printable } from "../../shared/text";
 import { describeJump, NOBODY_WAITS } from "../../shared/wording";
 import { print, printJson } from "./output";
 
 export function reportJump(outcome: Jump, title: string, json?: boolean): void {
   if (json) printJson(outcome);
-  else print(reveal(describeJump(outcome, title)));
+  else print(printable(describeJump(outcome, title)));
   if (outcome.reached === "none") process.exitCode = 1;
 }
 

@@ -1,16 +1,16 @@
 import { createColors } from "picocolors";
 import { BeckonError, codeOf, NOT_RUNNING, toProblem } from "../../shared/errors";
-import { reveal } from "../../shared/text";
+import { printable, toWireJson } from "../../shared/text";
 
 export const colours = createColors(!!process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb");
 
 export const print = (text = ""): void => void process.stdout.write(`${text}\n`);
 
-export const printJson = (value: unknown): void => print(JSON.stringify(value));
+export const printJson = (value: unknown): void => print(toWireJson(value));
 
 export function printProblem(error: unknown): void {
   const { message, remedy } = toProblem(error);
-  process.stderr.write(reveal(`${message}\n${remedy}\n`));
+  process.stderr.write(printable(`${message}\n${remedy}\n`));
 }
 
 /** Gives a command's failure its message and its exit status. */

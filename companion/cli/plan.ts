@@ -1,5 +1,5 @@
 import { toProblem } from "../../shared/errors";
-import { reveal } from "../../shared/text";
+import { printable } from "../../shared/text";
 import { colours, confirm, print } from "./output";
 
 /** One change to the user's machine, announced before it is made. */
@@ -19,7 +19,7 @@ export async function agreeTo(
   { yes, dryRun, byDefault }: { yes?: boolean; dryRun?: boolean; byDefault: boolean },
 ): Promise<boolean> {
   print(`${command} will:`);
-  for (const { does, optional } of steps) print(`  - ${reveal(does)}${optional && !yes ? " (if you want)" : ""}`);
+  for (const { does, optional } of steps) print(`  - ${printable(does)}${optional && !yes ? " (if you want)" : ""}`);
   print();
   if (!dryRun && (yes || (await confirm("Go ahead?", byDefault)))) return true;
   print("Nothing was changed.");
@@ -33,11 +33,11 @@ export async function carryOut(steps: Step[], { yes }: { yes?: boolean }): Promi
     if (optional && !yes && !(await confirm(`${does}?`, true))) continue;
     try {
       const remark = await run();
-      print(`${colours.green("✓")} ${reveal(does)}${remark ? `\n  ${reveal(remark)}` : ""}`);
+      print(`${colours.green("✓")} ${printable(does)}${remark ? `\n  ${printable(remark)}` : ""}`);
     } catch (error) {
       if (vital) throw error;
       const { message, remedy } = toProblem(error);
-      print(`${colours.red("✗")} ${reveal(`${does}\n  ${message}\n  ${remedy}`)}`);
+      print(`${colours.red("✗")} ${printable(`${does}\n  ${message}\n  ${remedy}`)}`);
       process.exitCode = 1;
     }
   }

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { BeckonError, toProblem } from "../../shared/errors";
+import { toWireJson } from "../../shared/text";
 
 const STATUS = new Map([
   ["bad-payload", 400],
@@ -13,7 +14,7 @@ const STATUS = new Map([
 
 export function refusal(error: unknown): { status: number; body: string } {
   const problem = toProblem(error);
-  return { status: STATUS.get(problem.code) ?? 500, body: `${JSON.stringify({ error: problem })}\n` };
+  return { status: STATUS.get(problem.code) ?? 500, body: `${toWireJson({ error: problem })}\n` };
 }
 
 /** For an upgrade or a broken request, where Node offers no response object. */

@@ -1,4 +1,5 @@
 import type { Row } from "../../shared/protocol";
+import { folderName } from "../../shared/text";
 import { dialogsOf, type Session } from "./session";
 
 const TERMINAL_NOTES = { none: "no terminal", unsure: "terminal unknown" };
@@ -20,7 +21,7 @@ export function toRow(session: Session): Row | undefined {
     since: shown.stale ? session.heardAt : shown.since,
     unseen: !!end && !end.viewed && (end.reason === "finished" || end.reason === "failed"),
     muted: mutedAt !== undefined,
-    title: facts.title ?? facts.cwd?.split("/").findLast(Boolean) ?? facts.agent,
+    title: facts.title ?? folderName(facts.cwd) ?? facts.agent,
     cwd: facts.cwd,
     ...facts.checkout,
     requests: dialogsOf(session).map(({ id, kind, summary = "", offer }) => ({

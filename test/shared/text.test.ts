@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { beckonPaths } from "../../shared/paths";
-import { excerpt, shellCommand } from "../../shared/text";
+import { excerpt, printable, reveal, shellCommand, startOf, toWireJson } from "../../shared/text";
 import { describeDuration } from "../../shared/wording";
 
 test("any words come out of a real shell as they went in", () => {
@@ -20,6 +20,26 @@ test("an excerpt is one short line of whole, visible characters", () => {
     { seed: 1, numRuns: 500 },
   );
   expect(excerpt("  one\n\x1b[2Jtwo three", 12)).toBe("one [2Jtwo …");
+});
+
+test("no cut, and no JSON that is sent, holds half of a surrogate pair", () => {
+  const units = fc.string({ unit: fc.constantFrom("😀", "\ud83d", "\ude00", "\\", "ud83d", " ", "a") });
+  fc.assert(
+    fc.property(units, fc.integer({ min: 1, max: 8 }), (text, length) => {
+      for (const shown of [excerpt(text, length), reveal(text), printable(text), startOf(text.toWellFormed(), length)])
+        expect(shown.isWellFormed()).toBe(true);
+      expect(JSON.parse(toWireJson([text]))).toEqual([text.toWellFormed()]);
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test("text that is only shown keeps joiners and flags, but nothing that hides or reorders", () => {
+  const scotland = "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}";
+  expect(printable(`👩\u200d👧 a\u200cb ${scotland} \u202e\u{e0061}\x1b`)).toBe(
+    `👩\u200d👧 a\u200cb ${scotland} \\u{202e}\\u{e0061}\\u{1b}`,
+  );
+  expect(reveal("a\u200db\ud83d")).toBe("a\\u{200d}b\\u{d83d}");
 });
 
 test("an excerpt never looks whole when it is not", () => {

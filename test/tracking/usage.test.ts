@@ -86,7 +86,5 @@ test("a title that is a folder's name cannot write to the terminal", async () =>
     });
   await send("UserPromptSubmit");
   await send("StatusLine", { context_window: { used_percentage: 12 } });
-  await eventually(async () =>
-    expect((await box.beckon("usage")).stdout).toContain("shop\\u{1b}[2J: 12% of its context"),
-  );
+  await eventually(async () => expect((await box.beckon("usage")).stdout).toContain("shop [2J: 12% of its context"));
 });

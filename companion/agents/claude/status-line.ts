@@ -1,8 +1,8 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import type { Node } from "jsonc-parser";
 import * as z from "zod";
 import type { Limit } from "../../../shared/protocol";
-import { excerpt } from "../../../shared/text";
+import { excerpt, folderName } from "../../../shared/text";
 import type { Edit } from "../../editing/edit";
 import { append, member, parseObject, remove } from "../../editing/json";
 import type { Site } from "../agent";
@@ -35,7 +35,7 @@ export function drawStatus(input: StatusInput, now: number): string {
   const limits = limitsOf(input).filter(({ resetsAt }) => resetsAt > now);
   return [
     excerpt(input.model?.display_name ?? ""),
-    excerpt(basename(input.cwd ?? "")),
+    folderName(input.cwd),
     input.context_window && gauge("context", input.context_window.used_percentage),
     ...limits.map(({ windowMinutes, usedPercent }) => gauge(windowMinutes === 300 ? "5h" : "week", usedPercent)),
   ]

@@ -1,7 +1,7 @@
 import { withClient } from "../../../shared/client";
 import { toProblem } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
-import { reveal } from "../../../shared/text";
+import { printable } from "../../../shared/text";
 import { diagnose, type Finding } from "../../setup/doctor";
 import { colours, print, printJson } from "../output";
 
@@ -17,7 +17,7 @@ export async function doctor({ json, testAlert }: { json?: boolean; testAlert?: 
   if (!ok) process.exitCode = 1;
   if (json) return printJson({ ok, findings });
   for (const { level, message, remedy } of findings) {
-    print(`${MARKS[level]} ${reveal(message)}${remedy ? `\n  ${colours.dim(reveal(remedy))}` : ""}`);
+    print(`${MARKS[level]} ${printable(message)}${remedy ? `\n  ${colours.dim(printable(remedy))}` : ""}`);
   }
 }
 

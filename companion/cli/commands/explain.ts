@@ -1,7 +1,7 @@
 import { withClient } from "../../../shared/client";
 import { beckonPaths } from "../../../shared/paths";
 import type { Result } from "../../../shared/protocol";
-import { reveal } from "../../../shared/text";
+import { printable, reveal } from "../../../shared/text";
 import { describeDuration, describeReason, STATE_NAMES } from "../../../shared/wording";
 import { colours, print, printJson } from "../output";
 
@@ -17,7 +17,7 @@ export async function explain(name: string, { json }: { json?: boolean }): Promi
 
 function printExplanation({ session, because, pid, evidence }: Result<"explain">, open: Result<"getRequest">[]): void {
   const age = (at: number) => describeDuration(Date.now() - at);
-  print(`${colours.bold(reveal(session.title))} (${session.id}${pid ? `, pid ${pid}` : ""})`);
+  print(`${colours.bold(printable(session.title))} (${session.id}${pid ? `, pid ${pid}` : ""})`);
   print(`${STATE_NAMES[session.state]} for ${age(session.since)}: ${describeReason(session)}. ${because}`);
   open.forEach(printRequest);
   print(evidence.length ? "\nLatest evidence:" : "\nNo evidence yet, beyond that the session exists.");
@@ -29,7 +29,8 @@ function printExplanation({ session, because, pid, evidence }: Result<"explain">
 function printRequest({ id, kind, summary, parts, offer }: Result<"getRequest">): void {
   print(`Open ${kind}: ${summary || "its text was lost in a restart"}`);
   const shown = [...parts, ...(offer?.rule ? [{ label: "Always saves", text: offer.rule }] : [])];
-  for (const { label, text } of shown) print(`  ${colours.dim(`${label}:`)}\n${reveal(text).replace(/^/gm, "    ")}`);
+  const show = kind === "question" ? printable : reveal;
+  for (const { label, text } of shown) print(`  ${colours.dim(`${label}:`)}\n${show(text).replace(/^/gm, "    ")}`);
   if (!offer) return;
   const ways = [offer.questions.map(() => "--choice TEXT").join(" "), offer.decisions.join("|")].filter(Boolean);
   const modes = offer.modes.length ? ` [--mode ${offer.modes.join("|")}]` : "";

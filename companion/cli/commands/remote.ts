@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { BeckonError, codeOf, messageOf } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import type { RemoteStatus } from "../../../shared/protocol";
-import { excerpt, reveal, shellCommand } from "../../../shared/text";
+import { excerpt, printable, shellCommand } from "../../../shared/text";
 import { DUPLICATE, LOST, REFUSED } from "../../remotes/failures";
 import { installOn } from "../../remotes/install";
 import { openLink } from "../../remotes/link";
@@ -34,7 +34,7 @@ export async function addRemote(name: string, [program, ...args]: string[], opti
   try {
     if (options.install) {
       print(`Installing Beckon on ${name}...`);
-      print(colours.dim(reveal(await installOn(remote))));
+      print(colours.dim(printable(await installOn(remote))));
     }
     await tryOut(remote);
   } catch (error) {
@@ -69,7 +69,7 @@ export async function listRemotes({ json }: { json?: boolean }): Promise<void> {
   if (!remotes.length) return print("No machine is followed. Add one with `beckon remote add <host>`.");
   for (const { name, command, ...link } of remotes) {
     const state = links ? describe(link) : "not followed, since Beckon is not running";
-    print(reveal(`${name}${command ? ` (${shellCommand(...command)})` : ""}: ${state}`));
+    print(printable(`${name}${command ? ` (${shellCommand(...command)})` : ""}: ${state}`));
   }
 }
 

@@ -1,6 +1,6 @@
 import { withClient } from "../../../shared/client";
 import { beckonPaths } from "../../../shared/paths";
-import { reveal } from "../../../shared/text";
+import { printable } from "../../../shared/text";
 import { describeLimits } from "../../../shared/wording";
 import { print, printJson } from "../output";
 
@@ -12,6 +12,6 @@ export async function usage({ json }: { json?: boolean }): Promise<void> {
     contextPercent === undefined ? [] : [{ id, title, contextPercent }],
   );
   if (json) return printJson({ limits, context });
-  print(reveal(describeLimits(limits).join("\n")) || NONE);
-  for (const { title, contextPercent } of context) print(`${reveal(title)}: ${contextPercent}% of its context`);
+  print(printable(describeLimits(limits).join("\n")) || NONE);
+  for (const { title, contextPercent } of context) print(`${printable(title)}: ${contextPercent}% of its context`);
 }
