@@ -1,9 +1,10 @@
 import http, { type IncomingMessage, type RequestOptions } from "node:http";
 import https from "node:https";
 import { BeckonError, codeOf, messageOf } from "../../shared/errors";
-import { excerpt, parseJson } from "../../shared/text";
+import { excerpt, parseJson, toWireJson } from "../../shared/text";
 import { fieldsOf } from "../agents/describe";
 import { readLines } from "../system/lines";
+import { localNetworkHint } from "../system/mac-apps";
 
 const REQUEST_MS = 15_000;
 /** ntfy sends a keepalive every 45 s. */
@@ -12,6 +13,8 @@ const MAX_LINE_BYTES = 64 * 1024;
 
 const REJECTED = "phone-rejected";
 const DOWN = "phone-down";
+const QUOTA_SPENT = "phone-quota";
+const DAILY_QUOTA_REACHED = 42908;
 
 export interface Account {
   /** The topic's URL. */
@@ -33,7 +36,7 @@ export const topicOf = (url: string): string => url.slice(url.lastIndexOf("/") +
 
 /** As JSON, since a header could not carry every text. */
 export const publish = (account: Account, message: Message): Promise<void> =>
-  send(account, serverOf(account.url), JSON.stringify({ topic: topicOf(account.url), priority: 4, ...message }));
+  send(account, serverOf(account.url), toWireJson({ topic: topicOf(account.url), priority: 4, ...message }));
 
 /** False if the server will not: before 2.16 it has no such route. */
 export const clear = (account: Account, sequence: string): Promise<boolean> =>
@@ -79,7 +82,12 @@ async function call(account: Account, url: string, options: RequestOptions, body
   });
   const status = response.on("error", () => {}).statusCode ?? 0;
   if (status === 200) return response;
+  const code = status === 429 ? await errorCodeOf(response) : undefined;
   response.destroy();
+  if (code === DAILY_QUOTA_REACHED) {
+    const remedy = "Beckon tries again each hour. A longer phone.delaySeconds sends fewer pushes.";
+    throw new BeckonError(QUOTA_SPENT, `The ntfy server at ${host} takes no more messages today.`, remedy);
+  }
   if (status === 429) {
     const remedy = "Beckon tries again later. A longer phone.delaySeconds sends fewer pushes.";
     throw new BeckonError("phone-limited", `The ntfy server at ${host} says that its rate limit is reached.`, remedy);
@@ -89,17 +97,26 @@ async function call(account: Account, url: string, options: RequestOptions, body
   throw new BeckonError(REJECTED, `The ntfy server at ${host} refused a request (${status}).`, remedy);
 }
 
+/** ntfy's own code, which is finer than the HTTP status. */
+async function errorCodeOf(response: IncomingMessage): Promise<unknown> {
+  const first = await readLines(response, MAX_LINE_BYTES)
+    .next()
+    .catch(() => undefined);
+  return fieldsOf(parseJson(String(first?.value))).code;
+}
+
 function unreachable({ url }: Account, error: unknown): BeckonError {
   const reason =
     codeOf(error) === "ABORT_ERR"
       ? "it did not answer in time"
       : excerpt(messageOf(error), 80) || String(codeOf(error));
   const message = `The ntfy server at ${new URL(url).host} cannot be reached: ${reason}.`;
-  return new BeckonError(DOWN, message, "Check the network and phone.url.");
+  return new BeckonError(DOWN, message, `Check the network and phone.url.${localNetworkHint(reason)}`);
 }
 
 /** How long to leave a server alone. It refills one request every 5 s, and ntfy.sh bans those who keep knocking. */
 export function retryDelay(error: unknown, failures: number): number {
+  if (codeOf(error) === QUOTA_SPENT) return 3_600_000;
   const [first, longest] = codeOf(error) === DOWN ? [2000, 60_000] : [10_000, 600_000];
   return Math.min(first * 2 ** (failures - 1), longest);
 }

@@ -7,7 +7,7 @@ const WHOLE_LENGTH = 200;
 const WHOLE_LINES = 15;
 
 /** What draws nothing, or moves what is drawn. Tabs and line breaks are judged apart. */
-const HIDDEN = /[^\P{Cc}\n\t]|[^\P{Zs} ]|[\u2800\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
+const HIDDEN = /[^\P{Cc}\n\t]|[^\P{Zs} ]|[\u2800\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
 
 export interface Push {
   title: string;
@@ -32,21 +32,21 @@ export function wordPush(row: Row, request?: Result<"getRequest">): Push {
 const isPath = ({ label }: RequestPart) => /^File ?path$/i.test(label);
 const isChange = ({ label, format }: RequestPart) => format === "diff" || label === "Content";
 
-/** Without JSON's indentation, and without a header in which a diff repeats its path. */
-function tighten(part: RequestPart): RequestPart {
-  const padding =
-    part.format === "json" ? /\n */g : part.format === "diff" ? /^Index: .*\n=+\n--- .*\n\+\+\+ .*\n/ : "";
-  return { ...part, text: part.text.replace(padding, "") };
+/** Without JSON's indentation, and without a header in which a diff only repeats the path that is shown. */
+function tighten(part: RequestPart, path?: string): RequestPart {
+  const header = `Index: ${path}\n${"=".repeat(67)}\n--- ${path}\n+++ ${path}\n`;
+  if (part.format === "diff" && path && part.text.startsWith(header))
+    return { ...part, text: part.text.slice(header.length) };
+  return part.format === "json" ? { ...part, text: part.text.replace(/\n */g, "") } : part;
 }
 
-/** A one-line command, or a file's path and change, with every other field that bears on it. Else undefined. */
+/** A one-line command, or a file's path and change, with every other field of the request. Else undefined. */
 function showWhole({ summary, parts: all, incomplete }: Result<"getRequest">): string | undefined {
   const [tool = ""] = summary.split(": ");
   const isCommand = /^(bash|shell)$/i.test(tool) && all.some(({ format }) => format === "shell");
   // A patch names its own files.
   const isEdit = all.some(isChange) && all.some((part) => isPath(part) || /^\*\*\* \w+ File: /m.test(part.text));
-  // Neither changes what happens: one is the agent's own account, and the other repeats the command or the path.
-  const parts = all.filter(({ label }) => label !== "Patterns" && (!isCommand || label !== "Description")).map(tighten);
+  const parts = all.map((part) => tighten(part, all.find(isPath)?.text));
 
   const isPlain = (part: RequestPart) => !HIDDEN.test(part.text) && (isChange(part) || !/[\n\t]/.test(part.text));
   const length = parts.reduce((sum, { text }) => sum + text.length, 0);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { retryDelay } from "../../companion/phone/ntfy";
 import { attended } from "../support/crowd";
 import { describeWith } from "../support/needs";
 import { ntfy } from "../support/ntfy";
@@ -143,10 +144,14 @@ describeWith(["ntfy"], "the phone", () => {
     expect(await decision).toEqual({ behavior: "allow" });
   });
 
-  test("a rate limit is reported", async () => {
-    const { box } = await desk({}, () => ({ "visitor-message-daily-limit": 1 }));
+  test.each([
+    ["phone-limited", { "visitor-request-limit-burst": 1, "visitor-request-limit-replenish": "1h" }, 10_000],
+    ["phone-quota", { "visitor-message-daily-limit": 1 }, 3_600_000],
+  ])("%s is reported, and the server is left alone for long enough", async (code, limits, delay) => {
+    const { box } = await desk({}, () => limits);
     for (const id of ["a", "b"]) await box.agent(id).hook("PermissionRequest", BASH);
-    await expectProblems(box, ["phone-limited"]);
+    await expectProblems(box, [code]);
+    expect(retryDelay({ code }, 1)).toBe(delay);
   });
 
   test("a refusal is still reported when its wait has ended", async () => {

@@ -7,15 +7,19 @@ const push = (tool, input, decisions = ["allow", "always", "deny"]) =>
   wordPush(ROW, { ...describeTool(tool, input), offer: { decisions } });
 
 test.each([
-  ["Bash", { command: "npm test", description: "Harmless" }, "Bash\nCommand: npm test"],
+  ["Bash", { command: "npm test", description: "Harmless" }, "Bash\nCommand: npm test\nDescription: Harmless"],
   ["Bash", { command: "x".repeat(200) }, `Bash\nCommand: ${"x".repeat(200)}`],
   ["Bash", { command: "ls", no_sandbox: true }, "Bash\nCommand: ls\nNo sandbox: true"],
   ["Edit", { file_path: "/a", old_string: "\tb", new_string: "c\nd" }, "Edit\nFile path: /a\nChange:\n-\tb\n+c\n+d"],
   ["Write", { file_path: "/a", content: "b\n" }, "Write\nFile path: /a\nContent:\nb\n"],
-  ["bash", { command: "x".repeat(200), patterns: ["x".repeat(200)] }, `bash\nCommand: ${"x".repeat(200)}`],
+  [
+    "mcp__files__put",
+    { file_path: "/a", content: "b", patterns: ["/srv/**/*"] },
+    'mcp__files__put\nFile path: /a\nContent:\nb\nPatterns: ["/srv/**/*"]',
+  ],
   [
     "edit",
-    { filepath: "/a", diff: `Index: /a\n${"=".repeat(67)}\n--- /a\n+++ /a\n@@ -1 +1 @@\n-b\n+c`, patterns: ["a"] },
+    { filepath: "/a", diff: `Index: /a\n${"=".repeat(67)}\n--- /a\n+++ /a\n@@ -1 +1 @@\n-b\n+c` },
     "edit\nFilepath: /a\nDiff:\n@@ -1 +1 @@\n-b\n+c",
   ],
   ["apply_patch", { diff: "*** Add File: a\n+b" }, "apply_patch\nDiff:\n*** Add File: a\n+b"],
@@ -26,7 +30,7 @@ test.each([
 test.each([
   ["Bash", { command: "x".repeat(201) }],
   ["Bash", { command: "x".repeat(150), runs_in: "y".repeat(51) }],
-  ...[..."\n\r\t\x1b\x85\u202e\u2066\u200b\u2028\u3164\u2800\u2003\ufe0f\u{e0041}"].map((hidden) => [
+  ...[..."\n\r\t\x1b\x85\u202e\u2066\u200b\u2028\u3164\u2800\u2003\ufe0f\u{e0041}\ud83d"].map((hidden) => [
     "Bash",
     { command: `a${hidden}b` },
   ]),
@@ -35,6 +39,14 @@ test.each([
   ["Write", { file_path: "/a", content: "b".repeat(199) }],
   ["Write", { file_path: "/a", content: `${"\n".repeat(50)}b` }],
   ["Edit", { diff: "+no path" }],
+  ["Write", { file_path: "/a", content: "b", patterns: ["c".repeat(200)] }],
+  [
+    "edit",
+    {
+      filepath: "/a",
+      diff: `Index: /${"b".repeat(50)}\n${"=".repeat(67)}\n--- /${"b".repeat(50)}\n+++ /b\n+${"c".repeat(30)}`,
+    },
+  ],
   ["WebFetch", { url: "https://example.com" }],
   ["mcp__jobs__create", { command: "ls", description: "An input like any other" }],
   ["Bash", {}],

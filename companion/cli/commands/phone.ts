@@ -38,6 +38,7 @@ export async function setupPhone(options: { server?: string; token?: string; new
 
 A test push is waiting there. Keep the topic to yourself: whoever knows it reads your pushes.
 A wait is pushed after ${delay} s, with only its project and its reason.
-\`beckon config set phone.approve true\` adds Allow and Deny buttons. Whoever reads the topic, or runs the server, can press them.
+\`beckon config set phone.approve true\` adds Allow and Deny buttons. Whoever reads the topic, or runs the server, can press them, and so can whoever holds your locked phone.
+On an iPhone, a push stays after its wait has ended, and only the newest one's buttons work outside the app.${server === `${PUBLIC_SERVER}/` ? "" : "\nFor an iPhone to get pushes at once, the server must set upstream-base-url."}
 To stop: \`beckon config set phone.url ""\`.`);
 }
