@@ -61,7 +61,7 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
   const tracker = createTracker(ledger, signal);
   const { report } = tracker;
   const liveness = watchLiveness(ledger, report, signal);
-  const refreshCheckout = followCheckouts(ledger, report);
+  const checkouts = followCheckouts(ledger, report, signal);
   const saver = createSaver(paths.state, problems, () => ({
     sessions: ledger.all(),
     ...outlets.memory(),
@@ -140,6 +140,7 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
     status: () => ({
       release: RELEASE,
       node: process.version,
+      nodePath: process.execPath,
       pid: process.pid,
       port: loopback.port(),
       agentsHeardAt,
@@ -147,14 +148,12 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
       id,
       now: Date.now(),
       remotes: [],
+      unreadFolders: checkouts.unread(),
     }),
     notes: () => ({ problems: problems.list(), limits: usage.list(), pausedUntil: alerter.pausedUntil() }),
     linkProblems: linkProblems.list,
-    onConnect() {
-      // After sleep, what has gone stale is shown so before any timer fires.
-      tracker.flush();
-      for (const session of ledger.all()) void refreshCheckout(session);
-    },
+    // After sleep, what has gone stale is shown so before any timer fires.
+    onConnect: tracker.flush,
   });
   audiences = clients;
 
@@ -164,10 +163,11 @@ export async function startCompanion(paths: Paths, log: Log): Promise<() => Prom
     guard.follow(evidence);
     for (const { row, session } of changes) {
       recent.note(row?.cwd);
-      if (row) void refreshCheckout(session);
+      if (row) checkouts.refresh(session);
       else agents.forget(session);
     }
-    for (const session of evidence.flatMap(({ session }) => ledger.get(session) ?? [])) liveness.follow(session);
+    if (changes.some(({ row }) => !row)) checkouts.prune();
+    liveness.follow(evidence.flatMap(({ session }) => ledger.get(session) ?? []));
     problems.set("sessions", ledger.isFull() ? TOO_MANY_SESSIONS : undefined);
     if (changes.length) outlets.rowsChanged(changes);
     if (changes.length || evidence.some(({ type }) => type === "witness")) save();

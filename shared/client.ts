@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { dial } from "./dial";
 import { notAnswering, notRunning, type BeckonError } from "./errors";
+import { runForCompanion } from "./osascript";
 import { companionMessage, type Snapshot } from "./protocol";
 import { withMismatch } from "./release";
 import { createRequests, type Ask } from "./requests";
-import { parseJson } from "./text";
+import { parseJson, wellFormedJson } from "./text";
 
 const ANSWER_MS = 3000;
 const RECONNECT_MS = 500;
@@ -18,10 +19,13 @@ export interface Client {
   close(): void;
 }
 
+/** A companion of 0.1.0 can send half of a surrogate pair, so it is replaced on arrival too. */
+export const parseMessage = (text: string) => companionMessage.safeParse(parseJson(wellFormedJson(text))).data;
+
 /** Connects to the companion's Unix socket. Resolves once the first snapshot has arrived. */
 export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) => void): Promise<Client> {
   const socket = dial(socketPath);
-  const { request, hear, fail } = createRequests((text) => socket.send(text));
+  const { request, hear, fail } = createRequests((text) => socket.send(text), true);
   let failure = notRunning();
 
   // A hung companion keeps its socket open, so only silence gives it away.
@@ -50,13 +54,15 @@ export function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) =>
     void closed.then(reject);
     socket.on("message", (data) => {
       heard = true;
-      const message = companionMessage.safeParse(parseJson(String(data))).data;
+      const message = parseMessage(String(data));
       if (message?.type === "snapshot") {
         const snapshot = withMismatch(message);
         onSnapshot?.(snapshot);
         client ??= { snapshot, request, closed, close: () => socket.terminate() };
         client.snapshot = snapshot;
         resolve(client);
+      } else if (message?.type === "script") {
+        void runForCompanion(message).then((result) => socket.send(JSON.stringify(result)));
       } else if (message) hear(message);
     });
   });

@@ -25,6 +25,8 @@ export function beckonPaths(folder = process.env.BECKON_HOME) {
     backups: join(home, "backups", "v1"),
     config: join(home, "config.json"),
     endpoint: join(home, "endpoint.json"),
+    /** What Raycast was given to import. */
+    extensionSource: join(home, "app", "build"),
     hook: join(home, "hook"),
     install: join(home, "install.json"),
     launcher: join(home, "bin", "beckon"),

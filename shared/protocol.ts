@@ -80,7 +80,26 @@ export const requestMessage = z.object({
   id: requestId,
   method: z.string(),
   params: z.unknown().optional(),
+  /** The client will run the AppleScripts that macOS does not let the companion run for this request. */
+  runsScripts: z.boolean().optional(),
 });
+
+const scriptMessage = z.object({
+  type: z.literal("script"),
+  id: z.number(),
+  script: z.string(),
+  args: z.array(z.string()),
+});
+export type ScriptMessage = z.infer<typeof scriptMessage>;
+
+export const scriptResultMessage = z.object({
+  type: z.literal("scriptResult"),
+  id: z.number(),
+  stdout: z.string().default(""),
+  /** Only if `osascript` failed: what it printed on standard error. */
+  error: z.string().optional(),
+});
+export type ScriptResultMessage = z.infer<typeof scriptResultMessage>;
 
 const reply = z.object({
   type: z.literal("reply"),
@@ -90,7 +109,7 @@ const reply = z.object({
 });
 export type Reply = z.infer<typeof reply>;
 
-export const companionMessage = z.discriminatedUnion("type", [snapshot, reply]);
+export const companionMessage = z.discriminatedUnion("type", [snapshot, reply, scriptMessage]);
 export type CompanionMessage = z.infer<typeof companionMessage>;
 
 const jump = z.object({
@@ -150,6 +169,10 @@ const remoteStatus = z.object({
   problem: problem.optional(),
 });
 export type RemoteStatus = z.infer<typeof remoteStatus>;
+
+/** A session's folder whose branch is not shown. The `cause` is "silent" or "refused". */
+const unreadFolder = z.object({ folder: z.string(), cause: z.string() });
+export type UnreadFolder = z.infer<typeof unreadFolder>;
 
 const none = z.object({});
 const ofSession = z.object({ session: z.string().min(1) });
@@ -225,6 +248,7 @@ export const methods = {
     result: z.object({
       release: z.string(),
       node: z.string().optional(),
+      nodePath: z.string().optional(),
       pid: z.number(),
       port: z.number().nullable(),
       agentsHeardAt: z.record(z.string(), z.number()),
@@ -233,6 +257,7 @@ export const methods = {
       id: z.string().optional(),
       now: z.number().optional(),
       remotes: z.array(remoteStatus).default([]),
+      unreadFolders: z.array(unreadFolder).default([]),
     }),
   },
 };

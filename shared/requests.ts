@@ -5,8 +5,8 @@ const REPLY_MS = 20_000;
 
 export type Ask = <M extends Method>(method: M, params: Params<M>) => Promise<Result<M>>;
 
-/** Pairs requests with their replies, over any transport. */
-export function createRequests(send: (text: string) => void) {
+/** Pairs requests with their replies, over any transport. `runsScripts` is for a client on the companion's machine. */
+export function createRequests(send: (text: string) => void, runsScripts?: true) {
   const pending = new Map<unknown, (result: unknown, error?: Error) => void>();
   let lastId = 0;
   let failure: Error | undefined;
@@ -24,7 +24,7 @@ export function createRequests(send: (text: string) => void) {
         return error ? reject(error) : resolve(result);
       }
       pending.set(id, settle);
-      send(JSON.stringify({ type: "request", id, method, params }));
+      send(JSON.stringify({ type: "request", id, method, params, runsScripts }));
     });
     const { data, error } = methods[method].result.safeParse(result);
     if (!error) return data as Result<M>;

@@ -1,13 +1,17 @@
 import { readFile, stat } from "node:fs/promises";
+import { dirname } from "node:path";
 import { structuredPatch } from "diff";
 import type { RequestPart } from "../../shared/protocol";
 import type { Request } from "../sessions/evidence";
+import { answers } from "../system/folders";
 
 const MAX_BYTES = 100_000;
 const DIFF_MS = 200;
 
 /** What writing a whole file would change. The request names only the new content, so the old is read now. */
 export async function describeOverwrite({ file, content }: NonNullable<Request["writes"]>): Promise<RequestPart[]> {
+  if (!(await answers(dirname(file))))
+    return [{ label: "Replaces", format: "text", text: "Perhaps an existing file. Its folder does not answer." }];
   const found = await stat(file).catch(() => undefined);
   if (!found) return [];
   const old =

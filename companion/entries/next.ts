@@ -1,6 +1,7 @@
 // `beckon next` without the client library, whose schemas take longer to load than the jump takes.
 import { dial } from "../../shared/dial";
 import { BeckonError, notAnswering, notRunning } from "../../shared/errors";
+import { runForCompanion } from "../../shared/osascript";
 import { beckonPaths } from "../../shared/paths";
 import type { CompanionMessage, Result } from "../../shared/protocol";
 import { reportNext } from "../cli/jumped";
@@ -18,10 +19,12 @@ async function next(): Promise<void> {
     socket.on("open", () => {
       clearTimeout(opening);
       giveUpAfter(REPLY_MS);
-      socket.send(JSON.stringify({ type: "request", id: 1, method: "next" }));
+      socket.send(JSON.stringify({ type: "request", id: 1, method: "next", runsScripts: true }));
     });
     socket.on("message", (data) => {
       const message = JSON.parse(String(data)) as CompanionMessage;
+      if (message.type === "script")
+        void runForCompanion(message).then((result) => socket.send(JSON.stringify(result)));
       if (message.type !== "reply") return;
       const { result, error } = message;
       if (error) reject(new BeckonError(error.code, error.message, error.remedy));

@@ -9,8 +9,10 @@ import { excerpt, shellCommand } from "../../shared/text";
 import { inFolder } from "../agents/claims";
 import { AGENTS } from "../agents/index";
 import type { Sessions } from "../sessions/ledger";
-import { processTable } from "../system/processes";
+import { answers } from "../system/folders";
+import { processes } from "../system/processes";
 import { findProgram } from "../system/run";
+import type { RunScript } from "../terminals/automation";
 import { inShell } from "../terminals/open";
 import type { Terminals } from "../terminals/terminals";
 
@@ -24,13 +26,10 @@ const TICKET_MS = 120_000;
 export function createLauncher(sessions: Sessions, terminals: Terminals, beckon: () => string[]) {
   const commands = new Map<string, string>();
 
-  async function start({
-    agent: name,
-    folder,
-    prompt = "",
-    where = "auto",
-    from,
-  }: Params<"new">): Promise<Result<"new">> {
+  async function start(
+    { agent: name, folder, prompt = "", where = "auto", from }: Params<"new">,
+    inClient?: RunScript,
+  ): Promise<Result<"new">> {
     const agent = AGENTS.find((each) => each.name === name);
     if (!agent) {
       throw new BeckonError(
@@ -39,7 +38,11 @@ export function createLauncher(sessions: Sessions, terminals: Terminals, beckon:
         `Give one of ${AGENTS.map((each) => each.name).join(", ")}.`,
       );
     }
-    if (!isAbsolute(folder) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    // A folder that does not answer Beckon may well answer the terminal, which has permissions of its own.
+    if (
+      !isAbsolute(folder) ||
+      ((await answers(folder)) && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    ) {
       throw new BeckonError("no-folder", `There is no folder ${excerpt(folder, 200)}.`, "Give one that exists.");
     }
     const program = await findAgent(agent.name, from);
@@ -57,14 +60,14 @@ export function createLauncher(sessions: Sessions, terminals: Terminals, beckon:
       .sort((a, b) => b.heardAt - a.heardAt)
       .flatMap(({ facts }) => facts.terminal ?? []);
     const candidates = where === "terminal" ? [] : from && where === "auto" ? own : [...own, ...latest];
-    if (await terminals.openInTmux(command, candidates)) return { opened: "tmux" };
+    if (await terminals.openInTmux(command, candidates, inClient)) return { opened: "tmux" };
     if (where === "tmux")
       throw new BeckonError(
         "no-tmux",
         "No tmux session with a terminal attached is known.",
         "Run this inside tmux, or choose a terminal.",
       );
-    await terminals.open(command);
+    await terminals.open(command, inClient);
     return { opened: "terminal" };
   }
 
@@ -80,7 +83,7 @@ export function createLauncher(sessions: Sessions, terminals: Terminals, beckon:
 
 /** On the caller's PATH, or else on that of the user's shell. */
 async function findAgent(name: string, caller?: number): Promise<string> {
-  const found = findProgram(name, caller ? (await processTable.environment(caller)).PATH : undefined);
+  const found = findProgram(name, caller ? (await processes.environment(caller))?.PATH : undefined);
   if (found) return found;
   const [shell = "", ...args] = inShell(`command -v ${name}`);
   // An interactive shell takes hold of its terminal, so it gets a session of its own.

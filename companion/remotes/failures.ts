@@ -1,5 +1,6 @@
 import { BeckonError } from "../../shared/errors";
 import { excerpt } from "../../shared/text";
+import { localNetworkHint } from "../system/mac-apps";
 import type { Remote } from "./list";
 
 export const REFUSED = "remote-refused";
@@ -34,7 +35,7 @@ export const lostLink = (name: string, cause: string) =>
   new BeckonError(
     LOST,
     `There is no link to ${name}: ${sentence(cause)}.`,
-    `Check that it is up. \`beckon remote retry ${name}\` tries at once, and \`beckon remote remove ${name}\` gives it up.`,
+    `Check that it is up.${localNetworkHint(cause)} \`beckon remote retry ${name}\` tries at once, and \`beckon remote remove ${name}\` gives it up.`,
   );
 
 export const duplicate = (name: string, twin: string) =>

@@ -25,7 +25,7 @@ export async function installOn(remote: Remote): Promise<string> {
   const copy = mkdtempSync(join(tmpdir(), "beckon-"));
   try {
     copyApp(copy);
-    const { child, ended } = await connectTo(remote, overSsh(name, SCRIPT));
+    const { child, ended } = await connectTo(remote, await overSsh(name, SCRIPT));
     // Without the variable, macOS adds a hidden file for each one.
     const env = { ...process.env, COPYFILE_DISABLE: "1" };
     const tar = spawn("tar", ["-cf", "-", "-C", copy, "."], { env, stdio: ["ignore", "pipe", "ignore"] });

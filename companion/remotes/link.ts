@@ -5,7 +5,7 @@ import { companionMessage, MAX_RELAYED_BYTES, PROTOCOL_VERSION, type Row } from 
 import { createRequests, type Ask } from "../../shared/requests";
 import { parseJson } from "../../shared/text";
 import { readLines } from "../system/lines";
-import { processTable } from "../system/processes";
+import { processes } from "../system/processes";
 import { explainExit, lostLink, mismatch } from "./failures";
 import type { Remote } from "./list";
 import { tame } from "./mirror";
@@ -39,14 +39,15 @@ const anySnapshot = z.object({ type: z.literal("snapshot"), version: z.number() 
 
 /** One connection to a relay. It reads snapshots and the replies to its own requests, and nothing else. */
 export async function openLink(remote: Remote, onChange: () => void, signal: AbortSignal): Promise<Link> {
-  const { child, ended } = await connectTo(remote, relayCommand(remote));
+  const { child, ended } = await connectTo(remote, await relayCommand(remote));
   const requests = createRequests((text) => child.stdin.write(`${text}\n`));
   const lost = (cause: string) => lostLink(remote.name, cause);
 
   let close: (reason: BeckonError) => void = () => {};
   const closed = new Promise<BeckonError>((resolve) => (close = resolve));
   let sshPort: number | undefined;
-  const keepsPorts = async () => (await processTable.ports(Number(child.pid))).includes(sshPort ?? NaN);
+  const keepsPorts = async () =>
+    (await processes.openFiles(Number(child.pid))).connections.some(({ local }) => local === sshPort);
   const link: Link = { request: requests.request, rows: [], release: "", keepsPorts, clockOffset: 0, closed, close };
   let watchdog = setTimeout(close, CONNECT_MS, lost("it did not answer in time"));
   const abort = () => close(lost("it is no longer followed"));
@@ -74,6 +75,7 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
     if (message?.type === "reply") return requests.hear({ ...message, error: message.error && tame(message.error) });
     // Passing over it would leave the last rows standing as true.
     if (!message) return version && close(lost("it sent a snapshot that is not valid"));
+    if (message.type !== "snapshot") return;
     [link.rows, sshPort] = [message.sessions, message.sshPort];
     greet();
     onChange();

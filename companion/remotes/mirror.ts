@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { sessionId, type Row } from "../../shared/protocol";
 import { HOST_MARK } from "../../shared/sessions";
-import { excerpt, withoutControls } from "../../shared/text";
+import { excerpt, startOf, withoutControls } from "../../shared/text";
 import type { Listed } from "../alerts/policy";
 import { MAX_OPEN_REQUESTS, MAX_SESSIONS } from "../sessions/limits";
 import type { Turn } from "../sessions/session";
@@ -19,7 +19,7 @@ export interface Mirrored extends Listed {
 /** With every string in it cut short, and safe to show. */
 export const tame = <T>(value: T): T =>
   JSON.parse(JSON.stringify(value), (_, each: unknown) =>
-    typeof each === "string" ? withoutControls(each.slice(0, MAX_TEXT)) : each,
+    typeof each === "string" ? withoutControls(startOf(each, MAX_TEXT)) : each,
   ) as T;
 
 export const prefixOf = (host: string): string => `${host.replace("@", ":")}${HOST_MARK}`;

@@ -16,18 +16,25 @@ const OPTIONS = [
   "PermitLocalCommand=no",
   "RemoteCommand=none",
   "RequestTTY=no",
-].flatMap((option) => ["-o", option]);
-
-/** Through `sh`, since the login shell may be any. */
-export const overSsh = (name: string, script: string): Argv => [
-  "ssh",
-  ...OPTIONS,
-  "--",
-  name,
-  shellCommand("sh", "-c", script),
 ];
 
-export const relayCommand = ({ name, command }: Remote): Argv =>
+/** These would break the relay too. Clients before OpenSSH 8.7 refuse them, so they go only to a client that lists them. */
+const NEWER_OPTIONS = ["SessionType=default", "StdinNull=no", "ForkAfterAuthentication=no"];
+
+/** `IgnoreUnknown` is no way out: given here, it would replace the user's own, such as the usual one for UseKeychain. */
+async function newerOptions(name: string): Promise<string[]> {
+  const config = await run("ssh", ["-G", "--", name]);
+  const known = config.ok ? config.stdout.split("\n").map((line) => line.split(" ")[0]) : [];
+  return NEWER_OPTIONS.filter((option) => known.includes(option.toLowerCase().split("=")[0]));
+}
+
+/** Through `sh`, since the login shell may be any. */
+export async function overSsh(name: string, script: string): Promise<Argv> {
+  const options = [...OPTIONS, ...(await newerOptions(name))].flatMap((option) => ["-o", option]);
+  return ["ssh", ...options, "--", name, shellCommand("sh", "-c", script)];
+}
+
+export const relayCommand = async ({ name, command }: Remote): Promise<Argv> =>
   command ?? overSsh(name, 'exec "${BECKON_HOME:-$HOME/.beckon}/bin/beckon" relay');
 
 /** What a person types to run a command there, with the PATH that they are used to. It runs on that machine alone. */

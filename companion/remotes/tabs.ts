@@ -1,5 +1,5 @@
 import type { ProcessId } from "../sessions/evidence";
-import { identify, processTable } from "../system/processes";
+import { isTerminalDevice, processes, type ProcessInfo, type ProcessTable } from "../system/processes";
 import { run } from "../system/run";
 
 /** An `ssh` that someone can type in. */
@@ -32,19 +32,19 @@ async function addressOf({ host, port }: { host: string; port?: string }): Promi
 }
 
 /** The terminals on this machine that hold an SSH connection to that one. */
-export async function findTabs(name: string): Promise<Tab[]> {
+export async function findTabs(name: string, table: ProcessTable): Promise<Tab[]> {
   let address: Promise<string | undefined> | undefined;
 
-  async function examine(pid: number): Promise<Tab[]> {
-    if (!/^\/dev\/(pts|tty)/.test((await processTable.input(pid)) ?? "")) return [];
-    const destination = destinationOf(await processTable.args(pid));
+  async function examine({ pid, start, tty }: ProcessInfo): Promise<Tab[]> {
+    const destination = tty && destinationOf(await table.args(pid));
     if (!destination) return [];
     if (destination.host !== name || destination.port) {
       const [theirs, ours] = await Promise.all([addressOf(destination), (address ??= addressOf({ host: name }))]);
       if (!theirs || theirs !== ours) return [];
     }
-    return [{ process: await identify(pid), ports: await processTable.ports(pid) }];
+    const { input, connections } = await processes.openFiles(pid);
+    return isTerminalDevice(input) ? [{ process: { pid, start }, ports: connections.map(({ local }) => local) }] : [];
   }
 
-  return (await Promise.all((await processTable.find(/^ssh$/))?.map(examine) ?? [])).flat();
+  return (await Promise.all((await table.find(/^ssh$/))?.map(examine) ?? [])).flat();
 }

@@ -1,6 +1,8 @@
 import { toProblem } from "../../shared/errors";
 import type { Jump } from "../../shared/protocol";
 import { shellCommand } from "../../shared/text";
+import { readProcessTable, type ProcessTable } from "../system/processes";
+import type { RunScript } from "../terminals/automation";
 import { only } from "../terminals/host";
 import { ANY_PORT } from "../terminals/hosts/ssh";
 import { unreached } from "../terminals/jump";
@@ -13,15 +15,16 @@ import { findTabs, type Tab } from "./tabs";
 /** The way to a session on another machine: its pane there, then the tab here that is connected to it. */
 export function remoteWay({ remote, request, keepsPorts }: Follower, session: string, terminals: Terminals): Way {
   const { name } = remote;
-  const wayTo = ({ process }: Tab) => terminals.wayTo({ terminal: { process, env: {} } });
+  const wayTo = ({ process }: Tab, table: ProcessTable) => terminals.wayTo({ terminal: { process, env: {} }, table });
 
   async function portsOf(tabs: Tab[]): Promise<number[]> {
     const areKnown = tabs.every(({ ports }) => ports.length) && (!tabs.length || (await keepsPorts()));
     return [...tabs.flatMap(({ ports }) => ports), ...(areKnown ? [] : [ANY_PORT])];
   }
 
-  async function travel(step: "jump" | "foresee"): Promise<Jump> {
-    const tabs = remote.command ? undefined : await findTabs(name);
+  async function travel(step: "jump" | "foresee", inClient?: RunScript): Promise<Jump> {
+    const table = readProcessTable();
+    const tabs = remote.command ? undefined : await findTabs(name, table);
     const { reached, confirmed, obstacle, reason, command, sshPort } = tame(
       await request(step === "jump" ? "focus" : "reach", { session, overSsh: tabs && (await portsOf(tabs)) }),
     );
@@ -35,7 +38,7 @@ export function remoteWay({ remote, request, keepsPorts }: Follower, session: st
     const exact = tabs.find(({ ports }) => ports.includes(sshPort));
     const tab = exact ?? only(tabs);
     const near = tab
-      ? await wayTo(tab)[step]()
+      ? await wayTo(tab, table)[step](inClient)
       : unreached(`Beckon cannot tell which of ${tabs.length} SSH connections here it is in`);
     const isInPane = reached === "pane";
     if (near.reached !== "none") {
@@ -52,11 +55,12 @@ export function remoteWay({ remote, request, keepsPorts }: Follower, session: st
 
   const orSayWhy = (error: unknown) => unreached(toProblem(error).message.replace(/\.$/, ""));
   return {
-    jump: () => travel("jump").catch(orSayWhy),
+    jump: (inClient) => travel("jump", inClient).catch(orSayWhy),
     foresee: () => travel("foresee").catch(orSayWhy),
     async isInView() {
-      for (const tab of remote.command ? [] : await findTabs(name)) {
-        if (!(await wayTo(tab).isInView())) continue;
+      const table = readProcessTable();
+      for (const tab of remote.command ? [] : await findTabs(name, table)) {
+        if (!(await wayTo(tab, table).isInView())) continue;
         const there = await request("reach", { session, checkView: true, overSsh: tab.ports }).catch(() => undefined);
         if (there?.inView) return true;
       }

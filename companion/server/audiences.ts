@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
-import { PROTOCOL_VERSION, type Problem, type Snapshot } from "../../shared/protocol";
+import { methods, PROTOCOL_VERSION, type Problem, type Snapshot } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
 import type { Remotes } from "../remotes/remotes";
 import type { Board } from "./board";
@@ -51,6 +51,13 @@ export function serveAudiences({ whole, remotes, notes, linkProblems, onConnect,
   return {
     handlers,
     broadcast,
+    /** Notes how to wake the menu bar, and gives it what to draw. Without the deeplink its interval still refreshes it. */
+    fetchForMenuBar(params: unknown): Snapshot {
+      onConnect();
+      const registration = methods.menuBarFetched.params.safeParse(params).data;
+      if (registration) parts.menuBar.fetched(registration.deeplink, registration.byUser);
+      return snapshot(whole, linkProblems());
+    },
     /** Two machines that follow each other would otherwise echo each change for ever. */
     remotesChanged: clients.broadcast,
     upgrade: (request: IncomingMessage, socket: Duplex, head: Buffer) =>

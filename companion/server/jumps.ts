@@ -3,6 +3,7 @@ import { describeJump, NOBODY_WAITS } from "../../shared/wording";
 import type { Alerter } from "../alerts/alerter";
 import { chooseNext, type Round } from "../sessions/next";
 import type { Config } from "../system/keys";
+import type { RunScript } from "../terminals/automation";
 import { unreached } from "../terminals/jump";
 import type { Terminals } from "../terminals/terminals";
 import type { Board } from "./board";
@@ -24,17 +25,22 @@ export function jumpHandlers(
   let round: Round | undefined;
   let last: { session: string; jump: Result<"reach">["lastJump"] } | undefined;
 
-  async function visit({ id: session }: Row, fromBanner = false, overSsh?: number[]): Promise<Jump> {
-    const outcome = await board.wayTo(session, overSsh).jump();
+  async function visit(
+    { id: session }: Row,
+    inClient?: RunScript,
+    fromBanner = false,
+    overSsh?: number[],
+  ): Promise<Jump> {
+    const outcome = await board.wayTo(session, overSsh).jump(inClient);
     last = { session, jump: { ...outcome, at: Date.now(), fromBanner } };
     if (outcome.reached !== "none" && board.get(session)?.row?.unseen) await markSeen({ session });
     return outcome;
   }
 
   return {
-    async focus({ session, fromBanner, overSsh }) {
+    async focus({ session, fromBanner, overSsh }, inClient) {
       const row = findRow(board, session);
-      const outcome = await visit(row, fromBanner, overSsh);
+      const outcome = await visit(row, inClient, fromBanner, overSsh);
       // A click has nowhere else to say why it fell short.
       const fellShort = outcome.reached === "none" || outcome.obstacle;
       const title = config()["alerts.showText"] ? row.title : "the session";
@@ -42,17 +48,17 @@ export function jumpHandlers(
       return outcome;
     },
 
-    async next() {
+    async next(_, inClient) {
       const choice = chooseNext(board.rows(), round, Date.now());
       round = choice.round;
       if (!choice.row) return { ...unreached(NOBODY_WAITS), session: null };
-      return { ...(await visit(choice.row)), session: choice.row };
+      return { ...(await visit(choice.row, inClient)), session: choice.row };
     },
 
-    async open({ session }) {
-      const { command, ...outcome } = await visit(findRow(board, session));
+    async open({ session }, inClient) {
+      const { command, ...outcome } = await visit(findRow(board, session), inClient);
       if (!command) return outcome;
-      await terminals.open(command);
+      await terminals.open(command, inClient);
       return { reached: "window", confirmed: false, reason: "a new terminal" };
     },
 

@@ -4,12 +4,13 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { BeckonError, codeOf, messageOf, toProblem } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
+import { toWireJson } from "../../shared/text";
 import type { Hook, Reply } from "../agents/agent";
 import type { Holds } from "../answers/holds";
 import type { Problems } from "../system/problems";
 import { authorise } from "./auth";
 import type { Audiences } from "./audiences";
-import { cutShort } from "./body";
+import { cutShort, parseBody, readBody } from "./body";
 import { publishEndpoint, type Remembered } from "./endpoint";
 import { readHook } from "./hooks";
 import { notFound, refusal, refuseOnSocket } from "./refusal";
@@ -40,6 +41,8 @@ export async function listenOnSocket(
         request.resume();
         return JSON.stringify(await holds.wait(ticket, gone));
       }
+      if (request.url === "/menu-bar" && request.method === "POST")
+        return toWireJson(clients.fetchForMenuBar(parseBody(await readBody(request))));
       const { agent, hook } = await readHook(request);
       const reply = await onHook(agent, hook);
       if (!reply || "print" in reply) return reply?.print;

@@ -10,6 +10,7 @@ import type { Phone } from "../phone/phone";
 import type { Claim } from "../sessions/evidence";
 import { judge } from "../sessions/judge";
 import type { Ledger } from "../sessions/ledger";
+import { answers } from "../system/folders";
 import type { Config } from "../system/keys";
 import type { Terminals } from "../terminals/terminals";
 import type { Tracker } from "../tracking/tracker";
@@ -67,10 +68,12 @@ export function createHandlers(parts: Parts, broadcast: () => void): Handlers {
       return { pausedUntil: alerter.pausedUntil() };
     },
 
-    launchOptions() {
+    async launchOptions() {
       const installed = AGENTS.filter(({ installer }) => installer.detect().length);
       const agents = (installed.length ? installed : AGENTS).map(({ name, label }) => ({ name, label }));
-      return { agents, folders: parts.recentFolders().filter((folder) => existsSync(folder)) };
+      const recent = parts.recentFolders();
+      const isGone = await Promise.all(recent.map(async (folder) => (await answers(folder)) && !existsSync(folder)));
+      return { agents, folders: recent.filter((_, i) => !isGone[i]) };
     },
 
     explain({ session: name }) {

@@ -1,27 +1,38 @@
-import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { excerpt } from "../../shared/text";
 import type { Facts } from "../sessions/evidence";
-
-type Checkout = NonNullable<Facts["checkout"]>;
-
-const read = (file: string): Promise<string> =>
-  readFile(file, "utf8").then(
-    (text) => text.trim(),
-    () => "",
-  );
+import { readFolder } from "./folders";
 
 /** Reads git's own files: running `git` on a Mac without the developer tools opens an installer. */
-export async function findCheckout(folder: string): Promise<Checkout> {
-  const dotGit = join(folder, ".git");
-  const found = await stat(dotGit).catch(() => undefined);
-  if (!found) return dirname(folder) === folder ? {} : findCheckout(dirname(folder));
+const READ_GIT_FILES = `top=$1
+until [ -e "$top/.git" ]; do [ -n "$top" ] || exit; top=\${top%/*}; done
+git=$top/.git
+if [ -f "$git" ]; then
+  read -r _ link <"$git"
+  case $link in /*) git=$link ;; *) git=$top/$link ;; esac
+fi
+read -r head <"$git/HEAD"
+[ -f "$git/commondir" ] && read -r common <"$git/commondir"
+printf '%s\\0' "$top/" "$git" "$head" "$common"`;
 
-  const gitDir = found.isDirectory() ? dotGit : resolve(folder, (await read(dotGit)).replace(/^gitdir: /, ""));
-  const [head, commonDir] = await Promise.all([read(join(gitDir, "HEAD")), read(join(gitDir, "commondir"))]);
-  const name = excerpt(basename(folder));
-  if (!commonDir) return { repository: name, branch: branchOf(head) };
-  return { repository: excerpt(repositoryName(resolve(gitDir, commonDir))), worktree: name, branch: branchOf(head) };
+export interface CheckoutReading {
+  checkout: NonNullable<Facts["checkout"]>;
+  /** The file that git replaces when the branch changes. */
+  headFile?: string;
+  /** The system refused to let the folder be read. */
+  isRefused: boolean;
+}
+
+/** Takes as long as the folder does to answer. */
+export async function readCheckout(folder: string): Promise<CheckoutReading> {
+  const { output, isRefused } = await readFolder(folder, READ_GIT_FILES);
+  const [top, gitDir, head = "", commonDir = ""] = output.split("\0");
+  if (!top || !gitDir) return { checkout: {}, isRefused };
+  const [name, branch] = [excerpt(basename(top)), branchOf(head)];
+  const checkout = commonDir
+    ? { repository: excerpt(repositoryName(resolve(gitDir, commonDir.trim()))), worktree: name, branch }
+    : { repository: name, branch };
+  return { checkout, headFile: head ? join(gitDir, "HEAD") : undefined, isRefused };
 }
 
 /** `shop/.git` and `shop/.bare` are named by their folder, `shop.git` by itself. */

@@ -1,55 +1,70 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { readdir, readFile, readlink } from "node:fs/promises";
 import { uptime } from "node:os";
 import { codeOf, orUndefined } from "../../shared/errors";
-import type { Probe, ProcessTable } from "./processes";
+import type { OpenFiles, Probe, ProcessInfo, ProcessSource } from "./processes";
 
 const TICK_MS = 10;
 
 let bootId: string | undefined;
 
-/** Linux. */
-export const procfs: ProcessTable = {
-  cheap: true,
-  async probe(pid) {
-    try {
-      bootId ??= readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim();
-    } catch {
-      bootId = "";
-    }
-    try {
-      const found = parseStat(readFileSync(`/proc/${pid}/stat`, "utf8"), bootId);
-      if (typeof found !== "object") return found;
-      return { ...found, startedAt: Date.now() - uptime() * 1000 + Number(found.startTicks) * TICK_MS };
-    } catch (error) {
-      return codeOf(error) === "ESRCH" ? "gone" : "unknown";
-    }
-  },
+/** Linux, where asking about one process costs so little that nothing is kept between questions. */
+export const procfs: ProcessSource = {
+  isCheap: true,
+  splitsArguments: false,
+  read: () => ({
+    probe: async (pid) => probe(pid),
+    find: async (name) => find(name),
+    args: async (pid) => (await read(pid, "cmdline")).split("\0").filter(Boolean),
+  }),
   async environment(pid) {
-    const text = await read(pid, "environ");
-    return Object.fromEntries(
-      [...text.matchAll(/([^\0=]+)=([^\0]*)/g)].map(([, name = "", value = ""]) => [name, value]),
-    );
+    const pairs = [...(await read(pid, "environ")).matchAll(/([^\0=]+)=([^\0]*)/g)];
+    return pairs.length ? Object.fromEntries(pairs.map(([, name = "", value = ""]) => [name, value])) : undefined;
   },
-  args: async (pid) => (await read(pid, "cmdline")).split("\0").filter(Boolean),
-  cwd: (pid) => readlink(`/proc/${pid}/cwd`).catch(() => undefined),
-  input: (pid) => readlink(`/proc/${pid}/fd/0`).catch(() => undefined),
-  async ports(pid) {
-    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
-    const open = await Promise.all(descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => "")));
-    const table = (await Promise.all([read(pid, "net/tcp"), read(pid, "net/tcp6")])).join("");
-    const sockets = [...table.matchAll(/^ *\d+: \w+:(\w+)(?: +\S+){7} +(\d+)/gm)];
-    return sockets.flatMap(([, port = "", inode]) => (open.includes(`socket:[${inode}]`) ? [parseInt(port, 16)] : []));
-  },
-  async find(name) {
-    const pids = (await readdir("/proc").catch(() => undefined))?.map(Number).filter(Number.isInteger);
-    return pids?.filter((pid) => name.test(nameOf(pid)));
-  },
+  openFiles,
 };
 
 const read = (pid: number, file: string) => readFile(`/proc/${pid}/${file}`, "utf8").catch(() => "");
 
-const nameOf = (pid: number) => orUndefined(() => readFileSync(`/proc/${pid}/comm`, "utf8").trimEnd()) ?? "";
+function probe(pid: number): Probe {
+  bootId ??= orUndefined(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim()) ?? "";
+  try {
+    const found = parseStat(readFileSync(`/proc/${pid}/stat`, "utf8"), bootId);
+    if (typeof found !== "object") return found;
+    return { ...found, startedAt: Date.now() - uptime() * 1000 + Number(found.startTicks) * TICK_MS };
+  } catch (error) {
+    return codeOf(error) === "ESRCH" ? "gone" : "unknown";
+  }
+}
+
+function find(name: RegExp): ProcessInfo[] | undefined {
+  const nameOf = (pid: number) => orUndefined(() => readFileSync(`/proc/${pid}/comm`, "utf8").trimEnd()) ?? "";
+  return orUndefined(() => readdirSync("/proc"))
+    ?.map(Number)
+    .filter((pid) => Number.isInteger(pid) && name.test(nameOf(pid)))
+    .map(probe)
+    .filter((found) => typeof found === "object");
+}
+
+async function openFiles(pid: number): Promise<OpenFiles> {
+  const link = (name: string) => readlink(`/proc/${pid}/${name}`).catch(() => undefined);
+  const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  const open = new Set(await Promise.all(descriptors.map((descriptor) => link(`fd/${descriptor}`))));
+  const isOpen = (inode = "") => open.has(`socket:[${inode}]`);
+  const [executable, cwd, input] = await Promise.all(["exe", "cwd", "fd/0"].map(link));
+  const [unix = "", ...tcp] = await Promise.all(["unix", "tcp", "tcp6"].map((table) => read(pid, `net/${table}`)));
+  return {
+    executable,
+    cwd,
+    input,
+    sockets: [...unix.matchAll(/^\S+(?: +\S+){5} +(\d+) (.+)/gm)].flatMap(([, inode, path = ""]) =>
+      isOpen(inode) ? [path] : [],
+    ),
+    connections: [...tcp.join("").matchAll(/^ *\d+: \w+:(\w+) \w+:(\w+)(?: +\S+){6} +(\d+)/gm)]
+      .filter(([, , peer, inode]) => peer !== "0000" && isOpen(inode))
+      .map(([, local = "", peer = ""]) => ({ local: parseInt(local, 16), peer: parseInt(peer, 16) })),
+  };
+}
 
 export function parseStat(stat: string, boot: string): Probe {
   // The name may itself hold spaces and brackets.

@@ -1,41 +1,53 @@
-import type { Probe, ProcessTable } from "./processes";
+import { basename } from "node:path";
+import type { OpenFiles, Probe, ProcessSource } from "./processes";
 import { run } from "./run";
 
 // The start time is printed in the locale's words and the local zone. Paths need UTF-8 to come through whole.
 const env = { LC_ALL: "", LC_TIME: "C", LC_CTYPE: "UTF-8", TZ: "UTC" };
 
 /** macOS, and any other system without Linux's /proc. */
-export const ps: ProcessTable = {
-  cheap: false,
-  async probe(pid) {
-    const outcome = await run("/bin/ps", ["-ww", "-o", "pid=,ppid=,stat=,tty=,lstart=,comm=", "-p", `${pid}`], { env });
-    return outcome.ok ? parseProcess(outcome.stdout) : "unknown";
+export const ps: ProcessSource = {
+  isCheap: false,
+  splitsArguments: true,
+
+  read(pids) {
+    // Apple's ps cuts a command to 16 characters unless it is the last column, so each of the two needs its own run.
+    const table = lazily(() => linesByPid("pid=,ppid=,stat=,tty=,lstart=,comm=", pids));
+    const commandLines = lazily(() => linesByPid("pid=,args=", pids));
+    return {
+      probe: async (pid) => parseProcess((await table())?.get(pid) ?? ""),
+      async find(name) {
+        const lines = await table();
+        const all = lines && [...lines.values()].map(parseProcess);
+        return all?.flatMap((each) => (typeof each === "object" && name.test(basename(each.command)) ? [each] : []));
+      },
+      args: async (pid) => (await commandLines())?.get(pid)?.trim().split(/ +/).slice(1) ?? [],
+    };
   },
+
   async environment(pid) {
-    const outcome = await run("/bin/ps", ["eww", "-o", "command=", "-p", `${pid}`], { env });
-    return outcome.ok ? parseEnvironment(outcome.stdout) : {};
+    const commandLine = (flags: string) => run("/bin/ps", [flags, "-o", "command=", "-p", `${pid}`], { env });
+    const withVariables = await commandLine("eww");
+    if (!withVariables.ok || !withVariables.stdout.includes("=")) return undefined;
+    // The variables follow the arguments with no mark between, and a prompt can hold words such as HOME=/tmp.
+    const bare = await commandLine("-ww");
+    return bare.ok ? parseEnvironment(withVariables.stdout.slice(bare.stdout.trimEnd().length)) : undefined;
   },
-  /** An argument that holds a space comes back as several. */
-  async args(pid) {
-    const outcome = await run("/bin/ps", ["-ww", "-o", "args=", "-p", `${pid}`], { env });
-    return outcome.ok ? outcome.stdout.trim().split(" ") : [];
-  },
-  cwd: (pid) => openFile(pid, "cwd"),
-  input: (pid) => openFile(pid, "0"),
-  async ports(pid) {
-    const outcome = await run("lsof", ["-a", "-nP", "-iTCP", "-Fn", "-p", `${pid}`], { env });
-    return outcome.ok ? [...outcome.stdout.matchAll(/^n.*:(\d+)->/gm)].map(([, port]) => Number(port)) : [];
-  },
-  async find(name) {
-    const outcome = await run("/bin/ps", ["-Aww", "-o", "pid=,comm="], { env });
-    const lines = outcome.ok ? [...outcome.stdout.matchAll(/^ *(\d+) +(?:.*\/)?(.*)/gm)] : undefined;
-    return lines?.filter(([, , command = ""]) => name.test(command)).map(([, pid]) => Number(pid));
+
+  async openFiles(pid) {
+    const outcome = await run("lsof", ["-nP", "-Fftn", "-p", `${pid}`], { env });
+    return parseOpenFiles(outcome.ok ? outcome.stdout : "");
   },
 };
 
-async function openFile(pid: number, descriptor: string): Promise<string | undefined> {
-  const outcome = await run("lsof", ["-a", "-d", descriptor, "-Fn", "-p", `${pid}`], { env });
-  return outcome.ok ? /^n(.*)/m.exec(outcome.stdout)?.[1] : undefined;
+function lazily<T>(read: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () => (result ??= read());
+}
+
+async function linesByPid(columns: string, pids?: number[]): Promise<Map<number, string> | undefined> {
+  const outcome = await run("/bin/ps", ["-ww", "-o", columns, ...(pids ? ["-p", pids.join()] : ["-A"])], { env });
+  return outcome.ok ? new Map(outcome.stdout.split("\n").map((line) => [parseInt(line), line])) : undefined;
 }
 
 export function parseProcess(line: string): Probe {
@@ -48,8 +60,30 @@ export function parseProcess(line: string): Probe {
   return { pid: Number(pid), parent: Number(parent), start: `${startedAt}`, startedAt, command, tty: device };
 }
 
-/** `ps` joins the arguments and the variables with spaces, so a value ends where the next name begins. */
-export function parseEnvironment(line: string): Record<string, string> {
-  const pairs = line.trimEnd().matchAll(/ ([A-Za-z_]\w*)=(.*?)(?= [A-Za-z_]\w*=|$)/gs);
-  return Object.fromEntries([...pairs].map(([, name = "", value = ""]) => [name, value]));
+/** `ps` joins the variables with spaces, so a value ends where the next name begins. */
+export function parseEnvironment(variables: string): Record<string, string> | undefined {
+  const pairs = [...variables.trimEnd().matchAll(/ ([A-Za-z_]\w*)=(.*?)(?= [A-Za-z_]\w*=|$)/gs)];
+  return pairs.length ? Object.fromEntries(pairs.map(([, name = "", value = ""]) => [name, value])) : undefined;
+}
+
+/** `lsof -F` gives each file a line for its descriptor, one for its type and one for its name. */
+export function parseOpenFiles(listing: string): OpenFiles {
+  const files = [...listing.matchAll(/^f(.*)\nt(.*)\nn(.*)/gm)].map(([, descriptor, type = "", name = ""]) => ({
+    descriptor,
+    type,
+    name: name.replace(/(\\x[0-9a-f]{2})+/g, (bytes) => Buffer.from(bytes.replaceAll("\\x", ""), "hex").toString()),
+  }));
+  const named = (descriptor: string) => files.find((file) => file.descriptor === descriptor)?.name;
+  // A socket with no path is named after its peer. Outside macOS, lsof adds the socket's type to the name.
+  const sockets = files.flatMap(({ type, name }) => (type === "unix" ? name.replace(/ ?type=[A-Z]+.*$/, "") : []));
+  return {
+    executable: named("txt"),
+    cwd: named("cwd"),
+    input: named("0"),
+    sockets: sockets.filter((path) => path && !path.startsWith("->")),
+    connections: files.flatMap(({ type, name }) => {
+      const [, local, peer] = (type.startsWith("IPv") && /:(\d+)->.*:(\d+)$/.exec(name)) || [];
+      return peer ? [{ local: Number(local), peer: Number(peer) }] : [];
+    }),
+  };
 }

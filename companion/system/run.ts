@@ -4,10 +4,12 @@ import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { messageOf } from "../../shared/errors";
 import { excerpt } from "../../shared/text";
+import { isInSilentFolder } from "./folders";
 
 const TIME_LIMIT_MS = 3000;
 
-export type Outcome = { ok: true; stdout: string } | { ok: false; error: string };
+export type Outcome =
+  { ok: true; stdout: string; stderr?: string } | { ok: false; error: string; stdout?: string; timedOut?: boolean };
 
 export interface RunOptions {
   env?: Record<string, string>;
@@ -23,10 +25,10 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
     const settings = { env: { ...process.env, ...env }, timeout, killSignal: "SIGKILL", maxBuffer: 2 ** 24 } as const;
     try {
       execFile(file, args, settings, (error, stdout, stderr) => {
-        if (!error) return resolve({ ok: true, stdout });
+        if (!error) return resolve({ ok: true, stdout, stderr });
         // Node's own message would quote the arguments, which may hold a user's text.
         const cause = error.killed ? "did not answer in time" : `failed (${excerpt(stderr) || error.code})`;
-        resolve({ ok: false, error: `${program} ${cause}` });
+        resolve({ ok: false, error: `${program} ${cause}`, stdout, timedOut: error.killed });
       }).stdin?.end();
     } catch (error) {
       resolve({ ok: false, error: `${program} could not start (${messageOf(error)})` });
@@ -46,7 +48,7 @@ export const findProgram = (name: string, preferredPath = ""): string | undefine
 export const findOnPath = (name: string, path = process.env.PATH ?? ""): string | undefined =>
   path
     .split(delimiter)
-    .filter((folder) => isAbsolute(folder))
+    .filter((folder) => isAbsolute(folder) && !isInSilentFolder(folder))
     .map((folder) => join(folder, name))
     .find(isExecutable);
 

@@ -1,9 +1,7 @@
 import { realpathSync } from "node:fs";
+import { osascriptArgs, PROMPT_MS } from "../../shared/osascript";
 import type { Problem } from "../../shared/protocol";
 import { run, type Outcome } from "../system/run";
-
-/** Long enough to answer macOS's prompt, and shorter than a client waits for its reply. */
-const PROMPT_MS = 15_000;
 
 export interface App {
   name: string;
@@ -13,9 +11,14 @@ export interface App {
 /** For each application that macOS has let Beckon script, the Node that it was running on. */
 export type Grants = Record<string, string>;
 
+export type RunScript = (script: string, args: string[]) => Promise<Outcome>;
+
+/** `isBlocked`: macOS refused the script, or may be asking about it. The application itself is not at fault. */
+export type ScriptOutcome = Outcome & { isBlocked?: boolean };
+
 export interface Automation {
-  /** On the user's behalf, so macOS may ask. Values reach the script only as `argv`. */
-  tell(app: App, script: string, ...args: string[]): Promise<Outcome>;
+  /** On the user's behalf, so macOS may ask. */
+  tell(app: App, script: string, ...args: string[]): Promise<ScriptOutcome>;
   /** In the background: it runs only where an earlier script has shown that macOS will not ask. */
   peek(app: App, script: string, ...args: string[]): Promise<string | undefined>;
   caveat(app: App): string | undefined;
@@ -30,7 +33,7 @@ ${body}
 end tell
 end run`;
 
-/** macOS gives its permission to one Node program, or to the application that started it, and to no later one. */
+/** macOS may tie its permission to this Node program, or to the application that started it. */
 const thisNode = () =>
   [process.version, realpathSync(process.execPath), process.env.__CFBundleIdentifier].join(" ").trim();
 
@@ -48,8 +51,8 @@ export function createAutomation(stored: Grants, onChange: (problem?: Problem) =
     if (!lost.length) return undefined;
     return {
       code: "grants-lost",
-      message: `Node, or what starts it, has changed, so macOS no longer lets Beckon control ${lost.join(", ")}. Until it does, the session in view alerts too.`,
-      remedy: "Run `beckon doctor --walkthrough` there, or allow it at the next jump.",
+      message: `Node, or what starts it, has changed, so macOS may ask again whether Beckon may control ${lost.join(", ")}. Until it has allowed that, the session in view alerts too.`,
+      remedy: "Jump to a session there, or run `beckon doctor --walkthrough` there.",
     };
   }
 
@@ -59,38 +62,54 @@ export function createAutomation(stored: Grants, onChange: (problem?: Problem) =
     onChange(problem());
   }
 
-  async function tell(app: App, script: string, ...args: string[]): Promise<Outcome> {
-    const outcome = await run("osascript", ["-e", script, "--", ...args], {
-      timeoutMs: isGranted(app) ? undefined : PROMPT_MS,
-    });
-    if (outcome.ok) {
-      hungAt.delete(app.name);
-      if (!isGranted(app)) note(app, true);
-      return { ok: true, stdout: outcome.stdout.replace(/\n$/, "") };
-    }
-    const isRefused = /\(-174[34]\)/.test(outcome.error);
-    const hung = outcome.error.endsWith("in time");
-    if (hung) hungAt.set(app.name, Date.now());
-    if (isRefused && app.name in grants) note(app, false);
-    if (isRefused) return { ok: false, error: refusal(app) };
-    if (hung)
-      return { ok: false, error: `${app.name} did not answer; macOS may be asking whether node may control it` };
-    return outcome.error.includes("(-600)") ? { ok: false, error: `${app.name} is not running` } : outcome;
+  async function tellItself(app: App, script: string, args: string[]): Promise<Outcome> {
+    const timeoutMs = isGranted(app) ? undefined : PROMPT_MS;
+    const outcome = await run("osascript", osascriptArgs(script, args), { timeoutMs });
+    if (outcome.ok) hungAt.delete(app.name);
+    else if (outcome.timedOut) hungAt.set(app.name, Date.now());
+    if (outcome.ok && !isGranted(app)) note(app, true);
+    if (isRefused(outcome) && app.name in grants) note(app, false);
+    return outcome;
   }
 
-  const automation: Automation = {
-    tell,
-    async peek(app, script, ...args) {
-      const isResting = Date.now() - (hungAt.get(app.name) ?? 0) < REST_MS;
-      const outcome = isGranted(app) && !isResting ? await tell(app, script, ...args) : undefined;
-      return outcome?.ok ? outcome.stdout : undefined;
-    },
-    caveat: (app) => (isGranted(app) ? undefined : `macOS has yet to let Beckon control ${app.name}`),
-  };
-  return { ...automation, problem, grants: () => grants };
+  /** For one request of a client's. Once macOS has refused the companion, that client runs the scripts. */
+  function orIn(inClient?: RunScript): Automation {
+    const refused = new Set<string>();
+
+    async function tell(app: App, script: string, ...args: string[]): Promise<ScriptOutcome> {
+      if (inClient && refused.has(app.name)) return explain(app, await inClient(script, args));
+      const outcome = await tellItself(app, script, args);
+      if (!inClient || !isRefused(outcome)) return explain(app, outcome);
+      refused.add(app.name);
+      return tell(app, script, ...args);
+    }
+
+    return {
+      tell,
+      async peek(app, script, ...args) {
+        const isResting = Date.now() - (hungAt.get(app.name) ?? 0) < REST_MS;
+        const mayRun = refused.has(app.name) || (isGranted(app) && !isResting);
+        const outcome = mayRun ? await tell(app, script, ...args) : undefined;
+        return outcome?.ok ? outcome.stdout : undefined;
+      },
+      caveat: (app) => (isGranted(app) ? undefined : `macOS has yet to let Beckon control ${app.name}`),
+    };
+  }
+
+  return { ...orIn(), orIn, problem, grants: () => grants };
 }
 
-const refusal = ({ name }: App) =>
-  `macOS does not let Beckon control ${name}. Turn it on under node in System Settings > Privacy & Security > Automation`;
+/** -1743 is a refusal, and -1744 a consent that macOS could not ask for. */
+const isRefused = (outcome: Outcome): boolean => !outcome.ok && /\(-174[34]\)/.test(outcome.error);
 
-export const isRefusal = (error: string): boolean => error.includes("macOS ");
+function explain({ name }: App, outcome: Outcome): ScriptOutcome {
+  if (outcome.ok) return { ok: true, stdout: outcome.stdout.replace(/\n$/, "") };
+  const blocked = (error: string) => ({ ok: false, isBlocked: true, error }) as const;
+  if (isRefused(outcome)) {
+    return blocked(
+      `macOS does not let Beckon control ${name}. Look for a switch for ${name} in System Settings > Privacy & Security > Automation`,
+    );
+  }
+  if (outcome.timedOut) return blocked(`${name} did not answer; macOS may be asking for permission to control it`);
+  return outcome.error.includes("(-600)") ? { ok: false, error: `${name} is not running` } : outcome;
+}

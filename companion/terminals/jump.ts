@@ -1,5 +1,5 @@
 import type { Jump } from "../../shared/protocol";
-import { probe } from "../system/processes";
+import { readProcessTable } from "../system/processes";
 import type { Automation } from "./automation";
 import type { Attempt, Level, Reachable } from "./host";
 import type { Target } from "./place";
@@ -26,17 +26,17 @@ export const foresee = (target: Target, automation: Automation): Promise<Jump> =
   travel(target, automation, async ({ caveat }) => ({ ok: true, confirmed: false, remark: caveat }));
 
 async function travel(
-  { terminal, resumeCommand, cwd, title, overSsh }: Target,
+  { terminal, resumeCommand, cwd, title, overSsh, table = readProcessTable() }: Target,
   automation: Automation,
   focus: (level: Reachable) => Promise<Attempt>,
   prepare?: (level: Level) => unknown,
 ): Promise<Jump> {
   if (terminal?.missing === "unsure")
     return unreached("Beckon cannot tell which of several terminals it is in", resumeCommand);
-  if (!terminal || terminal.missing || (terminal.process && (await probe(terminal.process)) === "gone")) {
+  if (!terminal || terminal.missing || (terminal.process && (await table.probe(terminal.process)) === "gone")) {
     return unreached("it has no terminal", resumeCommand);
   }
-  const route = await findRoute({ ...terminal, cwd, title, overSsh }, automation);
+  const route = await findRoute({ ...terminal, cwd, title, overSsh }, table, automation);
   const reached: Reachable[] = [];
   const remarks: string[] = [];
   let confirmed = true;

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BeckonError } from "../../shared/errors";
 import type { Terminal } from "../sessions/evidence";
 import type { Config } from "../system/keys";
+import { readProcessTable } from "../system/processes";
 import { findProgram, run, type Outcome } from "../system/run";
 import type { Automation } from "./automation";
 import { openInGhostty } from "./hosts/ghostty";
@@ -51,8 +52,9 @@ export async function openInTerminal(command: string, choice: Choice, automation
 
 /** Runs it in a new window of the first of these terminals that is an attached tmux pane. Returns whether one was. */
 export async function openInTmux(command: string, candidates: Terminal[], automation: Automation): Promise<boolean> {
+  const table = readProcessTable();
   for (const terminal of candidates) {
-    const [pane] = await findRoute(terminal, automation, 1);
+    const [pane] = await findRoute(terminal, table, automation, 1);
     const pid = await pane?.newWindow?.(inShell(command));
     if (!pid) continue;
     await jump({ terminal: { process: { pid }, env: {} } }, automation);

@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute } from "node:path";
 import type { Facts, Terminal } from "../sessions/evidence";
-import { lineage, processTable, type ProcessInfo } from "../system/processes";
+import { processes, type ProcessInfo, type ProcessTable } from "../system/processes";
 
 /** What the hook script sends of the environment, for when a process's own cannot be read. */
 export const TERMINAL_VARIABLES =
@@ -19,48 +19,85 @@ export interface Subject extends Terminal {
 }
 
 /** What a jump needs to know of a session. */
-export type Target = Pick<Facts, "terminal" | "cwd" | "title" | "resumeCommand"> & Pick<Subject, "overSsh">;
+export type Target = Pick<Facts, "terminal" | "cwd" | "title" | "resumeCommand"> &
+  Pick<Subject, "overSsh"> & {
+    /** A reading that the caller has already made for this jump. */
+    table?: ProcessTable;
+  };
+
+type Variables = Record<string, string>;
 
 /** A process's surroundings at this moment. */
-export interface Place extends Omit<Subject, "process"> {
+export interface Place extends Omit<Subject, "process" | "env"> {
+  /** The reading that `lineage` comes from, for whatever else must be looked up on the way. */
+  table: ProcessTable;
   /** The process and its ancestors, nearest first. Empty when the process is unknown. */
   lineage: ProcessInfo[];
   /** The terminal program, by ancestry. */
   owner?: ProcessInfo;
   /** The tty that it made. It is not the process's own inside, say, an editor's terminal. */
   tty?: string;
+  /** The variables that a hook sent, if one has. */
+  hookEnv: Variables;
+  /**
+   * Those, with the process's own. Undefined when neither is known, so that nothing is read into a missing one.
+   * On macOS asking starts programs, so a host first tries the ancestry.
+   */
+  env(): Promise<Variables | undefined>;
 }
 
-export async function locate({ process, env, ...hints }: Subject): Promise<Place> {
-  const processes = process ? await lineage(process) : [];
-  const [own] = processes;
-  return placeOf(processes, { ...(own && (await processTable.environment(own.pid))), ...env }, hints);
+export async function locate({ process, env: hookEnv, ...hints }: Subject, table: ProcessTable): Promise<Place> {
+  const lineage = process ? await table.lineage(process) : [];
+  const at = lineage.findIndex((each, i) => i > 0 && isOwner(each, lineage.slice(0, i)));
+  const tty = lineage.slice(0, at < 0 ? undefined : at).findLast((each) => each.tty)?.tty;
+  const owner = lineage[at];
+  if (owner && STARTED_BY_NAME.test(owner.command) && isMac()) lineage[at] = await withFullPath(owner);
+
+  async function readEnv() {
+    const known = { ...(lineage[0] && (await processes.environment(lineage[0].pid))), ...hookEnv };
+    return Object.keys(known).length ? known : undefined;
+  }
+  let env: Promise<Variables | undefined> | undefined;
+  return { ...hints, table, lineage, owner: lineage[at], tty, hookEnv, env: () => (env ??= readEnv()) };
 }
+
+const isMac = () => process.platform === "darwin";
 
 /** iTerm2's shells descend from a server outside its bundle. */
 const MAC_TERMINAL = /\.app\/Contents\/|\/iTermServer[^/]*$/;
-/** Programs that make a tty inside the one that they were given. */
-const PASS_THROUGH = /^(sudo|script|n?vim|asciinema)$/;
+/** Started from a shell, a terminal goes by the name or the link that was typed, which does not show its bundle. */
+const STARTED_BY_NAME = /^(?!.*\.app\/)(.*\/)?(alacritty|ghostty|kitty|wezterm-gui)$/;
+/** Programs that make a tty inside the one that they were given. On macOS, Python runs from a bundle of its own. */
+const PASS_THROUGH = /^(sudo|script|n?vim|asciinema)$|\/Python\.app\//;
 
-function placeOf(processes: ProcessInfo[], env: Record<string, string>, hints: Partial<Subject> = {}): Place {
-  const isOwner = ({ command, tty }: ProcessInfo, i: number) =>
-    process.platform === "darwin"
-      ? MAC_TERMINAL.test(command) && (!tty || tty !== processes[0]?.tty)
-      : tty !== processes[i - 1]?.tty && !PASS_THROUGH.test(command);
-  const at = processes.findIndex((each, i) => i > 0 && isOwner(each, i));
-  const tty = processes.slice(0, at < 0 ? undefined : at).findLast((each) => each.tty)?.tty;
-  return { ...hints, env, lineage: processes, owner: processes[at], tty };
+function isOwner({ command, tty }: ProcessInfo, descendants: ProcessInfo[]): boolean {
+  if (PASS_THROUGH.test(command)) return false;
+  if (!isMac()) return tty !== descendants.at(-1)?.tty;
+  return (MAC_TERMINAL.test(command) || STARTED_BY_NAME.test(command)) && (!tty || tty !== descendants[0]?.tty);
 }
+
+const withFullPath = async (info: ProcessInfo): Promise<ProcessInfo> => ({
+  ...info,
+  command: (await processes.openFiles(info.pid)).executable ?? info.command,
+});
 
 /** These outlive the terminal whose variables they pass on. */
 const DETACHES = /^(screen|tmux|zellij|dtach|abduco|mosh-server|sshd)/i;
 
-/** Whether the place is in a terminal program: by ancestry, and only where that says nothing, by `variable`. */
-export function isIn({ owner, lineage }: Place, command: RegExp, variable: unknown): boolean {
-  if (owner) return command.test(owner.command);
-  return !!variable && !lineage.some((each) => DETACHES.test(basename(each.command)));
+export const isDetached = ({ lineage }: Place): boolean =>
+  lineage.some(({ command }) => DETACHES.test(command) || DETACHES.test(basename(command)));
+
+/** Whether the place is in a terminal program: by ancestry, and only where that says nothing, by its variables. */
+export async function isIn(place: Place, command: RegExp, byVariables: (env: Variables) => unknown): Promise<boolean> {
+  if (place.owner) return command.test(place.owner.command);
+  return !isDetached(place) && !!byVariables((await place.env()) ?? {});
 }
 
+/** For a terminal that names its tabs only in variables. */
+export const hiddenVariables = (terminal: string) => ({
+  obstacle: `the variable that names its tab in ${terminal} cannot be read`,
+});
+
 /** A terminal's own command line tool lies beside it, which need not be on the PATH. */
-export const searchPathOf = ({ owner, env }: Place): string =>
+export const searchPathOf = ({ owner }: Place, env: Variables = {}): string =>
   [owner && isAbsolute(owner.command) && dirname(owner.command), env.PATH].filter(Boolean).join(":");

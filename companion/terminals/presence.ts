@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { processTable } from "../system/processes";
 import { run } from "../system/run";
 import { displayOf } from "./hosts/x11";
 import type { Place } from "./place";
@@ -24,12 +23,13 @@ async function onMac() {
   };
 }
 
-async function onLinux({ env, tty }: Place) {
+async function onLinux({ tty, table, ...place }: Place) {
+  const env = (await place.env()) ?? {};
   // Under Wayland the X server sees only the input of its own windows.
   const isX11 = env.DISPLAY && !env.SWAYSOCK && !env.WAYLAND_DISPLAY;
   const [session, lockers, idle] = await Promise.all([
     run("loginctl", ["show-session", "auto", "--property=LockedHint"]),
-    processTable.find(LOCKERS),
+    table.find(LOCKERS),
     isX11 ? run("xprintidle", [], { env: displayOf(env) }) : undefined,
   ]);
   // A tty's access time is that of the last key typed in it.

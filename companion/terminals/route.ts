@@ -1,3 +1,4 @@
+import type { ProcessTable } from "../system/processes";
 import type { Automation } from "./automation";
 import type { Host, Level } from "./host";
 import { hosts } from "./index";
@@ -32,15 +33,20 @@ export async function surround(place: Place, automation: Automation): Promise<Su
   const own = pane ? { ...place, lineage: place.lineage.slice(0, muxAt) } : place;
   const tab = await first(terminals, own);
   const known = tab && "window" in tab && tab.window ? { WINDOWID: tab.window } : undefined;
-  const window = await first(desktops, { ...own, env: { ...own.env, ...known } });
+  const window = await first(desktops, { ...own, env: async () => ({ ...(await own.env()), ...known }) });
   // With no window, it is inside some program in the pane, which may be hiding it.
   return pane && !(window && "reach" in window) ? { pane: { ...pane, viewers: pane.viewers && [] } } : { tab, window };
 }
 
 /** Every level between a session and the screen, innermost first, as things stand now: panes move, and clients change. */
-export async function findRoute(subject: Subject, automation: Automation, depth = MAX_DEPTH): Promise<Level[]> {
-  const { pane, tab, window } = await surround(await locate(subject), automation);
+export async function findRoute(
+  subject: Subject,
+  table: ProcessTable,
+  automation: Automation,
+  depth = MAX_DEPTH,
+): Promise<Level[]> {
+  const { pane, tab, window } = await surround(await locate(subject, table), automation);
   if (!pane) return [tab, window].filter((level) => level !== undefined);
   if (!pane.client || depth <= 1) return [pane];
-  return [pane, ...(await findRoute({ ...pane.client, overSsh: subject.overSsh }, automation, depth - 1))];
+  return [pane, ...(await findRoute({ ...pane.client, overSsh: subject.overSsh }, table, automation, depth - 1))];
 }

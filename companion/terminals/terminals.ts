@@ -2,7 +2,7 @@ import type { Jump } from "../../shared/protocol";
 import type { Terminal } from "../sessions/evidence";
 import type { Config } from "../system/keys";
 import type { Problems } from "../system/problems";
-import { createAutomation, type Grants } from "./automation";
+import { createAutomation, type Grants, type RunScript } from "./automation";
 import { foresee, jump } from "./jump";
 import { openInTerminal, openInTmux } from "./open";
 import type { Target } from "./place";
@@ -10,7 +10,7 @@ import { isInView } from "./view";
 
 /** The way to one session. */
 export interface Way {
-  jump(): Promise<Jump>;
+  jump(inClient?: RunScript): Promise<Jump>;
   foresee(): Promise<Jump>;
   isInView(): Promise<boolean>;
 }
@@ -26,12 +26,14 @@ export function createTerminals(stored: Grants, config: () => Config, problems: 
   return {
     grants: automation.grants,
     wayTo: (target: Target): Way => ({
-      jump: () => jump(target, automation),
+      jump: (inClient) => jump(target, automation.orIn(inClient)),
       foresee: () => foresee(target, automation),
       isInView: () => isInView(target, automation, config()["alerts.awaySeconds"] * 1000),
     }),
-    openInTmux: (command: string, candidates: Terminal[]) => openInTmux(command, candidates, automation),
-    open: (command: string) => openInTerminal(command, config().terminal, automation),
+    openInTmux: (command: string, candidates: Terminal[], inClient?: RunScript) =>
+      openInTmux(command, candidates, automation.orIn(inClient)),
+    open: (command: string, inClient?: RunScript) =>
+      openInTerminal(command, config().terminal, automation.orIn(inClient)),
   };
 }
 

@@ -1,3 +1,4 @@
+import { readProcessTable } from "../system/processes";
 import type { Automation } from "./automation";
 import type { Level } from "./host";
 import { locate, type Subject, type Target } from "./place";
@@ -6,12 +7,12 @@ import { MAX_DEPTH, surround } from "./route";
 
 /** Whether someone is looking at this very session: its pane, in its tab, in the front window. False when unsure. */
 export async function isInView(
-  { terminal, cwd, title, overSsh }: Target,
+  { terminal, cwd, title, overSsh, table = readProcessTable() }: Target,
   automation: Automation,
   awayMs: number,
 ): Promise<boolean> {
   async function isShown(subject: Subject, depth: number): Promise<boolean> {
-    const place = await locate({ ...subject, overSsh });
+    const place = await locate({ ...subject, overSsh }, table);
     const { pane, tab, window } = await surround(place, automation);
     // Inside an editor's terminal, say, it may be hidden however far in front the editor is.
     const isBare = !place.lineage[0] || (!!place.tty && place.tty === place.lineage[0].tty);

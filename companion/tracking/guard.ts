@@ -3,7 +3,7 @@ import { excerpt } from "../../shared/text";
 import { describeDuration } from "../../shared/wording";
 import type { Evidence } from "../sessions/evidence";
 import type { Ledger } from "../sessions/ledger";
-import { realPath } from "../system/files";
+import { realFiles } from "../system/folders";
 import type { Config } from "../system/keys";
 
 const MAX_FILES = 10_000;
@@ -16,9 +16,9 @@ export function createGuard(ledger: Ledger, config: () => Config, report: (evide
   const terminalOf = (session: string) => ledger.get(session)?.facts.terminal?.process?.pid;
 
   return {
-    wrote(session: string, files: string[], at: number) {
+    async wrote(session: string, files: string[], at: number) {
       if (!config()["guard.enabled"]) return;
-      for (const file of files.map(realPath)) {
+      for (const file of await realFiles(files)) {
         const writers = writes.get(file) ?? new Map<string, number>();
         writes.delete(file);
         writes.set(file, writers.set(session, at));
@@ -30,11 +30,11 @@ export function createGuard(ledger: Ledger, config: () => Config, report: (evide
     },
 
     /** Why the session should not write these files unasked, if there is a reason. Both rows then show it. */
-    check(session: string, files: string[], at: number): string | undefined {
+    async check(session: string, files: string[], at: number): Promise<string | undefined> {
       if (!config()["guard.enabled"]) return undefined;
       // Two conversations in one terminal are one person's work.
       const isSelf = (writer: string) => writer === session || (terminalOf(writer) ?? NaN) === terminalOf(session);
-      for (const file of files.map(realPath)) {
+      for (const file of await realFiles(files)) {
         const relevant = [...(writes.get(file) ?? [])].filter(([writer]) => isSelf(writer) || ledger.row(writer));
         const [rival, writtenAt = -Infinity] = relevant.sort(([, a], [, b]) => b - a)[0] ?? [];
         if (!rival || isSelf(rival) || at - writtenAt > windowMs()) continue;

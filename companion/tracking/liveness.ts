@@ -1,12 +1,12 @@
 import type { Evidence } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
 import type { Session } from "../sessions/session";
-import { pidExists, probe, processTable } from "../system/processes";
+import { pidExists, processes, readProcessTable, type ProcessTable } from "../system/processes";
 
 const TICK_MS = 500;
 /** How many ticks lie between full probes, which also catch a zombie and a reused pid. */
-const TICKS_PER_PROBE = processTable.cheap ? 1 : 30;
-const TICKS_PER_IDLE_PROBE = processTable.cheap ? 20 : 120;
+const TICKS_PER_PROBE = processes.isCheap ? 1 : 30;
+const TICKS_PER_IDLE_PROBE = processes.isCheap ? 20 : 120;
 
 /** Ends each session whose process has gone, whether or not a hook said so. */
 export function watchLiveness(sessions: Sessions, report: (evidence: Evidence[]) => void, signal: AbortSignal) {
@@ -14,11 +14,11 @@ export function watchLiveness(sessions: Sessions, report: (evidence: Evidence[])
   let timer: NodeJS.Timeout | undefined;
   let ticks = 0;
 
-  async function check({ id, facts }: Session) {
+  async function check({ id, facts }: Session, table: ProcessTable) {
     const { agent, agentSessionId, process } = facts;
     if (!process || probing.has(id)) return;
     probing.add(id);
-    const found = await probe(process);
+    const found = await table.probe(process);
     probing.delete(id);
     if (found === "unknown" || sessions.get(id)?.facts.process?.pid !== process.pid) return;
     const about = { session: id, source: "process table", at: Date.now() };
@@ -27,16 +27,23 @@ export function watchLiveness(sessions: Sessions, report: (evidence: Evidence[])
     report([{ ...about, type: "seen", facts: { agent, agentSessionId, process: { ...process, start: found.start } } }]);
   }
 
+  async function sweep(due: Session[]) {
+    if (!due.length) return;
+    const table = readProcessTable(due.flatMap(({ facts }) => facts.process?.pid ?? []));
+    await Promise.all(due.map((session) => check(session, table)));
+  }
+
+  function isDue({ facts: { process }, shown }: Session): boolean {
+    const period = shown?.state === "idle" ? TICKS_PER_IDLE_PROBE : TICKS_PER_PROBE;
+    return !!process && (ticks % period === 0 || !pidExists(process.pid));
+  }
+
   function tick() {
     timer = undefined;
     ticks++;
-    for (const session of sessions.all()) {
-      const { process } = session.facts;
-      if (!process) continue;
-      const period = session.shown?.state === "idle" ? TICKS_PER_IDLE_PROBE : TICKS_PER_PROBE;
-      if (ticks % period === 0 || !pidExists(process.pid)) void check(session);
-      keepTicking();
-    }
+    const watched = sessions.all().filter(({ facts }) => facts.process);
+    void sweep(watched.filter(isDue));
+    if (watched.length) keepTicking();
   }
 
   function keepTicking() {
@@ -46,14 +53,14 @@ export function watchLiveness(sessions: Sessions, report: (evidence: Evidence[])
   signal.addEventListener("abort", () => clearTimeout(timer));
   return {
     async checkAll() {
-      await Promise.all(sessions.all().map(check));
+      await sweep(sessions.all());
       keepTicking();
     },
     /** Notes a new process's start at once, while its pid is still surely its own. */
-    follow(session: Session) {
-      if (!session.facts.process) return;
-      if (!session.facts.process.start) void check(session);
-      keepTicking();
+    follow(heardOf: Session[]) {
+      const watched = heardOf.filter(({ facts }) => facts.process);
+      void sweep(watched.filter(({ facts }) => !facts.process?.start));
+      if (watched.length) keepTicking();
     },
   };
 }

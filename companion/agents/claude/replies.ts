@@ -12,7 +12,7 @@ import { drawStatus, limitsOf, statusInput } from "./status-line";
 type RowOf = (sessionId: string, env: Hook["env"]) => string | undefined;
 
 /** What Beckon does about a hook beyond following the state: hold it, guard a file, or note the limits. */
-export function respond(hook: Hook, evidence: Evidence[], rowOf: RowOf, host: Host): Reply | undefined {
+export async function respond(hook: Hook, evidence: Evidence[], rowOf: RowOf, host: Host): Promise<Reply | undefined> {
   const { event, env, at } = hook;
   if (event === "StatusLine" || event === "StatusText") return noteStatus(hook, rowOf, host);
   const isGuarded = (event === "PostToolUse" || event === "Guard") && host.config()["guard.enabled"];
@@ -23,11 +23,11 @@ export function respond(hook: Hook, evidence: Evidence[], rowOf: RowOf, host: Ho
   // Anywhere else there is no dialog meanwhile, or nobody to see it.
   const isAttended = env.CLAUDE_CODE_ENTRYPOINT === "cli" && env.CLAUDE_CODE_SESSION_ATTENDED !== "0";
 
-  if (event === "PostToolUse") return void host.guard.wrote(session, filesOf(payload), at);
+  if (event === "PostToolUse") return void (await host.guard.wrote(session, filesOf(payload), at));
   if (event === "Guard") {
     const reason = env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk-")
       ? undefined
-      : host.guard.check(session, filesOf(payload), at);
+      : await host.guard.check(session, filesOf(payload), at);
     const hookSpecificOutput = {
       hookEventName: "PreToolUse",
       permissionDecision: "ask",

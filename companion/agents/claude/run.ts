@@ -5,7 +5,7 @@ import { BeckonError } from "../../../shared/errors";
 import type { Paths } from "../../../shared/paths";
 import { parseJson, withoutBom } from "../../../shared/text";
 import { readText, removeIfEmpty, toJson, writeAtomically } from "../../system/files";
-import { pidExists, processTable } from "../../system/processes";
+import { pidExists, readProcessTable } from "../../system/processes";
 import type { HookCommand } from "../agent";
 import { defaultFolder, hookTable, installer } from "./installer";
 
@@ -40,9 +40,10 @@ export function prepareRun(args: string[], command: HookCommand, paths: Paths): 
 
 /** Removes each run's file that no process was started with. A session sent to the background outlives its run. */
 export async function sweepRuns(paths: Paths): Promise<void> {
-  const pids = existsSync(paths.runs) ? await processTable.find(/^(claude|node|\d+\.\d+)/) : undefined;
-  if (!pids) return;
-  const inUse = (await Promise.all(pids.map((pid) => processTable.args(pid)))).flat().join(" ");
+  const table = readProcessTable();
+  const agents = existsSync(paths.runs) ? await table.find(/^(claude|node|\d+\.\d+)/) : undefined;
+  if (!agents) return;
+  const inUse = (await Promise.all(agents.map(({ pid }) => table.args(pid)))).flat().join(" ");
   for (const name of readdirSync(paths.runs)) {
     const [file, owner] = [join(paths.runs, name), parseInt(name)];
     if (!inUse.includes(file) && (owner === process.pid || !pidExists(owner))) rmSync(file, { force: true });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { orUndefined } from "../../../shared/errors";
 import type { Problem } from "../../../shared/protocol";
 import { parseJson } from "../../../shared/text";
-import { probe } from "../../system/processes";
+import { readProcessTable, type ProcessTable } from "../../system/processes";
 import { watchFolder } from "../../system/watch";
 import { pidFile, wasWrittenBy, type PidFile } from "./pid-file";
 
@@ -28,7 +28,7 @@ export async function watchPidFiles(
   let recheckAt = Infinity;
   let queue = Promise.resolve();
 
-  async function read(name: string) {
+  async function read(name: string, table: ProcessTable) {
     const pid = parseInt(name);
     const text = orUndefined(() => readFileSync(join(folder, name), "utf8"));
     const last = known.get(name);
@@ -41,7 +41,7 @@ export async function watchPidFiles(
       known.set(name, { tornAt });
       return Date.now() - tornAt > TORN_MS ? report(pid, undefined) : undefined;
     }
-    const writer = await probe({ pid });
+    const writer = await table.probe({ pid });
     if (signal.aborted) return;
     if (writer === "unknown") return void known.set(name, {});
     const isLive = writer !== "gone" && wasWrittenBy(file, writer);
@@ -53,7 +53,9 @@ export async function watchPidFiles(
     if (signal.aborted) return;
     const names = changed ? [changed] : new Set([...known.keys(), ...(orUndefined(() => readdirSync(folder)) ?? [])]);
     // A private key lies beside each file.
-    await Promise.all([...names].filter((name) => /^\d+\.json$/.test(name)).map(read));
+    const files = [...names].filter((name) => /^\d{1,9}\.json$/.test(name));
+    const table = readProcessTable(files.map((name) => parseInt(name)));
+    await Promise.all(files.map((name) => read(name, table)));
     if (known.size) recheckWithin([...known.values()].every(({ isIdle }) => isIdle) ? IDLE_RECHECK_MS : RECHECK_MS);
   }
 

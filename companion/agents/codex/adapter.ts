@@ -154,7 +154,10 @@ export function createAdapter(options: Options) {
     );
 
     return all.flatMap((thread) => {
-      const [daemon, another] = programs.filter(({ role, home }) => role === "daemon" && home === thread.home);
+      // A daemon whose environment is hidden may be that of any home.
+      const [daemon, another] = programs.filter(
+        ({ role, home = thread.home }) => role === "daemon" && home === thread.home,
+      );
       // One that was lost may be on its way out, and would take the row with it.
       if (
         (thread.status ?? (thread.tui && !thread.owner)) &&

@@ -5,12 +5,12 @@ import { filesIn } from "./events";
 import type { Event, Payload } from "./payload";
 
 /** A hook cannot make Codex ask, so a conflict is an alert. */
-export function guardPatch(event: Event, payload: Payload, at: number, { guard, warn, sessions }: Host): void {
+export async function guardPatch(event: Event, payload: Payload, at: number, { guard, warn, sessions }: Host) {
   const { command: patch } = fieldsOf(payload.tool_input);
   const session = rowId("codex", payload.session_id);
   if (payload.tool_name !== "apply_patch" || typeof patch !== "string" || !sessions.get(session)) return;
   const files = filesIn(patch).map((file) => resolve(payload.cwd ?? "/", file));
-  if (event === "PostToolUse") guard.wrote(session, files, at);
-  const reason = event === "PreToolUse" && guard.check(session, files, at);
+  if (event === "PostToolUse") await guard.wrote(session, files, at);
+  const reason = event === "PreToolUse" && (await guard.check(session, files, at));
   if (reason) warn(session, "File conflict", reason);
 }

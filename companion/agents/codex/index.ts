@@ -9,12 +9,12 @@ import { callerOf } from "../caller";
 import { parsePayload } from "../fields";
 import { createAdapter, type Origin } from "./adapter";
 import { inspect, send, type Dialog } from "./answers";
+import { createCensus } from "./census";
 import { followDaemon } from "./daemon";
 import { findRollout, followFiles, homeOf } from "./files";
 import { guardPatch } from "./guard";
 import { installer, usualHome } from "./installer";
 import { isEvent, isOfConversation, notification, payload } from "./payload";
-import { createCensus } from "./programs";
 import { createSurvey } from "./survey";
 
 /** A daemon that hangs must not hold up the companion's start. */
@@ -65,7 +65,7 @@ async function observe(host: Host): Promise<Observer> {
           thread(record, isNew) {
             const isConversation = !record.parentThreadId && record.status?.type !== "notLoaded";
             if (isConversation) files.read(record.id, record.path, isNew);
-            report(adapter.record(home, { ...record, cwd: record.cwd && realPath(record.cwd) }, isNew, Date.now()));
+            report(adapter.record(home, record, isNew, Date.now()));
             if (isListening) void (isNew ? terminals.hurry() : terminals.now());
           },
           lost() {
@@ -95,7 +95,7 @@ async function observe(host: Host): Promise<Observer> {
       const [id, origin] = [said["thread-id"], await originOf(hook)];
       if (isHooked(id)) return;
       files.read(id, files.has(id) ? undefined : findRollout(origin.home, id));
-      report(adapter.notify({ ...said, cwd: said.cwd && realPath(said.cwd) }, origin));
+      report(adapter.notify(said, origin));
     } else if (isEvent(event)) {
       const said = parsePayload(payload, hook.payload);
       // Codex waits for each tool's hooks, and on macOS finding the caller takes several runs of `ps`.
@@ -103,8 +103,8 @@ async function observe(host: Host): Promise<Observer> {
       const origin = await originOf(isKnown ? { ...hook, parent: undefined } : hook, said.transcript_path);
       // The rollout goes first: it says whether a reviewer answers this request, and whether this turn made a plan.
       if (!said.agent_id && event !== "SessionEnd") files.read(said.session_id, said.transcript_path);
-      report(adapter.hook(event, { ...said, cwd: said.cwd && realPath(said.cwd) }, origin));
-      guardPatch(event, said, hook.at, host);
+      report(adapter.hook(event, said, origin));
+      await guardPatch(event, said, hook.at, host);
       const daemon = daemonOf(origin.home);
       if (/Prompt|Permission|Stop|Interrupt/.test(event)) daemon.recheck(said.agent_id ?? said.session_id);
     }

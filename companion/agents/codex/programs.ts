@@ -1,7 +1,6 @@
-import { basename, join, resolve } from "node:path";
-import { realPath } from "../../system/files";
-import { pidExists, probe, processTable } from "../../system/processes";
+import { basename, resolve } from "node:path";
 import type { Caller } from "../caller";
+import { parseCommandLine } from "../command-line";
 
 /** A live Codex process. */
 export interface Program {
@@ -18,68 +17,57 @@ export interface Program {
   resumes?: string | true;
 }
 
-const NAME = /^codex(-(x86_64|aarch64).*)?$/;
-const TAKES_VALUE = /^(-[cimpsaC]|--(config|enable|disable|image|model|profile|sandbox|ask-for-approval|cd|add-dir))$/;
-const NOT_A_TUI = /^(login|mcp|mcp-server|exec-server|remote-control|sandbox|queue|debug|doctor|update)$/;
+export const NAME = /^codex(-(x86_64|aarch64).*)?$/;
+const TAKES_VALUE =
+  /^(-[cimpsaC]|--(config|enable|disable|image|model|local-provider|profile|sandbox|ask-for-approval|cd|add-dir|env))$/;
+const RUNS_HEADLESS = /^(e|exec|review)$/;
+const OPENS_A_THREAD = /^(resume|fork|agents)$/;
+const NOT_A_TUI = /^(app-server|login|mcp|mcp-server|exec-server|remote-control|sandbox|queue|debug|doctor|update)$/;
+const THREAD_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+const MOVES_FOLDER = /^(-C|--cd|--worktree)(=|$)/;
+
+interface Circumstances {
+  cwd?: string;
+  /** Its arguments came with the quotes dropped, so `codex "review the diff"` reads as `codex review the diff`. */
+  isSplit?: boolean;
+  /** It reads its terminal key by key, as only the TUI does. A first word such as "review" is then its prompt's. */
+  readsKeys?: boolean;
+}
 
 /** Undefined for any other program. */
-export function classify({ pid, start, startedAt, tty, args }: Caller, cwd?: string): Program | undefined {
-  const own = args.slice(0, 3).findIndex((arg) => NAME.test(basename(arg)));
-  if (own < 0) return undefined;
-  const rest = args.slice(own + 1);
-  const [command = "", subject] = rest.filter((arg, i) => !arg.startsWith("-") && !TAKES_VALUE.test(rest[i - 1] ?? ""));
-  const has = (...options: string[]) => options.some((option) => rest.includes(option));
+export function classify(caller: Caller, circumstances: Circumstances = {}): Program | undefined {
+  const { pid, start, startedAt, tty, args } = caller;
+  if (![caller.command, ...args.slice(0, 3)].some((word) => NAME.test(basename(word)))) return undefined;
+  const { options, operands, prompt } = readArguments(args, circumstances);
+  const [command = "", subject] = operands;
+  const has = (...names: string[]) => names.some((name) => options.has(name));
   const base = { pid, start, startedAt };
 
-  if (/^(e|exec|review)$/.test(command)) return { ...base, role: "exec" };
+  if (RUNS_HEADLESS.test(command)) return { ...base, role: "exec" };
   if (command === "app-server") {
     return { ...base, role: has("--managed-daemon", "--listen") ? "daemon" : subject ? "other" : "app" };
   }
   if (!tty || NOT_A_TUI.test(command) || has("--remote", "--cloud")) return { ...base, role: "other" };
-  const chosen = rest.find((arg, i) => /^(-C|--cd)$/.test(rest[i - 1] ?? "") || arg.startsWith("--cd="));
+
+  const { cwd, isSplit } = circumstances;
+  // Beside a split prompt, neither where -C's value ends nor whether -C is an option at all can be told.
+  const mayHaveMoved = has("--worktree") || (isSplit && prompt.length && args.some((arg) => MOVES_FOLDER.test(arg)));
+  // Plain words after "resume" are a thread's name or the rest of a prompt, so they promise no resumed thread.
+  const isPlainWords = isSplit && !subject && prompt.length > 0 && !has("--last");
   return {
     ...base,
     role: "tui",
-    cwd: has("--worktree") || !cwd ? undefined : realPath(resolve(cwd, chosen?.replace(/^--cd=/, "") ?? "")),
+    cwd: mayHaveMoved || !cwd ? undefined : resolve(cwd, options.get("-C") ?? options.get("--cd") ?? ""),
     standalone: has("--no-daemon", "--dangerously-bypass-hook-trust"),
-    resumes: command === "resume" ? (subject ?? true) : command === "agents" || undefined,
+    resumes: /^(resume|agents)$/.test(command) && !isPlainWords ? (subject ?? true) : undefined,
   };
 }
 
-/** Keeps track of the Codex processes on this machine. Each is examined once. */
-export function createCensus() {
-  const programs = new Map<number, Program>();
-
-  async function examine(process: Caller): Promise<Program | undefined> {
-    const known = programs.get(process.pid);
-    if (known?.start === process.start) return known;
-    if (!classify(process)) return undefined;
-    const [cwd, env] = await Promise.all([processTable.cwd(process.pid), processTable.environment(process.pid)]);
-    const home = env.CODEX_HOME ?? (env.HOME && join(env.HOME, ".codex"));
-    // Another account's process hides both.
-    const found = home || cwd ? classify(process, cwd) : undefined;
-    if (found) programs.set(found.pid, { ...found, home: home && realPath(resolve(cwd ?? "/", home)) });
-    return programs.get(process.pid);
+function readArguments(args: string[], { isSplit, readsKeys }: Circumstances) {
+  function startsPrompt(word: string, [command]: string[]): boolean {
+    if (!isSplit || word.startsWith("-")) return false;
+    if (command) return command !== "app-server" && !THREAD_ID.test(word);
+    return !OPENS_A_THREAD.test(word) && (readsKeys || !(RUNS_HEADLESS.test(word) || NOT_A_TUI.test(word)));
   }
-
-  async function discover(pid: number) {
-    const found = await probe({ pid });
-    if (typeof found === "object") await examine({ ...found, args: await processTable.args(pid) });
-  }
-
-  return {
-    examine,
-    /** Looks for new ones only if asked to, since that reads the whole process table. */
-    async list(search: boolean): Promise<Program[]> {
-      const pids = search ? await processTable.find(NAME) : undefined;
-      await Promise.all(pids?.filter((pid) => !programs.has(pid)).map(discover) ?? []);
-      for (const program of [...programs.values()]) {
-        const isGone = processTable.cheap ? (await probe(program)) === "gone" : !pidExists(program.pid);
-        if (isGone) programs.delete(program.pid);
-      }
-      return [...programs.values()];
-    },
-  };
+  return parseCommandLine(args, { program: NAME, takesValue: TAKES_VALUE, startsPrompt });
 }
-
-export type Census = ReturnType<typeof createCensus>;

@@ -19,6 +19,8 @@ export interface Sitter {
   id: string;
   home?: string;
   cwd?: string;
+  /** That folder without links, which is how a process's folder is known. */
+  realCwd?: string;
   name?: string;
   preview?: string;
   /** The TUI that runs it, without the daemon. */
@@ -50,7 +52,7 @@ const leave = (thread: Sitter) =>
 const shows = (title: string | undefined, thread: Sitter) =>
   [thread, ...(thread.sides ?? [])].some((each) => showsOne(title, each));
 const agree = (a?: string, b?: string) => !a || !b || a === b;
-const isNear = (tui: Tui, thread: Sitter) => agree(tui.cwd, thread.cwd) || tui.pid === thread.owner;
+const isNear = (tui: Tui, thread: Sitter) => agree(tui.cwd, thread.realCwd ?? thread.cwd) || tui.pid === thread.owner;
 
 /** The title, if it speaks of this thread. A TUI that takes up a thread spins while it loads, whatever the thread does. */
 export function titleOf(thread: Sitter, { title }: Tui, now: number): string | undefined {

@@ -1,8 +1,10 @@
 import type { Evidence } from "../../sessions/evidence";
+import { realFolder } from "../../system/folders";
 import { BRISK_MS, RESTING_MS, SLOW_MS } from "../../system/pace";
+import { readProcessTable } from "../../system/processes";
 import { createScreenReader } from "../../terminals/screens";
 import type { Adapter } from "./adapter";
-import type { Census } from "./programs";
+import type { Census } from "./census";
 import { isBusy, type Thread } from "./thread";
 import { withoutActivity } from "./title";
 
@@ -22,6 +24,16 @@ export function createSurvey({ adapter, census, report, onRetitled }: Options) {
   const readScreens = createScreenReader();
   let searchedAt = 0;
   let labels = "";
+  let realFolders = new Map<string | undefined, string>();
+
+  /** Each folder is resolved once. One that does not answer is compared as it is named. */
+  async function resolveFolders(users: { cwd?: string }[]) {
+    const folders = [...new Set(users.flatMap(({ cwd }) => cwd ?? []))];
+    const pairs = folders.map(
+      async (folder) => [folder, realFolders.get(folder) ?? (await realFolder(folder))] as const,
+    );
+    realFolders = new Map(await Promise.all(pairs));
+  }
 
   function needsSearch(): boolean {
     const unseated = adapter.threads().filter((each) => !each.origin && !each.tui && (!each.abandoned || isBusy(each)));
@@ -33,15 +45,22 @@ export function createSurvey({ adapter, census, report, onRetitled }: Options) {
     if (!adapter.threads().length) return Infinity;
     const search = needsSearch();
     if (search) searchedAt = Date.now();
-    const programs = await census.list(search);
+    const table = readProcessTable();
+    const programs = await census.list(table, search);
     const tuis = programs.filter(({ role }) => role === "tui");
-    const screens = await readScreens(tuis.map(({ pid, start }) => ({ process: { pid, start }, env: {} })));
+    const screens = await readScreens(
+      tuis.map(({ pid, start }) => ({ process: { pid, start }, env: {} })),
+      table,
+    );
     const showsPlan = (pid: number) => screens.has(pid) && adapter.awaitingPlan(pid);
     const withScreens = programs.map(async (program) => {
       const screen = screens.get(program.pid);
       return { ...program, title: screen?.title, text: showsPlan(program.pid) ? await screen?.text() : undefined };
     });
-    const seen = await Promise.all(withScreens);
+    const found = await Promise.all(withScreens);
+    await resolveFolders([...found, ...adapter.threads()]);
+    for (const thread of adapter.threads()) thread.realCwd = realFolders.get(thread.cwd);
+    const seen = found.map((program) => ({ ...program, cwd: realFolders.get(program.cwd) }));
 
     const last = labels;
     labels = seen.map(({ title = "" }) => withoutActivity(title)).join("\n");

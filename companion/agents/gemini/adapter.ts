@@ -11,6 +11,7 @@ import type { Caller } from "../caller";
 import { about, closed, inFolder, opened, toTitle } from "../claims";
 import { describeMessage, describeQuestions, describeTool, fieldsOf, type Description } from "../describe";
 import { id, name, oneOf, parsePayload, path, text, toolCall } from "../fields";
+import { asksForHeadless } from "./command-line";
 
 export const EVENTS = [
   "SessionStart",
@@ -93,7 +94,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     const say = (claims: Claim[]) => about(row, claims, `${event} hook`, at);
     // After /clear the next conversation of the same process takes this one's place.
     if (event === "SessionEnd") return reason === "clear" && known?.process ? [] : say([{ type: "ended" }]);
-    const isHeadless = caller?.isPiped || caller?.args.some((arg) => /^(-p|--prompt)(=|$)/.test(arg));
+    const isHeadless = caller && (caller.isPiped || asksForHeadless(caller.args));
     if (isHeadless && !listHeadless()) return [];
 
     const process = caller && { pid: caller.pid, start: caller.start };

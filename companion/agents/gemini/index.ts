@@ -1,9 +1,11 @@
+import { basename } from "node:path";
 import { BRISK_MS, pace, RESTING_MS } from "../../system/pace";
-import { processTable } from "../../system/processes";
+import { isTerminalDevice, processes } from "../../system/processes";
 import { createScreenReader } from "../../terminals/screens";
 import type { Agent } from "../agent";
 import { callerOf, type Caller } from "../caller";
 import { createAdapter } from "./adapter";
+import { PROGRAM } from "./command-line";
 import { installer } from "./installer";
 
 export const gemini: Agent = {
@@ -44,6 +46,7 @@ export const gemini: Agent = {
 
 /** As in `echo hi | gemini`, which runs headless with no flag to say so. */
 async function readsNoTerminal({ pid, args }: Caller): Promise<boolean> {
-  const input = args.some((arg) => /(^|\/)gemini(\.js)?$/.test(arg)) ? await processTable.input(pid) : undefined;
-  return input !== undefined && !/^\/dev\/(pts|tty)/.test(input);
+  if (!args.some((arg) => PROGRAM.test(basename(arg)))) return false;
+  const { input } = await processes.openFiles(pid);
+  return input !== undefined && !isTerminalDevice(input);
 }

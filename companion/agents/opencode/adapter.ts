@@ -9,6 +9,7 @@ import type { Caller } from "../caller";
 import { about, closed, inFolder, opened, toTitle } from "../claims";
 import { describeQuestions, describeTool, fieldsOf } from "../describe";
 import { id, lenient, name, parsePayload, path, text } from "../fields";
+import { headlessCommand } from "./command-line";
 
 const payload = z.object({
   sessionID: name,
@@ -46,7 +47,7 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     const parsed = parsePayload(payload, raw);
     const { info, directory } = parsed;
     const speaker = parsed.sessionID ?? info?.id;
-    const command = caller?.args.find((arg) => /^(run|serve|web|acp)$/.test(arg));
+    const command = caller && headlessCommand(caller.args);
     if (!speaker || (command === "run" && !listHeadless())) return [];
     if (info?.parentID) roots.set(speaker, roots.get(info.parentID) ?? info.parentID);
     const agentSessionId = roots.get(speaker) ?? speaker;
@@ -147,5 +148,8 @@ function witness({ asking, busy }: Conversation): Claim {
 function describePermission({ permission, patterns, metadata }: Payload) {
   const fields = fieldsOf(metadata);
   const subject = typeof fields.command === "string" ? fields.command : patterns.join(" ");
-  return describeTool(permission, { ...fields, patterns }, subject);
+  // The patterns are mostly pieces of the command or of the path, which is shown anyway.
+  const shown = [fields.command, fields.filepath].find((value) => typeof value === "string");
+  const areRepeats = patterns.every((pattern) => shown?.includes(pattern));
+  return describeTool(permission, areRepeats ? fields : { ...fields, patterns }, subject);
 }

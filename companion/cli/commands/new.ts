@@ -3,7 +3,7 @@ import { withClient } from "../../../shared/client";
 import { BeckonError } from "../../../shared/errors";
 import { beckonPaths } from "../../../shared/paths";
 import type { Params } from "../../../shared/protocol";
-import { reveal } from "../../../shared/text";
+import { printable } from "../../../shared/text";
 import { tilde } from "../../system/files";
 import { ask, isInteractive, print } from "../output";
 
@@ -28,7 +28,7 @@ export async function newSession(
 async function chooseFolder(recent: string[]): Promise<string> {
   const folders = [...new Set([process.cwd(), ...recent])].slice(0, 9);
   if (folders.length === 1) return ".";
-  folders.forEach((folder, i) => print(`  ${i + 1}. ${reveal(tilde(folder))}`));
+  folders.forEach((folder, i) => print(`  ${i + 1}. ${printable(tilde(folder))}`));
   const reply = await ask("In which folder? A number, or a path [1]");
   if (reply === undefined)
     throw new BeckonError("cancelled", "Nothing was started.", "Run it again when you are ready.");

@@ -7,7 +7,7 @@ import { beckonPaths } from "../../../shared/paths";
 import { problem } from "../../../shared/protocol";
 import { parseJson } from "../../../shared/text";
 import type { Report } from "../../agents/script";
-import { lineage, probe } from "../../system/processes";
+import { probe, readProcessTable } from "../../system/processes";
 import { TERMINAL_VARIABLES } from "../../terminals/place";
 
 const TIME_LIMIT_MS = 3000;
@@ -25,7 +25,7 @@ export async function report(state: string, { pid, ...fields }: Options): Promis
   if (!/^[\w.-]{1,32}$/.test(fields.agent)) throw usage("--agent must be up to 32 letters, digits, dots or dashes");
   const owner = pid === undefined || state === "ended" ? undefined : await findProcess(pid);
   // The script may end long before the jump. The first process of its terminal will not.
-  const ancestors = await lineage({ pid: process.pid });
+  const ancestors = await readProcessTable().lineage({ pid: process.pid });
   const tty = ancestors.find((each) => each.tty)?.tty;
   const shell = tty ? ancestors.findLast((each) => each.tty === tty) : undefined;
 

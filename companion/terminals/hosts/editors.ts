@@ -5,7 +5,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
-import { processTable } from "../../system/processes";
+import { answers } from "../../system/folders";
+import { processes } from "../../system/processes";
 import { run } from "../../system/run";
 import { attempt, only, type Host } from "../host";
 import type { Place } from "../place";
@@ -32,8 +33,8 @@ export const editors: Host = {
     const app = await findApp(place);
     const findRoot = EDITORS.find(([name]) => name.test(app?.name ?? ""))?.[1];
     if (!app || !findRoot) return undefined;
-    const cwd = place.cwd ?? (place.lineage[0] && (await processTable.cwd(place.lineage[0].pid)));
-    const root = cwd && (await findRoot(cwd, place));
+    const cwd = place.cwd ?? (place.lineage[0] && (await processes.openFiles(place.lineage[0].pid)).cwd);
+    const root = cwd && (await answers(cwd)) && (await findRoot(cwd, place));
     if (!root) return { obstacle: "its project's window is not known" };
     const focus = async () => attempt(await run("open", [...app.args, root]), false);
     return { reach: "window", name: `its project's window in ${app.name}`, raises: true, focus };
@@ -67,6 +68,7 @@ function ideaProject(cwd: string): string | undefined {
 /** Zed starts a terminal in its project's root. That is believed where it is a repository's root as well. */
 async function startingRepository(cwd: string, { lineage, tty }: Place): Promise<string | undefined> {
   const shell = lineage.findLast((each) => each.tty === tty && !each.command.endsWith("login"));
-  const root = shell && (await processTable.environment(shell.pid)).PWD;
+  // macOS hides the variables of its own shells, so the folder that the shell is in now must often do.
+  const root = shell && ((await processes.environment(shell.pid))?.PWD ?? (await processes.openFiles(shell.pid)).cwd);
   return root && isWithin(cwd, root) && existsSync(join(root, ".git")) ? root : undefined;
 }

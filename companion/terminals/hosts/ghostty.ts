@@ -4,12 +4,12 @@ import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { becomesTrue } from "../../system/poll";
-import { processTable } from "../../system/processes";
-import { isRefusal, wrap, type Automation } from "../automation";
+import { processes } from "../../system/processes";
+import { wrap, type Automation } from "../automation";
 import { attempt, only, parseTable, type Attempt, type Host } from "../host";
 import { isIn, type Place } from "../place";
 
-const APP = { name: "Ghostty", id: "com.mitchellh.ghostty" };
+export const APP = { name: "Ghostty", id: "com.mitchellh.ghostty" };
 const MARKER_MS = 1000;
 
 const FIELDS = ["id", "folder", "title"] as const;
@@ -21,45 +21,48 @@ const listing = (fields: string) =>
     `set found to ""\nrepeat with t in terminals\nset found to found & (id of t) & gap & ${fields} & linefeed\nend repeat\nreturn found`,
   );
 
-const LIST = listing("(working directory of t) & gap & (name of t)");
-/** A script of its own, since up to 1.3.1 there is no such property and it fails. */
-const TTYS = listing("(tty of t)");
-const FOCUS = wrap(APP, "focus (first terminal whose id is wanted)");
-const FRONT = wrap(APP, "return id of focused terminal of selected tab of front window");
-const OPEN = wrap(
-  APP,
-  `set cfg to new surface configuration
+export const SCRIPTS = {
+  list: listing("(working directory of t) & gap & (name of t)"),
+  // A script of its own, since up to 1.3.1 there is no such property and it fails.
+  ttys: listing("(tty of t)"),
+  focus: wrap(APP, "focus (first terminal whose id is wanted)"),
+  front: wrap(APP, "return id of focused terminal of selected tab of front window"),
+  open: wrap(
+    APP,
+    `set cfg to new surface configuration
 set initial input of cfg to wanted & linefeed
 new window with configuration cfg
 activate`,
-  { launch: true },
-);
+    { launch: true },
+  ),
+};
+
+const NOT_SCRIPTABLE = "reaching a tab needs Ghostty 1.3 with macos-applescript on";
 
 /** What the marker last found on each tty, since a background check writes none. */
 const marked = new Map<string, { pid?: number; id: string }>();
 
 export const ghostty: Host = {
   async find(place, automation) {
-    if (!isIn(place, /\/Ghostty\.app\//, place.env.TERM_PROGRAM === "ghostty")) return undefined;
+    if (!(await isIn(place, /\/Ghostty\.app\//, (env) => env.TERM_PROGRAM === "ghostty"))) return undefined;
 
     async function focus(): Promise<Attempt> {
-      const listed = await automation.tell(APP, LIST);
-      if (!listed.ok)
-        return isRefusal(listed.error)
-          ? listed
-          : { ok: false, error: `reaching a tab needs Ghostty 1.3 with macos-applescript on (${listed.error})` };
+      const listed = await automation.tell(APP, SCRIPTS.list);
+      if (!listed.ok) return listed.isBlocked ? listed : { ok: false, error: `${NOT_SCRIPTABLE} (${listed.error})` };
       const surfaces = parseTable(FIELDS, listed.stdout);
-      const ttys = await automation.peek(APP, TTYS);
+      // With the option off, Ghostty raises no error: it lists nothing.
+      if (!surfaces.length) return { ok: false, error: NOT_SCRIPTABLE };
+      const ttys = await automation.peek(APP, SCRIPTS.ttys);
       const { id, likely } = await identify(place, surfaces, ttys);
       const sure = id ?? (ttys === undefined ? await mark(place, surfaces, automation) : undefined);
       const target = sure ?? likely;
       if (!target) return { ok: false, error: "Beckon cannot tell which tab of Ghostty it is in" };
-      return attempt(await automation.tell(APP, FOCUS, target), !!sure);
+      return attempt(await automation.tell(APP, SCRIPTS.focus, target), !!sure);
     }
 
     async function isInFront() {
       const [front, listed, ttys] = await Promise.all(
-        [FRONT, LIST, TTYS].map((script) => automation.peek(APP, script)),
+        [SCRIPTS.front, SCRIPTS.list, SCRIPTS.ttys].map((script) => automation.peek(APP, script)),
       );
       return !!front && front === (await identify(place, parseTable(FIELDS, listed ?? ""), ttys)).id;
     }
@@ -78,7 +81,7 @@ async function identify(
   const last = marked.get(tty);
   if (last?.pid === own?.pid && surfaces.some(({ id }) => id === last?.id)) return { id: last?.id };
 
-  const folder = (own && (await processTable.cwd(own.pid))) ?? cwd;
+  const folder = (own && (await processes.openFiles(own.pid)).cwd) ?? cwd;
   const here = surfaces.filter((surface) => surface.folder === folder);
   // A plain shell's tab may be named after the folder. An agent puts a symbol before its title, or more after a bar.
   const isTitled = (surface: Surface) =>
@@ -104,7 +107,9 @@ async function mark(
 
   let id: string | undefined;
   async function isTaken() {
-    id = parseTable(FIELDS, (await automation.peek(APP, LIST)) ?? "").find(({ folder }) => folder === marker)?.id;
+    id = parseTable(FIELDS, (await automation.peek(APP, SCRIPTS.list)) ?? "").find(
+      ({ folder }) => folder === marker,
+    )?.id;
     return id !== undefined;
   }
   if (!(await announce(marker))) return undefined;
@@ -114,4 +119,4 @@ async function mark(
   return id;
 }
 
-export const openInGhostty = (command: string, automation: Automation) => automation.tell(APP, OPEN, command);
+export const openInGhostty = (command: string, automation: Automation) => automation.tell(APP, SCRIPTS.open, command);

@@ -3,7 +3,7 @@ import { only, parseTable, type Attempt, type Host } from "../host";
 import { isIn, type Place } from "../place";
 import { openUrl } from "./mac-app";
 
-const APP = { name: "iTerm2", id: "com.googlecode.iterm2" };
+export const APP = { name: "iTerm2", id: "com.googlecode.iterm2" };
 
 const FIELDS = ["id", "tty", "role", "pane"] as const;
 type Session = Record<(typeof FIELDS)[number], string>;
@@ -23,12 +23,13 @@ end repeat
 end repeat
 end repeat`;
 
-const LIST = wrap(APP, `set found to ""\n${forEachSession(DESCRIBE)}\nreturn found`);
-const FRONT = wrap(APP, "return unique ID of current session of current tab of current window");
-// The window goes last: selecting it changes the order that `w` is an index into.
-const SELECT = wrap(
-  APP,
-  `${forEachSession(`if unique ID of s is wanted then
+export const SCRIPTS = {
+  list: wrap(APP, `set found to ""\n${forEachSession(DESCRIBE)}\nreturn found`),
+  front: wrap(APP, "return unique ID of current session of current tab of current window"),
+  // The window goes last: selecting it changes the order that `w` is an index into.
+  select: wrap(
+    APP,
+    `${forEachSession(`if unique ID of s is wanted then
 select s
 select t
 select w
@@ -36,18 +37,20 @@ activate
 return "found"
 end if`)}
 return ""`,
-);
-const OPEN = wrap(
-  APP,
-  "set w to create window with default profile\ntell current session of w to write text wanted\nactivate",
-  { launch: true },
-);
+  ),
+  open: wrap(
+    APP,
+    "set w to create window with default profile\ntell current session of w to write text wanted\nactivate",
+    { launch: true },
+  ),
+};
 
 export const iterm2: Host = {
   async find(place, automation) {
-    const { env, tty, tmuxPane } = place;
-    if (!isIn(place, /\/iTerm[^/]*\.app\/|\/iTermServer/, env.TERM_PROGRAM === "iTerm.app")) return undefined;
-    const [variable, id] = /^w\d+t\d+p\d+:([0-9A-F-]{36})$/i.exec(env.ITERM_SESSION_ID ?? "") ?? [];
+    if (!(await isIn(place, /\/iTerm[^/]*\.app\/|\/iTermServer/, (env) => env.TERM_PROGRAM === "iTerm.app")))
+      return undefined;
+    const { tty, tmuxPane } = place;
+    const id = tty ? undefined : (await sessionVariable(place))?.split(":")[1];
 
     function pick(listing = ""): Session | undefined {
       const fits = (session: Session) =>
@@ -60,33 +63,38 @@ export const iterm2: Host = {
     }
 
     async function focus(): Promise<Attempt> {
-      const listed = await automation.tell(APP, LIST);
-      if (!listed.ok) return reveal(place, variable, listed.error);
+      const listed = await automation.tell(APP, SCRIPTS.list);
+      if (!listed.ok) return (await reveal(place, listed.error)) ?? listed;
       const session = pick(listed.stdout);
-      const selected = session && (await automation.tell(APP, SELECT, session.id));
+      const selected = session && (await automation.tell(APP, SCRIPTS.select, session.id));
       if (selected && !selected.ok) return selected;
-      return selected?.stdout === "found"
-        ? { ok: true, confirmed: true }
-        : { ok: false, error: "Beckon cannot tell which tab of iTerm2 it is in" };
+      if (selected?.stdout === "found") return { ok: true, confirmed: true };
+      // A floating hotkey window is missing from the listing, but the URL shows it.
+      return (await reveal(place)) ?? { ok: false, error: "Beckon cannot tell which tab of iTerm2 it is in" };
     }
 
     return {
       reach: "pane",
       name: "its tab in iTerm2",
       caveat: automation.caveat(APP),
+      raises: true,
       focus,
       async isInFront() {
-        const session = pick(await automation.peek(APP, LIST));
-        return !!session && session.id === (await automation.peek(APP, FRONT));
+        const session = pick(await automation.peek(APP, SCRIPTS.list));
+        return !!session && session.id === (await automation.peek(APP, SCRIPTS.front));
       },
     };
   },
 };
 
+const sessionVariable = async ({ env }: Place): Promise<string | undefined> =>
+  /^w\d+t\d+p\d+:[0-9A-F-]{36}$/i.exec((await env())?.ITERM_SESSION_ID ?? "")?.[0];
+
 /** The URL needs no permission. For a control-mode client it would show the gateway, not the pane. */
-async function reveal(place: Place, session: string | undefined, error: string): Promise<Attempt> {
-  const opened = session && !place.tmuxPane ? await openUrl(place, `iterm2:reveal?sessionid=${session}`) : undefined;
-  return opened?.ok ? { ...opened, remark: error } : { ok: false, error };
+async function reveal(place: Place, remark?: string): Promise<Attempt | undefined> {
+  const session = place.tmuxPane ? undefined : await sessionVariable(place);
+  const opened = session ? await openUrl(place, `iterm2:reveal?sessionid=${session}`) : undefined;
+  return opened?.ok ? { ...opened, remark } : undefined;
 }
 
-export const openInIterm2 = (command: string, automation: Automation) => automation.tell(APP, OPEN, command);
+export const openInIterm2 = (command: string, automation: Automation) => automation.tell(APP, SCRIPTS.open, command);

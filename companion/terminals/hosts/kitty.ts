@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
+import { processes } from "../../system/processes";
 import { run } from "../../system/run";
 import { attempt, type Host } from "../host";
-import { isIn, searchPathOf } from "../place";
+import { isIn, searchPathOf, type Place } from "../place";
 
 const OFF =
   "kitty's remote control is off: set `allow_remote_control socket-only` and `listen_on unix:/tmp/kitty` in kitty.conf";
@@ -15,11 +16,12 @@ const listing = z.array(z.object({ ...focused, platform_window_id: z.int().nulli
 
 export const kitty: Host = {
   async find(place) {
-    const { env, lineage } = place;
-    if (!isIn(place, /(^|\/)kitty$/, env.KITTY_WINDOW_ID)) return undefined;
-    const socket = env.KITTY_LISTEN_ON;
+    if (!(await isIn(place, /(^|\/)kitty$/, (env) => env.KITTY_WINDOW_ID))) return undefined;
+    const { lineage } = place;
+    const env = await place.env();
+    const socket = env ? env.KITTY_LISTEN_ON : await servedSocket(place);
     if (!socket?.startsWith("unix:")) return { obstacle: OFF };
-    const PATH = searchPathOf(place);
+    const PATH = searchPathOf(place, env);
     const kitty = (...args: string[]) => run("kitty", ["@", "--to", socket, ...args], { env: { PATH } });
 
     const listed = await kitty("ls");
@@ -28,7 +30,7 @@ export const kitty: Host = {
       os.tabs.flatMap((tab) => tab.windows.map((window) => ({ os, tab, window }))),
     );
     const found = windows.find(({ window: { id, pid } }) =>
-      lineage.length ? lineage.some((each) => each.pid === pid) : `${id}` === env.KITTY_WINDOW_ID,
+      lineage.length ? lineage.some((each) => each.pid === pid) : `${id}` === env?.KITTY_WINDOW_ID,
     );
     if (!found) return { obstacle: "kitty does not list its tab" };
     return {
@@ -41,3 +43,9 @@ export const kitty: Host = {
     };
   },
 };
+
+/** For a process whose variables are hidden, such as `ssh` on macOS. */
+async function servedSocket({ owner }: Place): Promise<string | undefined> {
+  const [path] = owner ? (await processes.openFiles(owner.pid)).sockets : [];
+  return path && `unix:${path}`;
+}

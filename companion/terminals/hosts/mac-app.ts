@@ -1,7 +1,8 @@
 import { basename } from "node:path";
+import { isRunning } from "../../system/mac-apps";
 import { run } from "../../system/run";
 import { attempt, type Attempt, type Host } from "../host";
-import { isIn, type Place } from "../place";
+import { isDetached, type Place } from "../place";
 
 /** Any application on macOS. Neither `open` nor `lsappinfo` needs a permission. */
 export const macApp: Host = {
@@ -27,16 +28,16 @@ interface App {
 
 /** Only one that is running, since `open` would launch it. */
 export async function findApp(place: Place): Promise<App | undefined> {
-  const { owner, env } = place;
-  // The outer bundle, where the owner is a helper inside it.
-  const bundle = /^(\/.*?\.app)\/Contents\//.exec(owner?.command ?? "")?.[1];
+  // iTerm2's shells descend from a server that lies outside its bundle, and that outlives it.
+  const isServer = place.owner?.command.includes("/iTermServer");
+  const program = isServer ? (await place.table.find(/^iTerm2$/))?.[0] : place.owner;
+  // The outer bundle, where the program is a helper inside it.
+  const bundle = /^(\/.*?\.app)\/Contents\//.exec(program?.command ?? "")?.[1];
   if (bundle)
-    return { name: basename(bundle, ".app").replace(/^iTerm$/, "iTerm2"), args: ["-a", bundle], pid: owner?.pid };
+    return { name: basename(bundle, ".app").replace(/^iTerm$/, "iTerm2"), args: ["-a", bundle], pid: program?.pid };
 
-  const id = owner ? "com.googlecode.iterm2" : env.__CFBundleIdentifier;
-  if (!id || !/^\w[\w.-]*$/.test(id) || !isIn(place, /iTermServer/, id)) return undefined;
-  const running = await run("lsappinfo", ["find", `bundleid=${id}`]);
-  return running.ok && running.stdout.trim() ? { name: owner ? "iTerm2" : id, args: ["-b", id], id } : undefined;
+  const id = place.owner || isDetached(place) ? undefined : (await place.env())?.__CFBundleIdentifier;
+  return id && /^\w[\w.-]*$/.test(id) && (await isRunning(id)) ? { name: id, args: ["-b", id], id } : undefined;
 }
 
 async function isFront({ pid, id }: App): Promise<boolean> {

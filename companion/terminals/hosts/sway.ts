@@ -19,7 +19,8 @@ function flatten(tree: unknown): z.infer<typeof node>[] {
 
 /** Any terminal on sway: the window of the nearest ancestor that has one. */
 export const sway: Host = {
-  async find({ lineage, owner: terminal, env: { SWAYSOCK, PATH = "" } }) {
+  async find({ lineage, owner: terminal, env }) {
+    const { SWAYSOCK, PATH = "" } = (await env()) ?? {};
     if (!SWAYSOCK?.startsWith("/")) return undefined;
     const swaymsg = (...args: string[]) => run("swaymsg", ["--socket", SWAYSOCK, ...args], { env: { PATH } });
     const tree = await swaymsg("--raw", "--type", "get_tree");

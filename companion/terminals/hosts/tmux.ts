@@ -1,9 +1,9 @@
 import { excerpt, shellCommand } from "../../../shared/text";
-import { processTable } from "../../system/processes";
-import { run, type Outcome } from "../../system/run";
+import type { Outcome } from "../../system/run";
 import { parseTable, type Host, type Level } from "../host";
-import type { Place, Subject } from "../place";
-import { ANY_PORT, sshPortOf } from "./ssh";
+import { locate, type Place, type Subject } from "../place";
+import { findServer, isTmux, type TmuxServer } from "../tmux-server";
+import { ANY_PORT, findSshPort } from "./ssh";
 
 const PANE_FIELDS = [
   "pid",
@@ -30,56 +30,44 @@ const CLIENT_FIELDS = [
 type Pane = Record<(typeof PANE_FIELDS)[number], string>;
 type Client = Record<(typeof CLIENT_FIELDS)[number], string>;
 
-interface Server {
-  socket: string;
-  serverPid?: string;
-  tmux(...args: string[]): Promise<Outcome>;
-}
-
-/** The tmux server that a place's variables name. */
-export function serverOf({ env }: Place): Server | undefined {
-  const [, socket, serverPid] = /^(\/.*),(\d+),-?\d+$/s.exec(env.TMUX ?? "") ?? [];
-  if (!socket) return undefined;
-  // Without -u and a UTF-8 locale, tmux prints tabs as underscores. The agent's PATH has the matching tmux.
-  return {
-    socket,
-    serverPid,
-    tmux: (...args) => run("tmux", ["-u", "-S", socket, ...args], { env: { PATH: env.PATH ?? "" } }),
-  };
-}
-
 export const tmux: Host = {
   async find(place) {
-    const server = serverOf(place) ?? (await serverAbove(place));
+    const server = await findServer(place);
     if (!server) return undefined;
-    const listing = await server.tmux("list-panes", "-a", "-F", format(PANE_FIELDS));
-    const links = listing.ok ? findPane(parseTable(PANE_FIELDS, listing.stdout), place, server.serverPid) : [];
-    if (links[0]) return levelOf(server, links[0], links, place.overSsh);
+    const listing = await server.tmux(...LIST_PANES, ";", ...LIST_CLIENTS);
+    const links = await findPane(parseListing("pane", PANE_FIELDS, listing), place, server);
+    const clients = parseClients(listing);
+    if (links[0] && !clients.length && (await onlyBorrowsTty(place))) return undefined;
+    if (links[0]) return levelOf(server, links[0], links, clients, place);
 
     // A terminal that was started from a pane inherits its variables without being in it.
-    const elsewhere = place.lineage[0]?.tty && !place.lineage.some(({ pid }) => `${pid}` === server.serverPid);
+    const elsewhere = place.lineage[0]?.tty && !place.lineage.some(({ pid }) => pid === server.pid);
     return elsewhere ? undefined : { obstacle: listing.ok ? "its tmux pane is gone" : listing.error };
   },
 };
 
-/** A client inside a pane is usually started with TMUX emptied. The pane's own process still has it. */
-async function serverAbove(place: Place): Promise<Server | undefined> {
-  const inPane =
-    place.lineage[place.lineage.findIndex(({ command }, i) => i > 0 && /(^|\/)tmux[^/]*$/.test(command)) - 1];
-  return inPane && serverOf({ ...place, env: { ...place.env, ...(await processTable.environment(inPane.pid)) } });
-}
+/** A tmux client that a script runs in a detached server, and does not tell of it, has only its tty from there. */
+const onlyBorrowsTty = async ({ lineage: [own], env }: Place): Promise<boolean> =>
+  !!own && isTmux(own) && !(await env())?.TMUX;
 
 /** A pane is listed once for each session that its window is linked to. */
-function findPane(panes: Pane[], { lineage, env }: Place, serverPid?: string): Pane[] {
+async function findPane(panes: Pane[], { lineage, env }: Place, server: TmuxServer): Promise<Pane[]> {
   const tty = lineage[0]?.tty;
+  if (tty)
+    return panes.filter((pane) => pane.pane_tty === tty || lineage.some(({ pid }) => `${pid}` === pane.pane_pid));
+  const id = (await env())?.TMUX_PANE;
   // Pane ids start again with each server.
-  if (!tty) return panes.filter((pane) => pane.pane_id === env.TMUX_PANE && pane.pid === serverPid);
-  return panes.filter((pane) => pane.pane_tty === tty || lineage.some(({ pid }) => `${pid}` === pane.pane_pid));
+  return panes.filter((pane) => pane.pane_id === id && pane.pid === `${server.pid}`);
 }
 
-async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[], overSsh?: number[]): Promise<Level> {
-  const clients = parseClients(await tmux(...LIST_CLIENTS));
-  const client = chooseClient(overSsh ? await clientsOver(overSsh, clients) : clients, links);
+async function levelOf(
+  { tmux, socket }: TmuxServer,
+  first: Pane,
+  links: Pane[],
+  clients: Client[],
+  place: Place,
+): Promise<Level> {
+  const client = chooseClient(await clientsOfUser(clients, place), links);
   const pane = links.find(({ session_id }) => session_id === client?.session_id) ?? first;
   const target = `${pane.session_id}:${pane.window_id}.${pane.pane_id}`;
   const name = `tmux pane ${excerpt(pane.session_name)}:${pane.window_index}.${pane.pane_index}`;
@@ -118,11 +106,11 @@ async function levelOf({ tmux, socket }: Server, first: Pane, links: Pane[], ove
   };
 }
 
-/** The clients in these SSH connections. Failing that, and where ports prove nothing, those in any. */
-async function clientsOver(ports: number[], clients: Client[]): Promise<Client[]> {
-  const theirs = await Promise.all(
-    clients.map(async ({ client_pid }) => sshPortOf(await processTable.environment(Number(client_pid)))),
-  );
+/** For a user at another machine: the clients in their SSH connections, or where ports prove nothing, those in any. */
+async function clientsOfUser(clients: Client[], { overSsh: ports, table }: Place): Promise<Client[]> {
+  if (!ports) return clients;
+  const places = clients.map(({ client_pid }) => locate({ process: { pid: Number(client_pid) }, env: {} }, table));
+  const theirs = await Promise.all(places.map((place) => place.then(findSshPort)));
   const exact = clients.filter((_, i) => ports.includes(theirs[i] ?? NaN));
   return exact.length || !ports.includes(ANY_PORT) ? exact : clients.filter((_, i) => theirs[i]);
 }
@@ -138,11 +126,14 @@ function chooseClient(clients: Client[], links: Pane[]): Client | undefined {
   )[0];
 }
 
-const format = (fields: readonly string[]): string => fields.map((field) => `#{${field}}`).join("\t");
+/** Each line begins with its kind, since one run of tmux lists both panes and clients. */
+const format = (kind: string, fields: readonly string[]) => [kind, ...fields.map((field) => `#{${field}}`)].join("\t");
 
-const LIST_CLIENTS = ["list-clients", "-F", format(CLIENT_FIELDS)];
+const LIST_PANES = ["list-panes", "-a", "-F", format("pane", PANE_FIELDS)];
+const LIST_CLIENTS = ["list-clients", "-F", format("client", CLIENT_FIELDS)];
+
+const parseListing = <Field extends string>(kind: string, fields: readonly Field[], listing: Outcome) =>
+  parseTable(["kind", ...fields], listing.ok ? listing.stdout : "").filter((line) => line.kind === kind);
 
 const parseClients = (listing: Outcome): Client[] =>
-  parseTable(CLIENT_FIELDS, listing.ok ? listing.stdout : "").filter(
-    ({ client_flags }) => !client_flags.includes("suspended"),
-  );
+  parseListing("client", CLIENT_FIELDS, listing).filter(({ client_flags }) => !client_flags.includes("suspended"));

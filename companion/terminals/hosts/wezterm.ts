@@ -9,9 +9,10 @@ const clients = z.array(z.object({ focused_pane_id: z.int().nullish() })).catch(
 
 export const wezterm: Host = {
   async find(place) {
-    const { env, tty } = place;
-    if (!isIn(place, /(^|\/)wezterm[^/]*$/, env.WEZTERM_PANE)) return undefined;
-    const PATH = searchPathOf(place);
+    if (!(await isIn(place, /(^|\/)wezterm[^/]*$/, (env) => env.WEZTERM_PANE))) return undefined;
+    const { tty } = place;
+    const env = (await place.env()) ?? {};
+    const PATH = searchPathOf(place, env);
     const own = { PATH, ...(env.WEZTERM_UNIX_SOCKET && { WEZTERM_UNIX_SOCKET: env.WEZTERM_UNIX_SOCKET }) };
     // Without the flag it would start a server if it found none.
     const cli = (...args: string[]) => run("wezterm", ["cli", "--no-auto-start", ...args], { env: own });

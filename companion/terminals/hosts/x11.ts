@@ -13,7 +13,8 @@ export const displayOf = ({ DISPLAY = "", XAUTHORITY, PATH = "" }: Record<string
 
 /** Any terminal on X11: the window of the nearest ancestor that has one. */
 export const x11: Host = {
-  async find({ lineage, env, owner }) {
+  async find({ lineage, owner, ...place }) {
+    const env = (await place.env()) ?? {};
     if (!env.DISPLAY || !lineage.length) return undefined;
     if (!findProgram("xdotool", env.PATH)) return { obstacle: "raising a window needs xdotool" };
     async function xdotool(...args: string[]) {

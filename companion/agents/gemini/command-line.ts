@@ -1,0 +1,16 @@
+import { parseCommandLine, type Syntax } from "../command-line";
+
+export const PROGRAM = /^gemini(\.js)?$/;
+
+const SYNTAX: Syntax = {
+  program: PROGRAM,
+  takesValue:
+    /^(-[emor]|--(model|extensions|output-format|resume|approval-mode|(admin-)?policy|allowed-[a-z-]+|session-(id|file)|include-directories))$/,
+  startsPrompt: (word) => /^(-i|--prompt-interactive)(=|$)/.test(word) || !word.startsWith("-"),
+};
+
+/** Gemini CLI refuses `-p` beside any other prompt, so one that follows a prompt is a word of that prompt. */
+export function asksForHeadless(args: string[]): boolean {
+  const { options } = parseCommandLine(args, SYNTAX);
+  return options.has("-p") || options.has("--prompt");
+}

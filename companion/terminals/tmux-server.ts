@@ -1,0 +1,54 @@
+import { dirname, resolve } from "node:path";
+import { processes, type ProcessInfo } from "../system/processes";
+import { run, type Outcome } from "../system/run";
+import type { Place } from "./place";
+
+export interface TmuxServer {
+  socket: string;
+  pid: number;
+  tmux(...args: string[]): Promise<Outcome>;
+}
+
+export const isTmux = ({ command }: ProcessInfo): boolean => /(^|\/)tmux[^/]*$/.test(command);
+
+/** A server keeps its socket for life, and on macOS finding it takes a run of lsof. */
+const knownServers = new Map<string, TmuxServer>();
+const MAX_KNOWN_SERVERS = 100;
+
+/**
+ * The tmux server that a place is in. The ancestry comes first: macOS can hide a process's variables, and a client
+ * inside a pane is usually started with TMUX emptied.
+ */
+export async function findServer(place: Place): Promise<TmuxServer | undefined> {
+  const [own, ...ancestors] = place.lineage;
+  const ancestor = ancestors.find(isTmux);
+  const named = namedBy(place.hookEnv);
+  if (own?.tty && ancestor && named?.pid !== ancestor.pid) {
+    const server = await servedBy(ancestor, place.hookEnv.PATH);
+    if (server) return server;
+  }
+  const isInOtherTerminal = !!place.owner && !ancestor;
+  return named ?? (isInOtherTerminal ? undefined : namedBy((await place.env()) ?? {}));
+}
+
+function namedBy({ TMUX = "", PATH = "" }: Record<string, string>): TmuxServer | undefined {
+  const [, socket, pid] = /^(\/.*),(\d+),-?\d+$/s.exec(TMUX) ?? [];
+  return socket ? connect(socket, Number(pid), PATH) : undefined;
+}
+
+async function servedBy({ pid, start }: ProcessInfo, agentsPath = ""): Promise<TmuxServer | undefined> {
+  const key = `${pid} ${start}`;
+  if (knownServers.has(key)) return knownServers.get(key);
+  const { sockets, cwd = "/", executable } = await processes.openFiles(pid);
+  if (!sockets[0]) return undefined;
+  if (knownServers.size >= MAX_KNOWN_SERVERS) knownServers.clear();
+  const path = [agentsPath, executable && dirname(executable)].filter(Boolean).join(":");
+  return knownServers.set(key, connect(resolve(cwd, sockets[0]), pid, path)).get(key);
+}
+
+/** `PATH` leads to the tmux whose version matches the server's. Without -u, tmux prints tabs as underscores. */
+const connect = (socket: string, pid: number, PATH: string): TmuxServer => ({
+  socket,
+  pid,
+  tmux: (...args) => run("tmux", ["-u", "-S", socket, ...args], { env: { PATH } }),
+});

@@ -1,0 +1,23 @@
+import { execFile } from "node:child_process";
+import type { ScriptMessage, ScriptResultMessage } from "./protocol";
+import { excerpt } from "./text";
+
+/** Long enough to answer macOS's prompt, and shorter than a client waits for its reply. */
+export const PROMPT_MS = 15_000;
+
+/** Values reach a script only as `argv`, never as source. */
+export const osascriptArgs = (script: string, args: string[]): string[] => ["-e", script, "--", ...args];
+
+/**
+ * Runs a script that macOS would not let the companion run. macOS judges a script by the application that it descends
+ * from, and Raycast and terminals have permissions of their own.
+ */
+export function runForCompanion({ id, script, args }: ScriptMessage): Promise<ScriptResultMessage> {
+  const options = { env: process.env, timeout: PROMPT_MS, killSignal: "SIGKILL" } as const;
+  return new Promise((resolve) => {
+    execFile("osascript", osascriptArgs(script, args), options, (failure, stdout, stderr) => {
+      const error = failure ? excerpt(stderr, 1000) || "it gave no answer" : undefined;
+      resolve({ type: "scriptResult", id, stdout, error });
+    });
+  });
+}
