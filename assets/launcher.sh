@@ -4,22 +4,37 @@
 BECKON_HOME=@HOME@
 node=@NODE@
 export BECKON_HOME
+log=$BECKON_HOME/beckon.log
 
-# Keep to one Node while it exists: macOS ties its permissions to that very program.
-[ -x "$node" ] && exec "$node" "$BECKON_HOME/app/dist/beckon.js" "$@"
+# A companion that never starts cannot rotate its log, to which the login service appends each failure.
+if [ "${1-}" = serve ] && [ -n "$(find "$log" -size +512 2>/dev/null)" ]; then mv -f "$log" "$log.old"; fi
+
+# A Node can be there and yet not start: an upgrade by Homebrew moves the libraries that an older one needs.
+run_on() {
+  node=$1
+  shift
+  [ -x "$node" ] && case $("$node" --version 2>/dev/null </dev/null) in
+    v[2-9][0-9].* | v[1-9][0-9][0-9].*) exec "$node" "$BECKON_HOME/app/dist/beckon.js" "$@" ;;
+  esac
+}
+
+# Keep to one Node while it works: macOS may tie its permissions to that very program.
+run_on "$node" "$@"
 
 for node in "$(command -v node)" /opt/homebrew/bin/node /usr/local/bin/node /opt/local/bin/node /usr/bin/node \
+  /opt/homebrew/opt/node*/bin/node /usr/local/opt/node*/bin/node \
   "$HOME"/.volta/bin/node \
   "$HOME"/.nvm/versions/node/*/bin/node \
   "$HOME"/.local/share/mise/installs/node/*/bin/node \
   "$HOME"/.asdf/installs/nodejs/*/bin/node \
   "$HOME"/.local/share/fnm/node-versions/*/installation/bin/node \
   "$HOME/Library/Application Support"/fnm/node-versions/*/installation/bin/node \
+  "$HOME/Library/Application Support"/com.raycast.macos/node/runtime/*/bin/node \
   "$HOME/Library/Application Support"/com.raycast.macos/NodeJS/runtime/*/bin/node; do
-  if [ -x "$node" ] && "$node" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' </dev/null 2>/dev/null; then
-    exec "$node" "$BECKON_HOME/app/dist/beckon.js" "$@"
-  fi
+  run_on "$node" "$@"
 done
 
-echo "Beckon cannot find Node.js 20 or later. Install it, then run: beckon setup" >&2
+problem="Beckon cannot find a working Node.js 20 or later. Install it, then run: beckon setup"
+echo "$problem" >&2
+case ${1-} in serve | start) echo "$(date -u +%Y-%m-%dT%H:%M:%SZ) failed: $problem" >>"$log" ;; esac
 exit 1

@@ -64,13 +64,11 @@ export function createBanners(config: () => Config, problems: Problems, onHeld: 
 
     /** A one-off notification, such as the test alert. */
     async announce(title: string, message: string) {
-      const cause = await notify({
-        title,
-        message: channel.literal(message),
-        sound: config()["alerts.sound"] ? "Ping" : undefined,
-      });
+      const sound = config()["alerts.sound"] ? "Ping" : undefined;
+      const cause = await notify({ title, message: channel.literal(message), sound });
       if (!cause) return problems.set("notifier");
       complain(cause);
+      void channel.fallBack({ title, subtitle: "", body: message, sound });
       throw failure(cause);
     },
   };

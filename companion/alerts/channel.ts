@@ -20,7 +20,7 @@ export interface Channel {
   /** `process` is the one that `started` named, perhaps to an earlier companion. */
   withdraw(session: string, process?: ProcessId): Promise<void>;
   /** A plainer way, with no click and no withdrawal. */
-  fallBack(banner: Banner): Promise<unknown>;
+  fallBack(banner: Pick<Banner, "title" | "subtitle" | "body" | "sound">): Promise<unknown>;
   /** Keeps a body from being read as markup or escapes. */
   literal(text: string): string;
   sounds: Record<AlertKind, string>;

@@ -13,7 +13,7 @@ const START_MS = 400;
 const escapeBody = (text: string): string =>
   text.replaceAll("\\", "\\\\").replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-const bodyOf = ({ subtitle, body }: Banner, separator: string) =>
+const bodyOf = ({ subtitle, body }: Pick<Banner, "subtitle" | "body">, separator: string) =>
   escapeBody([subtitle, body].filter(Boolean).join(separator));
 
 /** One waiting `notify-send` per banner: it prints the action on a click, and closes the banner on SIGINT. */
@@ -24,10 +24,11 @@ export const linux: Channel = {
   remedy: "Install notify-send 0.8 or later and run a notification daemon, then run `beckon doctor --test-alert`.",
 
   async show(banner, { started, failed }) {
-    const program = findProgram("notify-send");
-    if (!program) return failed("notify-send is not installed");
     // Many daemons ignore the sound hint, so the sound is played directly where that is possible.
     const player = banner.sound && findProgram("canberra-gtk-play");
+    if (player && banner.sound) void run(player, ["--id", banner.sound]);
+    const program = findProgram("notify-send");
+    if (!program) return failed("notify-send is not installed");
     const args = [
       "--app-name=Beckon",
       `--icon=${asset("icons/icon.png")}`,
@@ -44,7 +45,6 @@ export const linux: Channel = {
     child.on("exit", (status) => status && status < 128 && failed(`notify-send failed with exit status ${status}`));
     child.unref();
     if (child.pid) started(await identify(child.pid));
-    if (player && banner.sound) void run(player, ["--id", banner.sound]);
     await sleep(START_MS);
   },
 

@@ -1,5 +1,6 @@
 import type { Row } from "../../shared/protocol";
 import { tally } from "../../shared/sessions";
+import { RAYCAST_APPS } from "../system/mac-apps";
 import { run } from "../system/run";
 
 const DEBOUNCE_MS = 250;
@@ -73,5 +74,7 @@ export type MenuBar = ReturnType<typeof createMenuBar>;
 async function openInRaycast(deeplink: string): Promise<boolean> {
   // `open` would start Raycast if it were not running.
   const running = await run("pgrep", ["-x", "-U", `${process.getuid?.()}`, "Raycast|Raycast Beta"]);
-  return running.ok && (await run("open", ["-g", deeplink])).ok;
+  // The beta also claims the released app's scheme, so the app is named.
+  const app = RAYCAST_APPS.find(({ scheme }) => deeplink.startsWith(`${scheme}://`));
+  return running.ok && (await run("open", ["-g", ...(app ? ["-b", app.bundleId] : []), deeplink])).ok;
 }

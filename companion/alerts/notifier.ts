@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { codeOf, messageOf } from "../../shared/errors";
 import { excerpt } from "../../shared/text";
+import { ENTRY, PACKAGE_ROOT } from "../system/release";
 
 /** Long enough to answer the permission prompt that macOS shows at first use. */
 const TIME_LIMIT_MS = 30_000;
@@ -15,10 +16,14 @@ export interface Notification {
   execute?: string;
 }
 
-const notifierFolder = (): string => dirname(createRequire(__filename).resolve("node-notifier/package.json"));
+/** The macOS application that node-notifier carries, in this copy of Beckon or in the one at `root`. */
+export function notifierBundle(root = PACKAGE_ROOT): string {
+  const manifest = createRequire(join(root, ENTRY)).resolve("node-notifier/package.json");
+  return join(dirname(manifest), "vendor/mac.noindex/terminal-notifier.app");
+}
 
-export const terminalNotifier = (): string =>
-  join(notifierFolder(), "vendor/mac.noindex/terminal-notifier.app/Contents/MacOS/terminal-notifier");
+export const terminalNotifier = (root?: string): string =>
+  join(notifierBundle(root), "Contents/MacOS/terminal-notifier");
 
 /** Sends through node-notifier. Resolves with the cause if that fails; never throws. */
 export async function notify(notification: Notification): Promise<string | undefined> {

@@ -16,7 +16,7 @@ const STEPS = [
 /** Imports the extension and leads through what only the user can do. It works once the extension has called. */
 export async function connectRaycast(raycast: string, paths: Paths, attended: boolean): Promise<string> {
   print("Building the Raycast extension...");
-  await importExtension(raycast, paths);
+  print(`It was handed to ${await importExtension(raycast, paths)}.`);
   const importedAt = Date.now();
   const hasCalled = async () => ((await companionStatus(paths))?.menuBar.heardAt ?? 0) > importedAt;
 

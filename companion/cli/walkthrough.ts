@@ -6,9 +6,11 @@ import { beckonPaths } from "../../shared/paths";
 import type { Jump } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
 import { tally } from "../../shared/sessions";
-import { reveal } from "../../shared/text";
+import { printable } from "../../shared/text";
 import { rowId } from "../agents/agent";
+import { tilde } from "../system/files";
 import { becomesTrue } from "../system/poll";
+import { run } from "../system/run";
 import { report } from "./commands/report";
 import { colours, confirm, isInteractive, print } from "./output";
 
@@ -25,7 +27,7 @@ const SWITCH_MS = 5000;
 
 type Findings = Map<string, { ok: boolean; detail?: string }>;
 
-/** Leads through one test wait. The companion makes every call, so that it is the one that macOS asks about. */
+/** Leads through one test wait. The companion makes each call first, so that it is the one that macOS judges. */
 export async function walkthrough(): Promise<void> {
   if (!isInteractive()) {
     throw new BeckonError(
@@ -80,7 +82,7 @@ async function jump({ request }: Client, findings: Findings) {
     await sleep(SWITCH_MS);
     outcome = await request("focus", { session: SESSION });
   }
-  print(`Beckon ${reveal(describe(outcome))}.`);
+  print(`Beckon ${printable(describe(outcome))}.`);
   const hasLanded = outcome.reached !== "none" && (await confirm("Did it bring you back here?", true));
   findings.set("Jump", { ok: hasLanded, detail: describe(outcome) });
   const { inView } = await request("reach", { session: SESSION, checkView: true });
@@ -105,21 +107,33 @@ async function withdrawal({ request }: Client, findings: Findings) {
 }
 
 async function printReport({ snapshot, request }: Client, findings: Findings) {
-  const companion = await request("status", {}).then(
+  const status = request("status", {});
+  const companion = await status.then(
     ({ release, node }) => `${release} on Node ${node}`,
     (error) => toProblem(error).message,
   );
+  const { nodePath } = (await status.catch(() => undefined)) ?? {};
   heading("Report, to paste into a bug");
   print(`Beckon ${RELEASE}, companion ${companion}, ${process.platform} ${release()} ${process.arch}`);
   print(
-    reveal(
+    printable(
       `Terminal: ${[process.env.TERM_PROGRAM, process.env.TERM_PROGRAM_VERSION, process.env.TERM].filter(Boolean).join(" ")}`,
     ),
   );
+  if (process.platform === "darwin" && nodePath) print(printable(await describeSignature(nodePath)));
   for (const [name, { ok, detail }] of findings)
-    print(reveal(`${name}: ${ok ? "ok" : "FAILED"}${detail ? ` (${detail})` : ""}`));
-  for (const { message, remedy } of snapshot.problems) print(reveal(`Problem: ${message} ${remedy}`));
+    print(printable(`${name}: ${ok ? "ok" : "FAILED"}${detail ? ` (${detail})` : ""}`));
+  for (const { message, remedy } of snapshot.problems) print(printable(`Problem: ${message} ${remedy}`));
   if (!findings.get("Banner")?.ok)
     print("With no banner, check Do Not Disturb and the system's notification settings.");
   if ([...findings.values()].some(({ ok }) => !ok)) process.exitCode = 1;
+}
+
+/** Whether macOS asks about Automation, or refuses unasked, may depend on how the companion's Node is signed. */
+async function describeSignature(node: string): Promise<string> {
+  const signature = await run("codesign", ["-dv", "--entitlements", "-", node]);
+  if (!signature.ok) return `Node: ${tilde(node)}; ${signature.error}`;
+  const fields = signature.stderr?.match(/^(Identifier|Signature|TeamIdentifier)=.*|flags=\S+/gm) ?? [];
+  const hasEntitlement = signature.stdout.includes("automation.apple-events");
+  return `Node: ${[tilde(node), ...fields, `Apple Events entitlement: ${hasEntitlement ? "yes" : "no"}`].join("; ")}`;
 }

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import * as z from "zod";
 import { files } from "../../package.json";
 import { BeckonError } from "../../shared/errors";
@@ -47,7 +47,7 @@ export function installApp(paths: Paths): void {
   if (taken) throw new BeckonError("taken", `${taken} is not Beckon's.`, "Set BECKON_HOME to a folder of its own.");
   makePrivateFolder(paths.home);
   const isInstalledCopy = existsSync(paths.app) && realpathSync(paths.app) === realpathSync(PACKAGE_ROOT);
-  if (!isInstalledCopy) replaceApp(paths.app);
+  if (!isInstalledCopy) replaceApp(paths);
   installHook(paths);
   const values = { HOME: paths.home, NODE: process.execPath };
   const template = readFileSync(asset("launcher.sh"), "utf8");
@@ -62,10 +62,11 @@ export function appStatus(paths: Paths): "current" | "outdated" | "missing" {
 }
 
 /** The old copy goes only once the new one is whole. */
-function replaceApp(app: string): void {
+function replaceApp({ app, extensionSource }: Paths): void {
   const draft = `${app}.new`;
   rmSync(draft, { recursive: true, force: true });
   copyApp(draft);
+  if (existsSync(extensionSource)) renameSync(extensionSource, join(draft, relative(app, extensionSource)));
   rmSync(app, { recursive: true, force: true });
   renameSync(draft, app);
 }

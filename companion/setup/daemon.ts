@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { withClient } from "../../shared/client";
-import { BeckonError } from "../../shared/errors";
+import { BeckonError, orUndefined } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Result } from "../../shared/protocol";
 import { withdrawStored } from "../alerts/alerter";
+import { makePrivateFolder, tilde } from "../system/files";
 import { lockHolder } from "../system/lock";
 import { becomesTrue } from "../system/poll";
 import { probe } from "../system/processes";
@@ -26,7 +27,13 @@ export async function startDaemon(paths: Paths): Promise<"service" | "process"> 
   let exited = false;
   if (!byService) {
     const [program = "", ...args] = beckonCommand(paths);
-    const child = spawn(program, [...args, "serve"], { cwd: "/", detached: true, stdio: "ignore" });
+    const log = openLog(paths);
+    const child = spawn(program, [...args, "serve"], {
+      cwd: "/",
+      detached: true,
+      stdio: ["ignore", "ignore", log ?? "ignore"],
+    });
+    if (log) closeSync(log);
     child
       .on("error", () => (exited = true))
       .on("exit", () => (exited = true))
@@ -36,8 +43,19 @@ export async function startDaemon(paths: Paths): Promise<"service" | "process"> 
   const settled = async () => !!(await companionStatus(paths)) || (exited && !(await lockHolder(paths.locks)));
   await becomesTrue(settled, START_MS);
   if (await companionStatus(paths)) return byService ? "service" : "process";
-  throw new BeckonError("no-start", "Beckon did not start.", "Run `beckon stop`, then `beckon serve` to see why.");
+  throw new BeckonError(
+    "no-start",
+    "Beckon did not start.",
+    `See why in ${tilde(paths.log)}, or run \`beckon stop\`, then \`beckon serve\`.`,
+  );
 }
+
+/** For the companion's standard error, since one that dies as it loads can write no log of its own. */
+const openLog = ({ home, log }: Paths): number | undefined =>
+  orUndefined(() => {
+    makePrivateFolder(home);
+    return openSync(log, "a", 0o600);
+  });
 
 /** Returns whether one was running. It works by signal, so that a hung companion stops too. */
 export async function stopDaemon(paths: Paths): Promise<boolean> {

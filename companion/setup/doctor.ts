@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { withClient } from "../../shared/client";
 import { toProblem } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
-import type { Problem, Result } from "../../shared/protocol";
+import type { Problem, Result, UnreadFolder } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
 import { describeDuration, describePause } from "../../shared/wording";
 import { ANY_AGENT } from "../agents/index";
@@ -12,6 +12,7 @@ import { tilde } from "../system/files";
 import { findProgram } from "../system/run";
 import { appStatus, requireCurl } from "./app";
 import { findConnections, type Connection } from "./connections";
+import { diagnoseBanners } from "./notifications";
 import { findRaycast } from "./raycast";
 import { readRecord } from "./record";
 import { loginService } from "./service";
@@ -50,8 +51,9 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
     service: () => checkService(paths),
     agents: () => checkAgents(paths, status),
     sessions: () => (status ? checkSessions(paths) : []),
+    folders: () => status?.unreadFolders.map(explainUnread) ?? [],
     remotes: () => checkRemotes(status),
-    notifications: checkNotifications,
+    notifications: () => checkNotifications(paths),
     raycast: () => checkRaycast(status),
   };
   const findings = Object.entries(checks).map(async ([topic, check]) => {
@@ -94,7 +96,10 @@ function checkCompanion({ pid, port }: Status, problems: Problem[]): Draft[] {
 
 async function checkService(paths: Paths): Promise<Draft[]> {
   const service = loginService(paths);
-  if (existsSync(service.file)) return [ok(`It starts at login, as a ${service.kind}.`)];
+  if (existsSync(service.file)) {
+    if (await service.isEnabled()) return [ok(`It starts at login, as a ${service.kind}.`)];
+    return [note(`Its ${service.kind} is switched off, so it does not start at login.`, service.howToEnable)];
+  }
   const remedy = (await service.isAvailable()) ? RUN_SETUP : "Run `beckon start` from your login script.";
   return [note("It does not start at login.", remedy)];
 }
@@ -146,6 +151,20 @@ const checkSessions = (paths: Paths): Promise<Draft[]> =>
     return paused ? [...found, note(`${paused}.`, "`beckon resume` ends that.")] : found;
   });
 
+function explainUnread({ folder, cause }: UnreadFolder): Draft {
+  const isMac = process.platform === "darwin";
+  if (cause === "silent") {
+    return note(
+      `${tilde(folder)} does not answer, so its sessions show no branch.`,
+      `${isMac ? "Answer macOS's prompt about it, if there is one. " : ""}If it is on a network disk, mount that again.`,
+    );
+  }
+  return note(
+    `Beckon may not read ${tilde(folder)}, so its sessions show no branch.`,
+    isMac ? "Look for a switch in System Settings > Privacy & Security > Files & Folders." : "Check its permissions.",
+  );
+}
+
 /** A link that is down is among the companion's own problems. */
 const checkRemotes = (status?: Status): Draft[] =>
   (status?.remotes ?? [])
@@ -159,8 +178,12 @@ const checkRemotes = (status?: Status): Draft[] =>
           ),
     );
 
-function checkNotifications(): Draft[] {
-  if (process.platform === "darwin" || findProgram("notify-send")) return [];
+async function checkNotifications(paths: Paths): Promise<Draft[]> {
+  if (process.platform === "darwin") {
+    const faults = await diagnoseBanners(paths);
+    return faults.length ? faults : [ok("macOS allows Beckon's banners.")];
+  }
+  if (findProgram("notify-send")) return [];
   return [
     note("notify-send is not installed, so there are no banners.", "Install libnotify (on Debian, libnotify-bin)."),
   ];

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { cpSync, existsSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { dependencies } from "../../extension/package.json";
 import { BeckonError } from "../../shared/errors";
@@ -10,19 +10,23 @@ import type { Paths } from "../../shared/paths";
 import { RELEASE } from "../../shared/release";
 import { excerpt } from "../../shared/text";
 import { toJson, writeAtomically } from "../system/files";
+import { isRunning, RAYCAST_APPS } from "../system/mac-apps";
+import { becomesTrue } from "../system/poll";
 import { asset, PACKAGE_ROOT } from "../system/release";
 import { run, searchPath } from "../system/run";
 
 const DOWNLOAD_MS = 300_000;
+const LAUNCH_MS = 15_000;
 const BUILD_MS = 120_000;
 /** `ray` tells Raycast of a build a moment after printing that it is done. */
 const HANDOVER_MS = 1500;
 
+const SOURCE = ["shared", "tsconfig.json", "extension/package.json", "extension/tsconfig.json", "extension/src"];
 const RAY = join("node_modules", "@raycast", "api", "bin", "run.js");
 
 export function findRaycast(chosen = process.env.BECKON_RAYCAST): string | undefined {
   const usual = ["/Applications", join(homedir(), "Applications")].flatMap((folder) =>
-    ["Raycast.app", "Raycast Beta.app"].map((app) => join(folder, app)),
+    RAYCAST_APPS.map(({ name }) => join(folder, `${name}.app`)),
   );
   return (chosen ? [chosen] : usual).find(existsSync);
 }
@@ -30,30 +34,33 @@ export function findRaycast(chosen = process.env.BECKON_RAYCAST): string | undef
 /** A clone has Raycast's build tool. A package has only the source. */
 export const needsDownload = (): boolean => !existsSync(join(PACKAGE_ROOT, RAY));
 
-/** Builds in a folder of its own, since a package's may be read-only. */
-export async function importExtension(raycast: string, paths: Paths): Promise<void> {
-  const build = join(paths.app, "build");
-  const clear = () => rmSync(build, { recursive: true, force: true });
+/** Builds in a folder of its own, since a package's may be read-only. Returns the name of the Raycast that got it. */
+export async function importExtension(raycast: string, { extensionSource: build }: Paths): Promise<string> {
   const copy = (from: string, to: string) => cpSync(from, join(build, to), { recursive: true });
-  clear();
+  rmSync(build, { recursive: true, force: true });
+  for (const part of SOURCE) copy(join(PACKAGE_ROOT, part), part);
+  copy(asset("icons"), "extension/assets");
+  writeAtomically(join(build, "package.json"), toJson({ private: true, version: RELEASE, dependencies }));
   try {
-    for (const part of [
-      "shared",
-      "tsconfig.json",
-      "extension/package.json",
-      "extension/tsconfig.json",
-      "extension/src",
-    ])
-      copy(join(PACKAGE_ROOT, part), part);
-    copy(asset("icons"), "extension/assets");
-    writeAtomically(join(build, "package.json"), toJson({ private: true, version: RELEASE, dependencies }));
     if (needsDownload()) await download(build);
     else symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(build, "node_modules"));
-    await run("open", ["-g", "-a", raycast], { timeoutMs: 15_000 });
+    const name = await startRaycast(raycast);
     await develop(build);
+    return name;
   } finally {
-    clear();
+    // Raycast records the folder that it was given, so the source stays. Only the build needed the packages.
+    rmSync(join(build, "node_modules"), { recursive: true, force: true });
   }
+}
+
+/** `ray` hands an extension to the beta whenever that runs, so none is started beside one that is running. */
+async function startRaycast(raycast: string): Promise<string> {
+  const ask = () => Promise.all(RAYCAST_APPS.map(({ bundleId }) => isRunning(bundleId)));
+  if (!(await ask()).includes(true)) {
+    await run("open", ["-g", "-a", raycast], { timeoutMs: LAUNCH_MS });
+    await becomesTrue(async () => (await ask()).some((runs) => runs !== false), LAUNCH_MS, 250);
+  }
+  return RAYCAST_APPS[(await ask()).lastIndexOf(true)]?.name ?? "Raycast";
 }
 
 async function download(build: string): Promise<void> {
@@ -63,7 +70,10 @@ async function download(build: string): Promise<void> {
   if (!outcome.ok) throw failure(outcome.error);
 }
 
-/** Only `ray develop` tells Raycast about a local extension. It never exits, and the extension stays once it is stopped. */
+/**
+ * Only `ray develop` tells Raycast about a local extension. It never exits, not even when the build fails or Raycast
+ * cannot be told, so its output decides. The extension stays once it is stopped.
+ */
 async function develop(build: string): Promise<void> {
   const child = spawn(process.execPath, [join(build, RAY), "develop"], {
     cwd: join(build, "extension"),
@@ -71,27 +81,43 @@ async function develop(build: string): Promise<void> {
     timeout: BUILD_MS,
   });
   const exited = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
-  let output = "";
-  const built = new Promise<true>((resolve) => {
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.on(
-        "data",
-        (chunk: Buffer) => (output += String(chunk)).includes("built extension successfully") && resolve(true),
-      );
+  const lines: string[] = [];
+  const errorAt = () => lines.findIndex((line) => /^\W*error +- /.test(line));
+  const isStranded = () => lines.some((line) => line.includes("Raycast is not running"));
+  let isBuilt = false;
+
+  await new Promise((stop) => {
+    void exited.then(stop);
+    for (const input of [child.stdout, child.stderr]) {
+      createInterface({ input }).on("line", (line) => {
+        lines.push(stripVTControlCharacters(line));
+        isBuilt ||= line.includes("built extension successfully");
+        if (isBuilt || errorAt() >= 0) setTimeout(stop, HANDOVER_MS);
+      });
     }
   });
-  if ((await Promise.race([built, exited])) !== true)
-    throw failure(excerpt(stripVTControlCharacters(output).slice(-300), 300));
-  await sleep(HANDOVER_MS);
   child.kill("SIGINT");
   await exited;
   // A log reader that `ray` started may still hold the pipes.
   for (const stream of [child.stdout, child.stderr]) stream.destroy();
+
+  if (errorAt() >= 0)
+    throw failure(
+      excerpt(
+        lines
+          .slice(errorAt(), errorAt() + 2)
+          .join(" ")
+          .replace(/^\W*error +- /, ""),
+        300,
+      ),
+    );
+  if (!isBuilt) throw failure(excerpt(lines.slice(-3).join(" "), 300) || "its build did not finish");
+  if (isStranded()) throw failure("Raycast is not running", "Start Raycast");
 }
 
-const failure = (cause: string) =>
+const failure = (cause: string, remedy = "Mend that") =>
   new BeckonError(
     "no-import",
     `The extension was not imported into Raycast: ${cause}.`,
-    "Mend that, and run `beckon setup` again.",
+    `${remedy}, and run \`beckon setup\` again.`,
   );

@@ -10,6 +10,9 @@ export interface Service {
   file: string;
   content: string;
   isAvailable(): Promise<boolean>;
+  /** The user can switch it off while its file stays. */
+  isEnabled(): Promise<boolean>;
+  howToEnable: string;
   enable(): Promise<unknown>;
   start(): Promise<Outcome>;
   disable(): Promise<unknown>;
@@ -45,11 +48,14 @@ function launchd(paths: Paths): Service {
   <key>ProgramArguments</key><array><string>${xml(paths.launcher)}</string><string>serve</string></array>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
+  <key>StandardErrorPath</key><string>${xml(paths.log)}</string>
   <key>ProcessType</key><string>Interactive</string>
 </dict>
 </plist>
 `,
     isAvailable: async () => (await launchctl("print", domain)).ok,
+    isEnabled: async () => (await launchctl("print", `${domain}/${label}`)).ok,
+    howToEnable: "Allow it in System Settings > General > Login Items, and run `beckon setup`.",
     enable: () => launchctl("enable", `${domain}/${label}`),
     async start() {
       const kicked = await launchctl("kickstart", `${domain}/${label}`);
@@ -68,9 +74,12 @@ function systemd(paths: Paths): Service {
     file: join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "systemd", "user", unit),
     content: `[Unit]
 Description=Beckon companion
+# The default of 10 s would let one that always fails be restarted for ever.
+StartLimitIntervalSec=30
 
 [Service]
 ExecStart=/bin/sh ${quoted} serve
+StandardError=append:${paths.log.replaceAll("%", "%%")}
 Restart=on-failure
 RestartSec=2
 # Each banner has a waiting process, which the next companion needs in order to withdraw it.
@@ -80,6 +89,8 @@ KillMode=process
 WantedBy=default.target
 `,
     isAvailable: async () => (await systemctl("show-environment")).ok,
+    isEnabled: async () => (await systemctl("is-enabled", unit)).ok,
+    howToEnable: "Run `beckon setup`.",
     // Enabling also makes systemd read the file again.
     enable: () => systemctl("enable", unit),
     start: () => systemctl("start", unit),

@@ -10,10 +10,12 @@ export async function serve(): Promise<never> {
   const paths = beckonPaths();
   const log = createLog(paths.log);
   const interrupted = once(untilInterrupted(), "abort");
-  // Only the place is logged: the message could quote a payload.
-  process.on("uncaughtExceptionMonitor", (error) =>
-    log(`crashed: ${error.name} ${error.stack?.match(/^ +at .*/m)?.[0].trim()}`),
-  );
+  // The message could quote a payload, and under a login service standard error is the log. So only a person sees it.
+  process.on("uncaughtException", (error) => {
+    log(`crashed: ${error.name} ${error.stack?.match(/^ +at .*/m)?.[0].trim()}`);
+    if (process.stderr.isTTY) console.error(error);
+    process.exit(1);
+  });
 
   try {
     const stop = await startCompanion(paths, log);

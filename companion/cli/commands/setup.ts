@@ -5,6 +5,7 @@ import { ANY_AGENT } from "../../agents/index";
 import { installApp, requireCurl } from "../../setup/app";
 import { findConnections, type Connection } from "../../setup/connections";
 import { companionStatus, startDaemon, stopDaemon } from "../../setup/daemon";
+import { askForBanners } from "../../setup/notifications";
 import { createLink, isOnPath, proposeLink } from "../../setup/path-link";
 import { findRaycast, needsDownload } from "../../setup/raycast";
 import { readRecord, recordFoldersOf, writeRecord } from "../../setup/record";
@@ -14,6 +15,9 @@ import { confirm, print } from "../output";
 import { agreeTo, carryOut, type Step } from "../plan";
 import { connectRaycast } from "../raycast-steps";
 import { walkthrough } from "../walkthrough";
+
+const FOLDER_PROMPT =
+  "macOS may ask for access to a folder such as Documents when a session runs there. Beckon reads it for the git branch, and works without.";
 
 interface Options {
   yes?: boolean;
@@ -29,12 +33,14 @@ export async function setup({ yes, dryRun, service, ...asked }: Options): Promis
   const connections = findConnections(paths, readRecord(paths).folders);
   const link = proposeLink();
   const raycast = service && findRaycast();
+  const isMac = process.platform === "darwin";
 
   const steps: Step[] = [
     { does: `Install Beckon in ${tilde(paths.home)}`, vital: true, run: () => installApp(paths) },
     ...connections.flatMap((connection) => [connectStep(connection), ...extraSteps(connection, asked)]),
     ...(link ? [linkStep(link, paths)] : []),
     ...(service ? [await serviceStep(paths)] : []),
+    ...(service && isMac ? [{ does: "Ask macOS to allow banners", run: () => askForBanners(paths) }] : []),
     ...(raycast ? [raycastStep(raycast, paths, !yes)] : []),
   ];
   if (!(await agreeTo("Setup", steps, { yes, dryRun, byDefault: true }))) return;
@@ -43,10 +49,14 @@ export async function setup({ yes, dryRun, service, ...asked }: Options): Promis
   print();
   for (const { installer } of new Set(connections.map(({ agent }) => agent))) print(installer.afterInstall);
   if (!connections.length) print(`No agent was found. Install ${ANY_AGENT}, then run setup again.`);
+  if (isMac) print(FOLDER_PROMPT);
   print("To be asked before one session writes over another's file: `beckon config set guard.enabled true`.");
   if (service) {
-    const offer = "Try a test wait now, so that each permission is asked for while you watch?";
-    if (yes) print("`beckon doctor --walkthrough` tries a test wait, and has each permission asked for.");
+    const offer = "Try a test wait now, so that you are here if the system asks for a permission?";
+    if (yes)
+      print(
+        "`beckon doctor --walkthrough` tries a test wait, so that you are there if the system asks for a permission.",
+      );
     else if (await confirm(offer, true)) await walkthrough();
     return print("`beckon list` shows your sessions, and `beckon doctor` checks the whole.");
   }

@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { BeckonError } from "../../shared/errors";
+import type { Paths } from "../../shared/paths";
+import { excerpt } from "../../shared/text";
+import type { Advice } from "../agents/agent";
+import { notifierBundle, terminalNotifier } from "../alerts/notifier";
+import { run } from "../system/run";
+
+/** terminal-notifier gives up on the notification service after 10 s. */
+const DIAGNOSE_MS = 12_000;
+
+const NEVER_ASKED = "not requested yet";
+const ALLOW = "Allow terminal-notifier in System Settings > Notifications, then run `beckon doctor --test-alert`.";
+
+/** What `terminal-notifier -diagnose` reports. It exits with 3, after its report, unless it may show banners. */
+async function readDiagnosis({ app }: Paths) {
+  const outcome = await run(terminalNotifier(existsSync(app) ? app : undefined), ["-diagnose"], {
+    timeoutMs: DIAGNOSE_MS,
+  });
+  const report = outcome.stdout ?? "";
+  return {
+    authorization: /^ +authorization +(.+)/m.exec(report)?.[1],
+    faults: [...report.matchAll(/^ {2}- (.*(?:\n {4}.*)*)/gm)].map(([, fault = ""]) => excerpt(fault, 300)),
+    failure: outcome.ok ? "it gave no report" : outcome.error.replace(/^.*terminal-notifier /, "it "),
+  };
+}
+
+/** Whatever keeps macOS from showing Beckon's banners, or from showing them at once and aloud. */
+export async function diagnoseBanners(paths: Paths): Promise<Advice[]> {
+  const { authorization, faults, failure } = await readDiagnosis(paths);
+  const problem = (message: string, remedy: string): Advice[] => [{ level: "problem", message, remedy }];
+  if (!authorization)
+    return problem(
+      `terminal-notifier cannot say whether banners work: ${failure}.`,
+      "Run this at the Mac itself, while logged in.",
+    );
+  if (authorization === NEVER_ASKED)
+    return problem("macOS has not been asked to allow Beckon's banners.", "Run `beckon setup`, which asks.");
+  if (authorization === "denied") return problem("macOS does not allow Beckon's banners.", ALLOW);
+  return faults.map((fault) => ({
+    level: /^(Sounds|Scheduled Summary)/.test(fault) ? "note" : "problem",
+    message: `terminal-notifier says: ${fault}`,
+    remedy: "Its settings are in System Settings > Notifications.",
+  }));
+}
+
+/** Run as a plain program, the notifier can fail to ask. Opened as an application, it is registered, and asks. */
+export async function askForBanners(paths: Paths): Promise<string | undefined> {
+  const { authorization = NEVER_ASKED } = await readDiagnosis(paths);
+  if (authorization === "denied") return `macOS does not allow them. ${ALLOW}`;
+  if (authorization !== NEVER_ASKED) return undefined;
+  const banner = ["-title", "Beckon", "-message", "Banners like this one tell you when an agent waits."];
+  const opened = await run("open", ["-n", notifierBundle(paths.app), "--args", ...banner], { timeoutMs: DIAGNOSE_MS });
+  if (!opened.ok)
+    throw new BeckonError(
+      "notifier",
+      `terminal-notifier did not open: ${opened.error}.`,
+      "Run `beckon setup` again at the Mac itself.",
+    );
+  return "If macOS asks about terminal-notifier, choose Allow. `beckon doctor` shows whether banners are allowed.";
+}
