@@ -25,13 +25,10 @@ draw(
    <g transform="scale(0.74)">${dot(AMBER, 5) + waves(AMBER, 9.6) + waves(AMBER, 14.4, 0.5)}</g>`,
 );
 
-for (const [suffix, ink, accent] of [
-  ["", "#000", "#e06c00"],
-  ["@dark", "#fff", AMBER],
-]) {
-  const slash = `<path d="M-10 10L10 -10" stroke="${ink}" stroke-width="2.4"/>`;
-  draw(`menu-waiting${suffix}`, 64, dot(accent, 5.4) + waves(accent, 9.8) + waves(accent, 14.4));
-  draw(`menu-unseen${suffix}`, 64, dot(ink, 5.4) + waves(ink, 9.8));
-  draw(`menu-quiet${suffix}`, 64, ring(ink) + waves(ink, 9.8, 0.45));
-  draw(`menu-offline${suffix}`, 64, `<g opacity="0.4">${ring(ink) + waves(ink, 9.8)}</g>${slash}`);
-}
+// The extension tints these, so only their shapes count.
+const [ink, accent] = ["#000", "#e06c00"];
+const slash = `<path d="M-10 10L10 -10" stroke="${ink}" stroke-width="2.4"/>`;
+draw("menu-waiting", 64, dot(accent, 5.4) + waves(accent, 9.8) + waves(accent, 14.4));
+draw("menu-unseen", 64, dot(ink, 5.4) + waves(ink, 9.8));
+draw("menu-quiet", 64, ring(ink) + waves(ink, 9.8, 0.45));
+draw("menu-offline", 64, `<g opacity="0.4">${ring(ink) + waves(ink, 9.8)}</g>${slash}`);

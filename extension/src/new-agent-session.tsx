@@ -1,11 +1,12 @@
 import { Action, ActionPanel, Form, showHUD } from "@raycast/api";
 import { usePromise } from "@raycast/utils";
 import { toProblem } from "../../shared/errors";
+import { withoutControls } from "../../shared/text";
 import { ask } from "./lib/companion";
 import { withToast } from "./lib/feedback";
 
 interface Values {
-  agent: string;
+  agent?: string;
   recent?: string;
   other?: string[];
   prompt: string;
@@ -15,7 +16,7 @@ interface Values {
 export default function NewAgentSession() {
   const { data, error, isLoading } = usePromise(() => ask("launchOptions", {}), [], { onError() {} });
 
-  async function start({ agent, recent = "", other = [], prompt, where }: Values) {
+  async function start({ agent = "", recent = "", other = [], prompt, where }: Values) {
     const { opened } = await ask("new", { agent, folder: other[0] ?? recent, prompt, where });
     await showHUD(`Started in a new ${opened === "tmux" ? "tmux window" : "terminal"}`);
   }
@@ -30,16 +31,21 @@ export default function NewAgentSession() {
       }
     >
       {error && <Form.Description text={`${toProblem(error).message} ${toProblem(error).remedy}`} />}
-      <Form.Dropdown id="agent" title="Agent" storeValue>
-        {data?.agents.map(({ name, label }) => (
-          <Form.Dropdown.Item key={name} value={name} title={label} />
-        ))}
-      </Form.Dropdown>
-      <Form.Dropdown id="recent" title="Recent Folder">
-        {data?.folders.map((folder) => (
-          <Form.Dropdown.Item key={folder} value={folder} title={folder} />
-        ))}
-      </Form.Dropdown>
+      {/* Not while it is empty, when Raycast could not restore the stored choice. */}
+      {data && (
+        <Form.Dropdown id="agent" title="Agent" storeValue>
+          {data.agents.map(({ name, label }) => (
+            <Form.Dropdown.Item key={name} value={name} title={label} />
+          ))}
+        </Form.Dropdown>
+      )}
+      {data && (
+        <Form.Dropdown id="recent" title="Recent Folder">
+          {data.folders.map((folder) => (
+            <Form.Dropdown.Item key={folder} value={folder} title={withoutControls(folder)} />
+          ))}
+        </Form.Dropdown>
+      )}
       <Form.FilePicker
         id="other"
         title="Or Another"

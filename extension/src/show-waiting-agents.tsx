@@ -3,28 +3,38 @@ import { useCachedState } from "@raycast/utils";
 import { useState } from "react";
 import { STATES } from "../../shared/protocol";
 import { groupByState } from "../../shared/sessions";
-import { describeLimits, STATE_NAMES } from "../../shared/wording";
+import { printable } from "../../shared/text";
+import { describeDuration, describeLimits, STATE_NAMES } from "../../shared/wording";
 import { EmptyView } from "./components/empty-view";
 import { SessionItem } from "./components/session-item";
+import { useClock } from "./hooks/use-clock";
 import { useLiveSnapshot } from "./hooks/use-live-snapshot";
-import { useNow } from "./hooks/use-now";
+import { useSteadySelection } from "./hooks/use-steady-selection";
 import { literal } from "./lib/markdown";
 
 const ALL = "all";
-/** Begins the id of an item that is no session. No session's id has a space. */
-const NOTE = "note ";
+/** The id of an item that is no session. No session's id has a space. */
+const noteId = (kind: "usage" | "problem", index: number) => `${kind} ${index}`;
 
 export default function ShowWaitingAgents() {
   const { snapshot, problem } = useLiveSnapshot();
   const [filter, setFilter] = useState(ALL);
-  const [chosen, setChosen] = useState<string>();
   const [showsDetail, setShowsDetail] = useCachedState("shows-detail", true);
-  const now = useNow();
 
   const groups = groupByState(snapshot?.sessions ?? []).filter(({ state }) => filter === ALL || state === filter);
   const visible = groups.flatMap(({ rows }) => rows);
-  // Held by id, so that Enter goes to the session that the user chose, wherever its row has moved.
-  const selected = chosen?.startsWith(NOTE) ? chosen : (visible.find(({ id }) => id === chosen) ?? visible[0])?.id;
+  const limits = (filter === ALL && visible.length > 0 && snapshot?.limits) || [];
+  const problems = (filter === ALL && snapshot?.problems) || [];
+  const now = useClock((at) => [
+    ...visible.map(({ since }) => describeDuration(at - since)),
+    ...describeLimits(limits, at),
+  ]);
+  const usage = describeLimits(limits, now);
+  const selection = useSteadySelection([
+    ...visible.map(({ id }) => id),
+    ...usage.map((_, i) => noteId("usage", i)),
+    ...problems.map((_, i) => noteId("problem", i)),
+  ]);
 
   return (
     <List
@@ -40,8 +50,7 @@ export default function ShowWaitingAgents() {
           ))}
         </List.Dropdown>
       }
-      selectedItemId={selected}
-      onSelectionChange={(id) => id && setChosen(id)}
+      {...selection}
     >
       {(snapshot || problem) && <EmptyView problem={problem} hasSessions={!!snapshot?.sessions.length} />}
       {groups.map(({ state, rows }) => (
@@ -50,31 +59,30 @@ export default function ShowWaitingAgents() {
             <SessionItem
               key={row.id}
               row={row}
-              now={now}
-              isSelected={row.id === selected}
+              age={describeDuration(now - row.since)}
               showsDetail={showsDetail}
               onToggleDetail={() => setShowsDetail(!showsDetail)}
             />
           ))}
         </List.Section>
       ))}
-      {filter === ALL && visible.length > 0 && !!snapshot?.limits.length && (
+      {usage.length > 0 && (
         <List.Section title="Usage">
-          {describeLimits(snapshot?.limits ?? [], now).map((line, i) => (
-            <List.Item key={i} id={`${NOTE}usage ${i}`} icon={Icon.Gauge} title={line} />
+          {usage.map((line, i) => (
+            <List.Item key={i} id={noteId("usage", i)} icon={Icon.Gauge} title={line} />
           ))}
         </List.Section>
       )}
-      {filter === ALL && !!snapshot?.problems.length && (
+      {problems.length > 0 && (
         <List.Section title="Problems">
-          {snapshot.problems.map(({ message, remedy }, i) => (
+          {problems.map(({ message, remedy }, i) => (
             <List.Item
               key={i}
-              id={`${NOTE}problem ${i}`}
+              id={noteId("problem", i)}
               icon={Icon.Warning}
               title={message}
               subtitle={remedy}
-              detail={<List.Item.Detail markdown={`${literal(message)}\n\n${literal(remedy)}`} />}
+              detail={<List.Item.Detail markdown={literal(printable(`${message}\n\n${remedy}`))} />}
             />
           ))}
         </List.Section>

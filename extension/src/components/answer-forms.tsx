@@ -1,22 +1,24 @@
 import { Action, ActionPanel, Form, useNavigation } from "@raycast/api";
-import { Fragment, type ReactNode } from "react";
+import { Fragment, useState, type ReactNode } from "react";
 import type { Answer, Offer } from "../../../shared/protocol";
-import { reveal } from "../../../shared/text";
+import { printable } from "../../../shared/text";
 import { sendAnswer, withToast } from "../lib/feedback";
 
 type Values = Record<string, string | string[] | undefined>;
 
-function AnswerForm({
-  request,
-  toAnswer,
-  children,
-}: {
+interface AnswerFormProps {
   request: string;
-  toAnswer(values: Values): Answer;
+  /** Undefined if the form is not ready to be sent. */
+  toAnswer(values: Values): Answer | undefined;
   children: ReactNode;
-}) {
+}
+
+function AnswerForm({ request, toAnswer, children }: AnswerFormProps) {
   const { pop } = useNavigation();
-  const submit = (values: Values) => withToast(() => sendAnswer(request, toAnswer(values)).then(pop))();
+  async function submit(values: Values) {
+    const answer = toAnswer(values);
+    if (answer) await withToast(() => sendAnswer(request, answer).then(pop))();
+  }
   return (
     <Form
       actions={
@@ -36,13 +38,24 @@ export const MessageForm = ({ request }: { request: string }) => (
   </AnswerForm>
 );
 
+/** A dropdown always has a value, so its first item stands for no choice. The others go by position: labels can repeat. */
+const NO_CHOICE = "none";
+
 export function QuestionForm({ request, questions }: { request: string; questions: Offer["questions"] }) {
-  const toAnswer = (values: Values): Answer => ({
-    choices: questions.map(({ multiple }, i) => {
-      const [picked, own] = [[values[`option-${i}`] ?? []].flat(), String(values[`text-${i}`] ?? "").trim()];
-      return multiple ? [...picked, ...(own ? [own] : [])] : own || (picked[0] ?? "");
-    }),
-  });
+  const [unanswered, setUnanswered] = useState<number[]>([]);
+
+  function toAnswer(values: Values): Answer | undefined {
+    const given = questions.map(({ options, multiple }, i) => {
+      const picked = [values[`option-${i}`] ?? []].flat().flatMap((at) => options[Number(at)]?.label ?? []);
+      const own = String(values[`text-${i}`] ?? "").trim();
+      return own ? [...(multiple ? picked : []), own] : picked;
+    });
+    const missing = given.flatMap((choices, i) => (choices.length ? [] : [i]));
+    if (!missing.length)
+      return { choices: given.map((choices, i) => (questions[i]?.multiple ? choices : choices.join())) };
+    setUnanswered(missing);
+    return undefined;
+  }
 
   return (
     <AnswerForm request={request} toAnswer={toAnswer}>
@@ -51,17 +64,31 @@ export function QuestionForm({ request, questions }: { request: string; question
         const explained = options.flatMap(({ label, description }) =>
           description ? [`${label}: ${description}`] : [],
         );
+        const isMissing = unanswered.includes(i);
+        const onChange = () => isMissing && setUnanswered(unanswered.filter((each) => each !== i));
         return (
           <Fragment key={i}>
-            <Form.Description title={`Question ${i + 1}`} text={reveal([question, ...explained].join("\n"))} />
+            <Form.Description title={`Question ${i + 1}`} text={printable([question, ...explained].join("\n"))} />
             {options.length > 0 && (
-              <Picker id={`option-${i}`} title={multiple ? "Any Of" : "One Of"}>
-                {options.map(({ label }) => (
-                  <Picker.Item key={label} value={label} title={reveal(label)} />
+              <Picker
+                id={`option-${i}`}
+                title={multiple ? "Any Of" : "One Of"}
+                error={isMissing ? "Choose, or write your own" : undefined}
+                onChange={onChange}
+              >
+                {!multiple && <Picker.Item value={NO_CHOICE} title="Choose…" />}
+                {options.map(({ label }, at) => (
+                  <Picker.Item key={at} value={`${at}`} title={printable(label)} />
                 ))}
               </Picker>
             )}
-            <Form.TextField id={`text-${i}`} title="Your Own Words" />
+            <Form.TextField
+              id={`text-${i}`}
+              title="Your Own Words"
+              placeholder={options.length ? "If no option fits" : "Your answer"}
+              error={isMissing && !options.length ? "Write an answer" : undefined}
+              onChange={onChange}
+            />
           </Fragment>
         );
       })}

@@ -2,13 +2,8 @@ import { MenuBarExtra } from "@raycast/api";
 import type { Row } from "../../../shared/protocol";
 import { groupByState } from "../../../shared/sessions";
 import { excerpt } from "../../../shared/text";
-import {
-  describeActivity,
-  describeDuration,
-  describePlace,
-  describeReason,
-  STATE_NAMES,
-} from "../../../shared/wording";
+import { describeActivity, describePlace, describeReason, STATE_NAMES } from "../../../shared/wording";
+import { clockTime } from "../lib/clock-time";
 import { jumpTo, withHud } from "../lib/feedback";
 import { rowIcon } from "../lib/icons";
 
@@ -22,7 +17,7 @@ export function MenuSessions({ rows }: { rows: Row[] }) {
           key={row.id}
           icon={rowIcon(row)}
           title={unique(excerpt(row.title, 40), taken)}
-          subtitle={[describePlace(row), describeReason(row), describeDuration(Date.now() - row.since)]
+          subtitle={[describePlace(row), describeReason(row), `since ${clockTime(row.since)}`]
             .filter(Boolean)
             .join(" · ")}
           tooltip={describeActivity(row) || undefined}

@@ -9,7 +9,14 @@ export function OpenInTerminal({ row: { id, title, note } }: { row: Row }) {
   const { data } = usePromise(fetchReach, [id, note], { onError() {} });
   if (!data?.command) return null;
   const open = async () => announceJump(await ask("open", { session: id }), title);
-  return <Action icon={Icon.AppWindow} title="Open in Terminal" onAction={withToast(open)} />;
+  return (
+    <Action
+      icon={Icon.AppWindow}
+      title="Open in Terminal"
+      shortcut={{ modifiers: ["cmd"], key: "t" }}
+      onAction={withToast(open)}
+    />
+  );
 }
 
 /** The note is an argument so that a terminal that comes or goes is noticed. */

@@ -2,7 +2,7 @@ import { Action, ActionPanel, Icon, type Keyboard } from "@raycast/api";
 import type { Answer, Result } from "../../../shared/protocol";
 import { excerpt } from "../../../shared/text";
 import { sendAnswer, withToast } from "../lib/feedback";
-import { isShownWhole } from "../lib/markdown";
+import { isShownWhole } from "../lib/detail-markdown";
 import { MessageForm, QuestionForm } from "./answer-forms";
 
 const MODES: Record<string, string> = {
@@ -11,13 +11,20 @@ const MODES: Record<string, string> = {
   auto: "Approve Plan in Auto Mode",
 };
 
+/** None is one of Raycast's common shortcuts: Cmd-Y, which people press to look at something, must not approve. */
+const SHORTCUTS = {
+  accept: { modifiers: ["cmd", "shift"], key: "a" },
+  always: { modifiers: ["cmd", "opt"], key: "a" },
+  deny: { modifiers: ["cmd", "shift"], key: "n" },
+  denyWithMessage: { modifiers: ["cmd", "opt"], key: "n" },
+} satisfies Record<string, Keyboard.Shortcut>;
+
 /** Each action is bound to the request that is on the screen. Only the first request's have shortcuts. */
 export function RequestActions({ request, isFirst }: { request: Result<"getRequest">; isFirst: boolean }) {
   const { id, kind, offer, summary } = request;
   if (!offer) return null;
   const send = (answer: Answer) => withToast(() => sendAnswer(id, answer));
-  const keys = (key: Keyboard.KeyEquivalent, ...more: Keyboard.KeyModifier[]): Keyboard.Shortcut | undefined =>
-    isFirst ? { modifiers: ["cmd", ...more], key } : undefined;
+  const keys = isFirst ? SHORTCUTS : undefined;
   const can = (decision: Answer["decision"] & string) =>
     offer.decisions.includes(decision) && (decision === "deny" || isShownWhole(request));
 
@@ -27,12 +34,12 @@ export function RequestActions({ request, isFirst }: { request: Result<"getReque
         <Action.Push
           icon={Icon.Reply}
           title="Answer"
-          shortcut={keys("y")}
+          shortcut={keys?.accept}
           target={<QuestionForm request={id} questions={offer.questions} />}
         />
       )}
       {can("allow") && !offer.modes.length && (
-        <Action icon={Icon.Check} title="Allow" shortcut={keys("y")} onAction={send({ decision: "allow" })} />
+        <Action icon={Icon.Check} title="Allow" shortcut={keys?.accept} onAction={send({ decision: "allow" })} />
       )}
       {can("allow") &&
         offer.modes.map((mode, i) => (
@@ -40,7 +47,7 @@ export function RequestActions({ request, isFirst }: { request: Result<"getReque
             key={mode}
             icon={Icon.Check}
             title={MODES[mode] ?? mode}
-            shortcut={i ? undefined : keys("y")}
+            shortcut={i ? undefined : keys?.accept}
             onAction={send({ decision: "allow", mode })}
           />
         ))}
@@ -48,18 +55,18 @@ export function RequestActions({ request, isFirst }: { request: Result<"getReque
         <Action
           icon={Icon.CheckCircle}
           title="Always Allow"
-          shortcut={keys("y", "shift")}
+          shortcut={keys?.always}
           onAction={send({ decision: "always" })}
         />
       )}
       {can("deny") && (
-        <Action icon={Icon.XMarkCircle} title="Deny" shortcut={keys("n")} onAction={send({ decision: "deny" })} />
+        <Action icon={Icon.XMarkCircle} title="Deny" shortcut={keys?.deny} onAction={send({ decision: "deny" })} />
       )}
       {can("deny") && offer.takesMessage && (
         <Action.Push
           icon={Icon.Message}
           title={kind === "plan" ? "Send Back" : "Deny with Message"}
-          shortcut={keys("n", "shift")}
+          shortcut={keys?.denyWithMessage}
           target={<MessageForm request={id} />}
         />
       )}

@@ -1,11 +1,14 @@
 import { List } from "@raycast/api";
 import type { Row } from "../../../shared/protocol";
-import type { useRequests } from "../hooks/use-requests";
-import { detailMarkdown } from "../lib/markdown";
+import { withoutControls } from "../../../shared/text";
+import { useRequests, type WholeRequest } from "../hooks/use-requests";
+import { detailMarkdown } from "../lib/detail-markdown";
 
 const { Metadata } = List.Item.Detail;
 
-export function SessionDetail({ row, requests, isLoading }: { row: Row } & ReturnType<typeof useRequests>) {
+/** Raycast mounts it for the selected row alone, so only that row's requests are fetched. */
+export function SessionDetail({ row, onRead }: { row: Row; onRead(requests: WholeRequest[]): void }) {
+  const { requests, isLoading } = useRequests(row.requests, onRead);
   const markdown = detailMarkdown(row, requests);
   const facts = {
     Machine: row.host,
@@ -25,7 +28,7 @@ export function SessionDetail({ row, requests, isLoading }: { row: Row } & Retur
       metadata={
         <Metadata>
           {Object.entries(facts).map(
-            ([title, text]) => text && <Metadata.Label key={title} title={title} text={text} />,
+            ([title, text]) => text && <Metadata.Label key={title} title={title} text={withoutControls(text)} />,
           )}
         </Metadata>
       }

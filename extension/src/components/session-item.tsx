@@ -1,14 +1,8 @@
 import { Action, ActionPanel, Icon, Keyboard, List } from "@raycast/api";
-import type { PropsWithChildren } from "react";
+import { useState, type PropsWithChildren } from "react";
 import type { Row } from "../../../shared/protocol";
-import {
-  describeActivity,
-  describeDuration,
-  describePlace,
-  describeReason,
-  projectName,
-} from "../../../shared/wording";
-import { useRequests } from "../hooks/use-requests";
+import { describeActivity, describePlace, describeReason, projectName } from "../../../shared/wording";
+import { NONE } from "../hooks/use-requests";
 import { ask } from "../lib/companion";
 import { jumpTo, withToast } from "../lib/feedback";
 import { rowIcon } from "../lib/icons";
@@ -18,20 +12,20 @@ import { SessionDetail } from "./session-detail";
 
 interface Props {
   row: Row;
-  now: number;
-  isSelected: boolean;
+  /** How long it has been in its state. */
+  age: string;
   showsDetail: boolean;
   onToggleDetail(): void;
 }
 
-export function SessionItem({ row, now, isSelected, showsDetail, onToggleDetail }: Props) {
+export function SessionItem({ row, age, showsDetail, onToggleDetail }: Props) {
   // What is not on the screen cannot be answered.
-  const open = useRequests(showsDetail && isSelected ? row.requests : []);
+  const [read, setRead] = useState(NONE);
+  const isCurrent = showsDetail && read.every(({ id }, i) => id === row.requests[i]?.id);
   const answers =
-    open.isRead &&
-    open.requests.map((request, i) => <RequestActions key={request.id} request={request} isFirst={!i} />);
+    isCurrent && read.map((request, i) => <RequestActions key={request.id} request={request} isFirst={!i} />);
   const warnings = row.conflict ? [{ icon: Icon.Warning, tooltip: "Shares a file with another session" }] : [];
-  const time = { text: describeDuration(now - row.since), tooltip: "Time in this state" };
+  const time = { text: age, tooltip: "Time in this state" };
   const searchable = [describePlace(row), describeReason(row), describeActivity(row), row.agent].join(" ");
   return (
     <List.Item
@@ -45,9 +39,9 @@ export function SessionItem({ row, now, isSelected, showsDetail, onToggleDetail 
           ? [...warnings, time]
           : [...warnings, { text: describePlace(row) }, { tag: describeReason(row) }, time]
       }
-      detail={showsDetail && isSelected ? <SessionDetail row={row} {...open} /> : undefined}
+      detail={showsDetail ? <SessionDetail row={row} onRead={setRead} /> : undefined}
       actions={
-        <SessionActions row={row} isSelected={isSelected} onToggleDetail={onToggleDetail}>
+        <SessionActions row={row} onToggleDetail={onToggleDetail}>
           {answers}
         </SessionActions>
       }
@@ -55,24 +49,20 @@ export function SessionItem({ row, now, isSelected, showsDetail, onToggleDetail 
   );
 }
 
-function SessionActions({
-  row,
-  isSelected,
-  onToggleDetail,
-  children,
-}: PropsWithChildren<Pick<Props, "row" | "isSelected" | "onToggleDetail">>) {
+function SessionActions({ row, onToggleDetail, children }: PropsWithChildren<Pick<Props, "row" | "onToggleDetail">>) {
   const { id: session, muted, unseen, host, cwd, resumeCommand } = row;
   return (
     <ActionPanel>
       <Action icon={Icon.Terminal} title="Jump to Session" onAction={withToast(() => jumpTo(row))} />
-      {isSelected && <OpenInTerminal row={row} />}
       <ActionPanel.Section>
+        {/* Raycast gives Cmd-Enter to the second action, so that one is always there, and harmless. */}
         <Action
           icon={Icon.Sidebar}
           title="Toggle Details"
           shortcut={{ modifiers: ["cmd"], key: "d" }}
           onAction={onToggleDetail}
         />
+        <OpenInTerminal row={row} />
         {unseen && (
           <Action
             icon={Icon.Eye}
@@ -88,7 +78,6 @@ function SessionActions({
           onAction={withToast(() => ask("mute", { session, muted: !muted }))}
         />
       </ActionPanel.Section>
-      {/* Never second: Raycast gives that action Cmd-Enter. */}
       {children}
       <ActionPanel.Section>
         {resumeCommand && (

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { useEffect, useState } from "react";
 import { follow } from "../../../shared/client";
 import { toProblem } from "../../../shared/errors";
@@ -10,11 +11,12 @@ export function useLiveSnapshot(): { snapshot?: Snapshot; problem?: Problem } {
 
   useEffect(() => {
     const unmounted = new AbortController();
-    const onSnapshot = (snapshot: Snapshot) => setState({ snapshot });
-    const onLost = (error: unknown) => {
-      const problem = toProblem(error);
-      setState((last) => (last.problem?.message === problem.message ? last : { problem }));
-    };
+    let shown = {};
+    function show(news: typeof state) {
+      if (!isDeepStrictEqual(news, shown)) setState((shown = news));
+    }
+    const onSnapshot = (snapshot: Snapshot) => show({ snapshot });
+    const onLost = (error: unknown) => show({ problem: toProblem(error) });
     const start = async () => follow(paths().socket, { onSnapshot, onLost }, unmounted.signal);
     start().catch(onLost);
     return () => unmounted.abort();

@@ -1,27 +1,31 @@
 import { usePromise } from "@raycast/utils";
-import { useEffect, useState } from "react";
-import type { Row } from "../../../shared/protocol";
+import { useEffect } from "react";
+import type { Result, Row } from "../../../shared/protocol";
 import { ask } from "../lib/companion";
 
 /** A key that was meant for one request must not land on the next, which took its place an instant before. */
 const READ_MS = 600;
 
-/** A row's open requests in full, and whether they have been on the screen long enough to be answered. */
-export function useRequests(open: Row["requests"]) {
+export type WholeRequest = Result<"getRequest">;
+
+/**
+ * A row's open requests in full, for the component that shows them. `onRead` is given them once they have been on the
+ * screen long enough to be answered, and is given none when they leave it.
+ */
+export function useRequests(open: Row["requests"], onRead: (requests: WholeRequest[]) => void) {
   // A request that closes meanwhile fails to load, and the next snapshot removes it anyway.
-  const { data, isLoading } = usePromise(fetchRequests, [open], { onError() {} });
-  const requests = (data ?? []).filter(({ id }) => open.some((each) => each.id === id));
-  const shown = requests.map(({ id }) => id).join();
-  const [read, setRead] = useState<string>();
+  const { data, isLoading } = usePromise(fetchRequests, [open], { execute: open.length > 0, onError() {} });
   useEffect(() => {
-    if (!shown) return undefined;
-    const timer = setTimeout(() => setRead(shown), READ_MS);
+    if (!data) return undefined;
+    const timer = setTimeout(onRead, READ_MS, data);
     return () => {
       clearTimeout(timer);
-      setRead(undefined);
+      onRead(NONE);
     };
-  }, [shown]);
-  return { requests, isLoading, isRead: read === shown };
+  }, [data]);
+  return { requests: data ?? NONE, isLoading: isLoading && open.length > 0 };
 }
+
+export const NONE: WholeRequest[] = [];
 
 const fetchRequests = (open: Row["requests"]) => Promise.all(open.map(({ id }) => ask("getRequest", { request: id })));

@@ -22,7 +22,7 @@ export async function startCompanion(): Promise<void> {
     );
   }
   await new Promise<void>((resolve, reject) => {
-    execFile(launcher, ["start"], { timeout: 30_000 }, (error, _, stderr) => {
+    execFile(launcher, ["start"], { env: process.env, timeout: 30_000 }, (error, _, stderr) => {
       if (error)
         reject(new BeckonError("no-start", excerpt(stderr) || "Beckon did not start.", "Run `beckon doctor`."));
       else resolve();

@@ -2,8 +2,10 @@ import { Color, Icon, type Image } from "@raycast/api";
 import type { Row } from "../../../shared/protocol";
 import type { Tally } from "../../../shared/sessions";
 
+/** A tint follows the menu bar, which can be dark while the system is light. */
 export const menuBarIcon = (name: Tally["icon"] | "offline"): Image.ImageLike => ({
-  source: { light: `menu-${name}.png`, dark: `menu-${name}@dark.png` },
+  source: `menu-${name}.png`,
+  tintColor: name === "waiting" ? Color.Orange : Color.PrimaryText,
 });
 
 export function rowIcon({ state, reason, unseen, muted }: Row): Image.ImageLike {

@@ -1,0 +1,24 @@
+import type { List } from "@raycast/api";
+import { useRef, useState } from "react";
+
+/**
+ * Keeps the selection on the item that the user chose when items move, so that Enter goes to that session.
+ * Raycast owns the selection, and feeding each change back to it races with the arrow keys and scrolls the list. So it
+ * is told an id only when the order of `ids` changes, and that is taken back as soon as the user chooses another.
+ */
+export function useSteadySelection(ids: string[]): Pick<List.Props, "selectedItemId" | "onSelectionChange"> {
+  const order = ids.join("\n");
+  const chosen = useRef<string>(undefined);
+  const [pin, setPin] = useState<{ order: string; id?: string }>({ order });
+  if (pin.order !== order) setPin({ order, id: chosen.current && (ids.find((id) => id === chosen.current) ?? ids[0]) });
+
+  return {
+    selectedItemId: pin.id,
+    onSelectionChange(id) {
+      // Null means that the search hides every item.
+      if (!id) return;
+      chosen.current = id;
+      if (pin.id && pin.id !== id) setPin({ order });
+    },
+  };
+}

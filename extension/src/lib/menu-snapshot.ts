@@ -1,0 +1,53 @@
+import { spawnSync } from "node:child_process";
+import { environment, LaunchType } from "@raycast/api";
+import { createDeeplink } from "@raycast/utils";
+import { parseMessage } from "../../../shared/client";
+import { BeckonError, notAnswering, notRunning, toProblem } from "../../../shared/errors";
+import type { Problem, Snapshot } from "../../../shared/protocol";
+import { withMismatch } from "../../../shared/release";
+import { paths } from "./companion";
+
+const ANSWER_SECONDS = 3;
+const CURL_CANNOT_CONNECT = 7;
+const CURL_GOT_HTTP_ERROR = 22;
+
+export type MenuState = { snapshot: Snapshot; problem?: undefined } | { problem: Problem };
+
+/**
+ * Takes one snapshot, and tells the companion how to wake the menu. Opening the menu runs its command again, so this
+ * is synchronous: a first frame without the sessions would shrink the open menu, and they must not be cached on disk.
+ */
+export function readMenuState(): MenuState {
+  try {
+    return { snapshot: fetchSnapshot() };
+  } catch (error) {
+    return { problem: toProblem(error) };
+  }
+}
+
+/** Through curl, which the hooks need anyway, since Node has no synchronous sockets. */
+function fetchSnapshot(): Snapshot {
+  const registration = {
+    deeplink: createDeeplink({ command: "agent-status", launchType: LaunchType.Background }),
+    byUser: environment.launchType === LaunchType.UserInitiated,
+  };
+  const options = ["-q", "--silent", "--fail", "--noproxy", "*", "--max-time", `${ANSWER_SECONDS}`];
+  const request = [
+    "--unix-socket",
+    paths().socket,
+    "--data",
+    JSON.stringify(registration),
+    "http://localhost/menu-bar",
+  ];
+  const { status, stdout, error } = spawnSync("curl", [...options, ...request], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 25,
+  });
+  if (error) throw error;
+  if (status === CURL_CANNOT_CONNECT) throw notRunning();
+  if (status === CURL_GOT_HTTP_ERROR)
+    throw new BeckonError("mismatch", "The companion is older than this extension.", "Run `beckon setup`.");
+  const message = parseMessage(stdout);
+  if (message?.type !== "snapshot") throw notAnswering();
+  return withMismatch(message);
+}
