@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import plist from "plist";
@@ -27,6 +27,9 @@ test("the list says what is missing, and is never blank", async () => {
   const box = sandbox();
   expect((await list(box)).items).toMatchObject([{ title: "Beckon is not installed", valid: false }]);
   await box.beckon("setup", "--yes", "--no-service");
+  renameSync(box.paths.app, `${box.paths.app}.moved`);
+  expect((await list(box)).items).toMatchObject([{ title: "Beckon could not start", valid: false }]);
+  renameSync(`${box.paths.app}.moved`, box.paths.app);
   expect(await list(box)).toMatchObject({ rerun: 1, items: [{ title: "Beckon is not running.", valid: false }] });
   await box.serve();
   expect((await list(box)).items).toMatchObject([{ title: "No sessions", valid: false }]);
