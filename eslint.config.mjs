@@ -22,7 +22,7 @@ export default defineConfig(
     files: ["companion/sessions/**"],
     rules: {
       ...forbidImports(
-        "^(?!\\./|\\.\\./\\.\\./shared/(protocol|sessions)$)",
+        "^(?!\\./|\\.\\./\\.\\./shared/(protocol|sessions|text)$)",
         "The core is pure: it imports only itself and the shared vocabulary.",
       ),
       "no-restricted-globals": ["error", "process", "Date", "setTimeout", "setInterval", "fetch"],
@@ -36,6 +36,8 @@ export default defineConfig(
       ],
     },
   },
+  // Node loads these with --require.
+  { files: ["test/**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["extension/**"], rules: forbidImports("/companion/", "The extension imports only shared/.") },
   { files: ["shared/**"], rules: forbidImports("/(companion|extension)/|^@raycast/", "shared/ serves both sides.") },
 );

@@ -16,19 +16,44 @@ const common = {
   modulePathIgnorePatterns: ["extension/package.json"],
 };
 
+const SUITE = {
+  ...common,
+  testMatch: ["<rootDir>/test/**/*.test.ts?(x)"],
+  testPathIgnorePatterns: ["/test/(live|install|on-a-mac)/"],
+};
+
+/** What touches processes, jumps or alerts. With BECKON_TEST_ALL_AS_MAC set, the whole suite runs on those paths. */
+const TOUCHES_THE_SYSTEM = [
+  "agents/codex/observer",
+  "agents/opencode/plugin",
+  "agents/prompts",
+  "cli/report",
+  "extension/jump",
+  "faults/folders",
+  "launch/launch",
+  "remotes/tabs",
+  "terminals/tmux",
+  "tracking/restart",
+  "tracking/sessions",
+].map((name) => `<rootDir>/test/${name}.test.ts`);
+
 export default {
   globalSetup: "<rootDir>/test/support/isolate.mjs",
   testTimeout: 60_000,
   // Most tests wait on other processes rather than compute.
   maxWorkers: 3,
   projects: [
+    { ...SUITE, displayName: "suite" },
     {
-      ...common,
-      displayName: "suite",
-      testMatch: ["<rootDir>/test/**/*.test.ts?(x)"],
-      testPathIgnorePatterns: ["/test/(live|install)/"],
+      ...SUITE,
+      displayName: "as-mac",
+      setupFiles: ["<rootDir>/test/support/preload/as-mac.cjs"],
+      ...(!process.env.BECKON_TEST_ALL_AS_MAC && { testMatch: TOUCHES_THE_SYSTEM }),
+      // On a Mac the suite itself takes those paths.
+      ...(process.platform === "darwin" && { testPathIgnorePatterns: ["/"] }),
     },
     { ...common, displayName: "live", testMatch: ["<rootDir>/test/live/*.test.ts"] },
     { ...common, displayName: "install", testMatch: ["<rootDir>/test/install/*.test.ts"] },
+    { ...common, displayName: "on-a-mac", testMatch: ["<rootDir>/test/on-a-mac/*.test.ts"] },
   ],
 };

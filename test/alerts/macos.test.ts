@@ -1,14 +1,14 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { shellCommand } from "../../shared/text";
 import { BASH, end, eventually, pretendMac, sandbox } from "../support/sandbox";
-
-const VENDORED = "node_modules/node-notifier/vendor/mac.noindex/terminal-notifier.app/Contents/MacOS/terminal-notifier";
 
 /** The installed app and the real node-notifier, with scripts in place of the two macOS programs. */
 async function mac(notifierScript = "") {
   const box = sandbox({ config: {} });
   pretendMac(box);
   await box.beckon("setup", "--yes", "--no-service");
-  const notifier = box.standIn("terminal-notifier", notifierScript, join(box.paths.app, VENDORED));
+  const notifier = box.standIn("terminal-notifier", notifierScript);
   return { box, notifier, osascript: box.standIn("osascript"), companion: await box.serve(box.paths.launcher) };
 }
 
@@ -40,19 +40,76 @@ test("a banner is sent in its session's group, jumps on a click, and is withdraw
   await eventually(() => expect(notifier().at(-1)).toEqual(["-remove", agent.id]));
 });
 
-test("a notifier that fails falls back to osascript, is reported, and is forgiven once it works", async () => {
+test("a notifier that fails falls back to osascript and a sound, is reported, and is forgiven once it works", async () => {
   const { box, osascript } = await mac("echo Not allowed >&2; exit 3");
+  const afplay = box.standIn("afplay");
   const agent = box.agent("a");
   await agent.hook("PermissionRequest", { ...BASH, tool_input: { command: '" & (do shell script "id") & "' } });
   await eventually(() => expect(osascript()).toHaveLength(1));
   const [, script, ...text] = osascript()[0];
   expect(script).toBe(`on run argv
-display notification (item 3 of argv) with title (item 1 of argv) subtitle (item 2 of argv) sound name (item 4 of argv)
+display notification (item 3 of argv) with title (item 1 of argv) subtitle (item 2 of argv)
 end run`);
-  expect(text).toEqual(["--", "Needs permission: shop", "shop", 'Bash: " & (do shell script "id") & "', "Ping"]);
+  expect(text).toEqual(["--", "Needs permission: shop", "shop", 'Bash: " & (do shell script "id") & "']);
+  await eventually(() => expect(afplay()).toEqual([["/System/Library/Sounds/Ping.aiff"]]));
   expect((await box.snapshot()).problems).toMatchObject([{ message: "Notifications are failing: Not allowed." }]);
 
-  box.standIn("terminal-notifier", "", join(box.paths.app, VENDORED));
+  box.standIn("terminal-notifier", "");
   await agent.hook("Stop");
   await eventually(async () => expect((await box.snapshot()).problems).toEqual([]));
+});
+
+/** In the form in which terminal-notifier 3.0.0 prints it. */
+function diagnosis(authorization, ...faults) {
+  const found = faults.length
+    ? `Problems found:\n${faults.map((fault) => `  - ${fault}\n`).join("")}`
+    : "No problems found.";
+  const report = `terminal-notifier 3.0.0\n  NotificationCenter  running\n\n  authorization       ${authorization}\n\n${found}`;
+  return `echo ${shellCommand(report)}; exit ${authorization === "authorized" ? 0 : 3}`;
+}
+
+test.each([
+  ["not requested yet", true, "If macOS asks about terminal-notifier, choose Allow."],
+  ["denied", false, "macOS does not allow them. Allow terminal-notifier in System Settings"],
+  ["authorized", false, "✓ Ask macOS to allow banners\n\n"],
+])("with the permission %s, setup opens the installed notifier: %s", async (authorization, isOpened, said) => {
+  const box = sandbox();
+  pretendMac(box);
+  box.standIn("terminal-notifier", diagnosis(authorization));
+  const opened = box.standIn("open");
+  const { code, stdout } = await box.beckon("setup", "--yes");
+  expect([code, stdout]).toEqual([0, expect.stringContaining(said)]);
+  expect(stdout).toContain("macOS may ask for access to a folder such as Documents");
+  const bundle = join(box.paths.app, "node_modules/node-notifier/vendor/mac.noindex/terminal-notifier.app");
+  expect(existsSync(bundle)).toBe(true);
+  expect(opened()).toEqual(
+    isOpened ? [["-n", bundle, "--args", "-title", "Beckon", "-message", expect.any(String)]] : [],
+  );
+});
+
+test.each([
+  [diagnosis("authorized"), "ok", "macOS allows Beckon's banners."],
+  [
+    diagnosis("not requested yet", "Alert style is None."),
+    "problem",
+    "macOS has not been asked to allow Beckon's banners.",
+  ],
+  [diagnosis("denied", "Notifications are turned off."), "problem", "macOS does not allow Beckon's banners."],
+  [
+    diagnosis("authorized", "Alerts are disabled,\n    so none shows."),
+    "problem",
+    "terminal-notifier says: Alerts are disabled, so none shows.",
+  ],
+  [diagnosis("authorized", "Sounds are disabled."), "note", "terminal-notifier says: Sounds are disabled."],
+  [
+    "echo Timed out >&2; exit 4",
+    "problem",
+    "terminal-notifier cannot say whether banners work: it failed (Timed out).",
+  ],
+])("doctor reads the notifier's own diagnosis (%#)", async (script, level, message) => {
+  const box = sandbox();
+  pretendMac(box);
+  box.standIn("terminal-notifier", script);
+  const { findings } = JSON.parse((await box.beckon("doctor", "--json")).stdout);
+  expect(findings.filter(({ topic }) => topic === "notifications")).toMatchObject([{ level, message }]);
 });

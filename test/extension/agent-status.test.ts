@@ -1,16 +1,17 @@
-import { copyFileSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { findOnPath } from "../../companion/system/run";
 import { crowd } from "../support/crowd";
 import { describeWith } from "../support/needs";
-import { choose, open, propsOf, sections } from "../support/raycast";
-import { cached, showHUD } from "../support/raycast-api";
+import { open, propsOf, sections } from "../support/raycast";
+import { cached, launchCommand, showHUD } from "../support/raycast-api";
 import { BASH, end, eventually, sandbox, sleep, write } from "../support/sandbox";
 
-const menu = async (box, options = {}) => (await open("agent-status", box, options)).root;
+const openMenu = (box, options = {}) => open("agent-status", box, options);
+const menu = async (box, options = {}) => (await openMenu(box, options)).root;
 const face = async (box, options = {}) => {
   const [item] = propsOf(await menu(box, options), "MenuBarExtra");
-  return item && [item.title, item.icon.source.light];
+  return item && [item.title, item.icon.source];
 };
 
 test("it counts the waits and the unseen turns, and lists every session", async () => {
@@ -23,7 +24,34 @@ test("it counts the waits and the unseen turns, and lists every session", async 
     ["Idle", "done"],
     ["Running", "busy"],
   ]);
-  expect([...cached]).toEqual([["tally", '{"waiting":2,"unseen":1,"icon":"waiting"}']]);
+  expect([...cached]).toEqual([]);
+});
+
+test("its first frame is the whole menu, and no item has changed when it is opened minutes later", async () => {
+  const box = sandbox();
+  const { busy } = await crowd(box);
+  await busy.hook("StatusLine", {
+    rate_limits: { five_hour: { used_percentage: 1, resets_at: Date.now() / 1000 + 900 } },
+  });
+  await box.ask("pause", { seconds: 900 });
+  const { frames } = await openMenu(box, { launchType: "background" });
+  expect(frames).toHaveLength(1);
+  expect(JSON.stringify(frames[0])).toMatch(/"older".*"newer".*five-hour limit.*Resume Alerts/);
+
+  const later = jest.spyOn(Date, "now").mockReturnValue(Date.now() + 180_000);
+  const opened = await openMenu(box);
+  later.mockRestore();
+  expect(opened.frames).toEqual(frames);
+});
+
+test("when the list cannot be launched, it says why", async () => {
+  const box = sandbox();
+  await box.serve();
+  await (await openMenu(box)).choose("Show Waiting Agents");
+  expect(showHUD).not.toHaveBeenCalled();
+  launchCommand.mockRejectedValueOnce(new Error("That command is disabled."));
+  await (await openMenu(box)).choose("Show Waiting Agents");
+  expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^That command is disabled/)]]);
 });
 
 test("the icon follows the figures, muted sessions do not count, and it can hide at zero", async () => {
@@ -41,9 +69,9 @@ test("sessions of one title get items of their own, and choosing one jumps to it
   const box = sandbox();
   await box.serve();
   for (const id of ["a", "b"]) await box.agent(id).hook("PermissionRequest", BASH);
-  const items = await menu(box);
-  expect(sections(items, "MenuBarExtra")).toEqual([["Waiting", "shop", "shop (2)"]]);
-  await choose(items, "shop (2)");
+  const items = await openMenu(box);
+  expect(sections(items.root, "MenuBarExtra")).toEqual([["Waiting", "shop", "shop (2)"]]);
+  await items.choose("shop (2)");
   expect(showHUD.mock.calls).toEqual([["Could not reach shop: its terminal is not one that Beckon can raise"]]);
 });
 
@@ -56,7 +84,7 @@ test.each([
   await face(box);
   await breakIt(companion);
   expect(propsOf(await menu(box, { hideAtZero: true }), "MenuBarExtra")).toMatchObject([
-    { title: "?", tooltip, icon: { source: { light: "menu-offline.png", dark: "menu-offline@dark.png" } } },
+    { title: "?", tooltip, icon: { source: "menu-offline.png", tintColor: "PrimaryText" } },
   ]);
 });
 
@@ -70,10 +98,9 @@ test("the companion's problems are in the menu, even one that would be hidden", 
 test("alerts can be paused and resumed", async () => {
   const box = sandbox();
   await box.serve();
-  const items = await menu(box);
-  await choose(items, "For 15 Minutes");
+  await (await openMenu(box)).choose("For 15 Minutes");
   expect(((await box.snapshot()).pausedUntil - Date.now()) / 60_000).toBeCloseTo(15, 0);
-  await eventually(() => choose(items, "Resume Alerts"));
+  await (await openMenu(box)).choose("Resume Alerts");
   expect((await box.snapshot()).pausedUntil).toBeUndefined();
 });
 
@@ -88,10 +115,13 @@ describeWith(["pgrep"], "waking the menu bar", () => {
     const wait = (id) => box.agent(id).hook("PermissionRequest", BASH);
 
     expect(await box.ask("wakeMenuBar")).toEqual({ sent: false });
-    copyFileSync(findOnPath("sleep"), join(box.bin, "Raycast"));
+    // A link, since macOS kills a copy of one of its own programs.
+    symlinkSync(findOnPath("sleep"), join(box.bin, "Raycast"));
     box.background("Raycast", ["600"]);
     await wait("a");
-    const once = [["-g", "raycast://extensions/beckon/beckon/agent-status?launchType=background"]];
+    const once = [
+      ["-g", "-b", "com.raycast.macos", "raycast://extensions/beckon/beckon/agent-status?launchType=background"],
+    ];
     await eventually(() => expect(opened()).toEqual(once));
 
     write(box.paths.config, { menuBar: { wake: false }, alerts: { waiting: false } });

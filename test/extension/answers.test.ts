@@ -1,8 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { attended, PLAN, QUESTIONS, RULE } from "../support/crowd";
-import { choose, open, propsOf, sections, show } from "../support/raycast";
-import { cached, pop, showHUD, showToast } from "../support/raycast-api";
+import { open, propsOf, sections, show } from "../support/raycast";
+import { cached, COMMON_SHORTCUTS, pop, shortcut, showHUD, showToast } from "../support/raycast-api";
+import { keysOf } from "../support/raycast-rules";
 import { BASH, eventually, sandbox } from "../support/sandbox";
 
 async function asking(payload) {
@@ -10,51 +11,59 @@ async function asking(payload) {
   await box.serve();
   const agent = attended(box);
   const { decision } = await agent.asks(payload);
-  const { root } = await open("show-waiting-agents", box);
-  const actions = () => [...propsOf(root, "Action"), ...propsOf(root, "Action.Push")];
-  const action = (title) =>
-    eventually(() => {
-      expect(actions().map((each) => each.title)).toContain(title);
-      return actions().find((each) => each.title === title);
-    });
-  const form = async (title) => (await show((await action(title)).target)).root;
+  const list = await open("show-waiting-agents", box);
   return {
+    ...list,
     box,
     agent,
-    root,
     decision,
-    actions,
-    action,
-    form,
-    markdown: () => propsOf(root, "List.Item.Detail")[0].markdown,
+    form: async (title) => show((await list.action(title)).target),
+    markdown: () => propsOf(list.root, "List.Item.Detail")[0].markdown,
   };
 }
-const submit = (form, values) => propsOf(form, "Action.SubmitForm")[0].onSubmit(values);
 
 test.each([
-  ["Allow", ["cmd"], { behavior: "allow" }],
-  ["Always Allow", ["cmd", "shift"], { behavior: "allow", updatedPermissions: [RULE] }],
-  ["Deny", ["cmd"], { behavior: "deny", message: "The user denied this." }],
-])("%s has a shortcut of its own, and the rule is on the screen", async (title, modifiers, expected) => {
+  ["Allow", "cmd+shift+a", { behavior: "allow" }],
+  ["Always Allow", "cmd+opt+a", { behavior: "allow", updatedPermissions: [RULE] }],
+  ["Deny", "cmd+shift+n", { behavior: "deny", message: "The user denied this." }],
+])("%s is on %s, and the rule is on the screen", async (title, keys, expected) => {
   const a = await asking({ ...BASH, permission_suggestions: [RULE] });
-  const { shortcut, onAction } = await a.action(title);
-  expect(
-    a
-      .actions()
-      .slice(0, 2)
-      .map(({ title }) => title),
-  ).toEqual(["Jump to Session", "Toggle Details"]);
-  expect(shortcut.modifiers).toEqual(modifiers);
+  await a.action(title);
+  expect(a.actions().slice(0, 2)).toMatchObject([{ title: "Jump to Session" }, { title: "Toggle Details" }]);
   expect(a.markdown()).toContain("allow Bash(npm test) in .claude/settings.local.json");
-  await onAction();
+  await a.press(keys);
   expect(await a.decision).toEqual(expected);
+});
+
+test("no answer is on a key that means something else in Raycast, such as Quick Look", async () => {
+  const a = await asking({ ...BASH, permission_suggestions: [RULE] });
+  await a.action("Allow");
+  const common = Object.values(COMMON_SHORTCUTS).map((keys) => keysOf(shortcut(keys)));
+  const onCommonKeys = a.actions().filter((each) => each.shortcut && common.includes(keysOf(each.shortcut)));
+  expect(onCommonKeys.map(({ title }) => title)).toEqual(["Copy Resume Command", "Open Folder"]);
+});
+
+test("a row's answers are not there until its request has been on the screen, each time that it is selected", async () => {
+  const a = await asking(BASH);
+  await a.box.agent("b", { cwd: "/srv/docs" }).hook("UserPromptSubmit");
+  await a.action("Allow");
+  await a.select("docs");
+  const from = a.frames.length;
+  await a.select("shop");
+  await a.action("Allow");
+  const shown = a.frames.slice(from).map((frame) => JSON.stringify(frame));
+  const [withRequest, withAllow] = ["```shell", '"Allow"'].map((text) =>
+    shown.findIndex((each) => each.includes(text)),
+  );
+  expect(withAllow).toBeGreaterThan(withRequest);
+  expect(withRequest).toBeGreaterThanOrEqual(0);
 });
 
 test("a plan is rendered, and can be approved with a mode or sent back", async () => {
   const a = await asking(PLAN);
   const { onAction } = await a.action("Approve Plan and Accept Edits");
-  expect(a.markdown()).toContain("\n# Plan\n1. Paint it");
-  await submit(await a.form("Send Back"), { message: "Think again" });
+  expect(a.markdown()).toContain("\n# Plan\n\n1. Paint it");
+  await (await a.form("Send Back")).submit({ message: "Think again" });
   expect([await a.decision, pop.mock.calls.length]).toEqual([{ behavior: "deny", message: "Think again" }, 1]);
 
   // The action is bound to the plan that was on the screen, not to the next.
@@ -62,7 +71,7 @@ test("a plan is rendered, and can be approved with a mode or sent back", async (
   await onAction();
   expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining({ title: expect.stringMatching(/^Too late/) }));
   await eventually(async () => {
-    await choose(a.root, "Approve Plan and Accept Edits");
+    await a.choose("Approve Plan and Accept Edits");
     expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining({ title: "Sent" }));
   });
   expect((await next.decision).updatedPermissions).toEqual([
@@ -73,21 +82,35 @@ test("a plan is rendered, and can be approved with a mode or sent back", async (
 test("questions are a form, with options, a multi-select and free text", async () => {
   const a = await asking(QUESTIONS);
   const form = await a.form("Answer");
-  expect(["Dropdown", "TagPicker"].map((kind) => propsOf(form, `Form.${kind}.Item`).map(({ value }) => value))).toEqual(
-    [
-      ["Red", "Blue"],
-      ["Ham", "Egg", "Kale"],
-    ],
-  );
-  await submit(form, { "option-0": "Red", "text-0": "Teal", "option-1": ["Ham"], "text-1": "Figs" });
+  expect(
+    ["Dropdown", "TagPicker"].map((kind) => propsOf(form.root, `Form.${kind}.Item`).map(({ title }) => title)),
+  ).toEqual([
+    ["Choose…", "Red", "Blue"],
+    ["Ham", "Egg", "Kale"],
+  ]);
+  await form.submit({ "option-0": "0", "text-0": "Teal", "option-1": ["0"], "text-1": "Figs" });
   expect((await a.decision).updatedInput.answers).toEqual({ "Which colour?": "Teal", "Which toppings?": "Ham, Figs" });
+});
+
+test("a question that was not touched is not sent as its first option", async () => {
+  const a = await asking(QUESTIONS);
+  const form = await a.form("Answer");
+  const errors = () => ["Dropdown", "TagPicker"].map((kind) => propsOf(form.root, `Form.${kind}`)[0].error);
+  await form.submit({ "option-1": ["1"] });
+  await eventually(() => expect(errors()).toEqual(["Choose, or write your own", undefined]));
+  expect([await a.box.rows(), pop.mock.calls]).toMatchObject([[{ state: "waiting" }], []]);
+
+  propsOf(form.root, "Form.Dropdown")[0].onChange("1");
+  await eventually(() => expect(errors()).toEqual([undefined, undefined]));
+  await form.submit({ "option-0": "1", "option-1": ["1"] });
+  expect((await a.decision).updatedInput.answers).toEqual({ "Which colour?": "Blue", "Which toppings?": "Egg" });
 });
 
 test("what is cut off or hidden cannot be allowed", async () => {
   const a = await asking({ tool_name: "Write", tool_input: { content: "x".repeat(200_001) } });
   await a.action("Deny");
   expect(a.actions().map(({ title }) => title)).not.toContain("Allow");
-  await choose(a.root, "Toggle Details");
+  await a.choose("Toggle Details");
   await eventually(() => expect(a.actions().map(({ title }) => title)).not.toContain("Deny"));
   expect([...cached]).toEqual([["shows-detail", "false"]]);
 });
@@ -101,13 +124,13 @@ test("limits are in the menu and the list", async () => {
     rate_limits: { five_hour: { used_percentage: 42, resets_at: Date.now() / 1000 + 5400 } },
   });
   const line = "claude: 42% of the five-hour limit, resets in 1h 29m";
-  expect(propsOf((await open("agent-status", box)).root, "MenuBarExtra.Item").map(({ title }) => title)).toContain(
-    line,
+  expect(propsOf((await open("agent-status", box)).root, "MenuBarExtra.Item").map(({ title }) => title)).toContainEqual(
+    expect.stringMatching(/^claude: 42% of the five-hour limit, resets at .*\d:\d\d/),
   );
   expect(sections((await open("show-waiting-agents", box)).root, "List").at(-1)).toEqual(["Usage", line]);
 });
 
-test("New Agent Session offers recent folders, and opens a terminal on the prompt", async () => {
+test("Start Agent Session offers recent folders, and opens a terminal on the prompt", async () => {
   const box = sandbox();
   const claude = box.standIn("claude");
   const opened = box.standIn(process.platform === "darwin" ? "osascript" : "x-terminal-emulator");
@@ -115,9 +138,10 @@ test("New Agent Session offers recent folders, and opens a terminal on the promp
   const folder = join(box.home, "shop");
   mkdirSync(folder);
   await box.agent("a").hook("SessionStart");
-  const { root } = await open("new-agent-session", box);
-  expect(propsOf(root, "Form.Dropdown.Item").map(({ value }) => value)).toEqual(expect.arrayContaining([folder]));
-  await submit(root, { agent: "claude", recent: folder, other: [], prompt: "Fix it", where: "auto" });
+  const form = await open("new-agent-session", box);
+  expect(JSON.stringify(form.frames[0])).not.toContain('"id":"agent"');
+  expect(propsOf(form.root, "Form.Dropdown.Item").map(({ value }) => value)).toEqual(expect.arrayContaining([folder]));
+  await form.submit({ prompt: "Fix it" });
   const typed = opened()[0].at(-1);
   expect(typed).not.toContain("Fix it");
   for (let i = 0; i < 2; i++) await box.exec("/bin/sh", ["-c", typed]);

@@ -1,7 +1,7 @@
 import { describeWith } from "../support/needs";
-import { choose, load, open } from "../support/raycast";
+import { load, open } from "../support/raycast";
 import { Clipboard, showHUD } from "../support/raycast-api";
-import { eventually, sandbox } from "../support/sandbox";
+import { sandbox } from "../support/sandbox";
 import { tmuxServer } from "../support/tmux";
 
 const pressHotkey = (box) => load("jump-to-waiting-agent", box)();
@@ -27,8 +27,8 @@ describeWith(["tmux"], "jumping from Raycast", () => {
 
   test.each([
     ["the hotkey", pressHotkey],
-    ["the menu", async (box) => choose((await open("agent-status", box)).root, "shop")],
-    ["the list", async (box) => choose((await open("show-waiting-agents", box)).root, "Jump to Session")],
+    ["the menu", async (box) => (await open("agent-status", box)).choose("shop")],
+    ["the list", async (box) => (await open("show-waiting-agents", box)).choose("Jump to Session")],
   ])("%s lands on the pane, and says where", async (_, jump) => {
     const { box, server, pane } = await waitInTmux();
     const client = await server.attach("home");
@@ -40,8 +40,11 @@ describeWith(["tmux"], "jumping from Raycast", () => {
   test("Open in Terminal is offered for a detached session, and runs the command that attaches", async () => {
     const { box, pane } = await waitInTmux();
     const opened = box.standIn(process.platform === "darwin" ? "osascript" : "x-terminal-emulator");
-    const { root } = await open("show-waiting-agents", box);
-    await eventually(() => choose(root, "Open in Terminal"));
+    const list = await open("show-waiting-agents", box);
+    await list.action("Open in Terminal");
+    // It arrives late, and must not take Cmd-Enter from the action that had it.
+    expect(list.actions()[1].title).toBe("Toggle Details");
+    await list.choose("Open in Terminal");
     expect(opened().map((args) => args.at(-1))).toEqual([expect.stringContaining(`attach -t ${pane.id}`)]);
   });
 

@@ -19,8 +19,9 @@ test("the names, modes and interval are the published ones", () => {
     ["agent-status", "Agent Status", "menu-bar", "10s"],
     ["show-waiting-agents", "Show Waiting Agents", "view", undefined],
     ["jump-to-waiting-agent", "Jump to Waiting Agent", "no-view", undefined],
-    ["new-agent-session", "New Agent Session", "view", undefined],
+    ["new-agent-session", "Start Agent Session", "view", undefined],
   ]);
+  expect(new Set(manifest.commands.map(({ subtitle }) => subtitle))).toEqual(new Set(["Beckon"]));
 });
 
 test("no preference stands between a new user and a command", () => {
@@ -36,9 +37,9 @@ test("it names the versions that it is built with", () => {
   expect(devDependencies).toMatchObject(manifest.dependencies);
 });
 
-test("the build holds a 512 px icon, and each menu-bar icon for light and dark", () => {
+test("the build holds a 512 px icon, and each menu-bar icon", () => {
   expect(pngSize(manifest.icon)).toEqual([512, 512]);
   for (const name of ["waiting", "unseen", "quiet", "offline"]) {
-    expect(pngSize(`menu-${name}@dark.png`)).toEqual(pngSize(`menu-${name}.png`));
+    expect(pngSize(`menu-${name}.png`)).toEqual([64, 64]);
   }
 });

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { crowd } from "../support/crowd";
-import { all, choose, open, propsOf, sections } from "../support/raycast";
+import { all, open, propsOf, sections } from "../support/raycast";
 import { cached, showToast } from "../support/raycast-api";
-import { end, eventually, read, ROOT, sandbox, write } from "../support/sandbox";
+import { end, eventually, read, ROOT, sandbox, sleep, write } from "../support/sandbox";
 
 async function openList(box) {
-  const { root } = await open("show-waiting-agents", box);
+  const view = await open("show-waiting-agents", box);
+  const { root } = view;
   return {
-    root,
+    ...view,
     props: () => propsOf(root, "List")[0],
     item: (title) => all(root, "List.Item").find(({ props }) => props.title === title),
     expectSections: (expected) => eventually(() => expect(sections(root, "List")).toEqual(expected)),
@@ -25,11 +26,10 @@ const CROWD = [
 
 test("it follows the companion, and the selection stays on its session", async () => {
   const box = sandbox();
-  const { older, newer, allowOlder } = await crowd(box);
+  const { older, allowOlder } = await crowd(box);
   const list = await openList(box);
   await list.expectSections(CROWD);
-  expect(list.props().selectedItemId).toBe(older.id);
-  list.props().onSelectionChange(older.id);
+  await list.select("older");
 
   await allowOlder();
   await list.expectSections([
@@ -37,17 +37,54 @@ test("it follows the companion, and the selection stays on its session", async (
     ["Idle", "done"],
     ["Running", "busy", "older"],
   ]);
-  expect(list.props().selectedItemId).toBe(older.id);
+  expect(list.selected()).toBe("older");
   await end(older.child);
-  await eventually(() => expect(list.props().selectedItemId).toBe(newer.id));
+  await eventually(() => expect(list.selected()).toBe("newer"));
   expect([...cached]).toEqual([]);
+});
+
+test("moving the selection is not fed back to Raycast, and only the selected row has a detail pane", async () => {
+  const box = sandbox();
+  const { allowOlder, newer } = await crowd(box);
+  const list = await openList(box);
+  const asked = (from = 0) => [...new Set(list.frames.slice(from).map(({ props }) => props.selectedItemId))];
+  for (const title of ["done", "busy", "newer"]) await list.select(title);
+  await list.expectDetail(expect.stringContaining("/srv/notes.md"));
+  expect(asked()).toEqual([undefined]);
+
+  await allowOlder();
+  await eventually(() => expect(list.props().selectedItemId).toBe(newer.id));
+  await list.select("done");
+  await eventually(() => expect(list.props().selectedItemId).toBeUndefined());
+  const from = list.frames.length;
+  await list.select("busy");
+  expect([asked(from), list.selected()]).toEqual([[undefined], "busy"]);
+});
+
+test("it renders when a duration's label changes, and neither each second nor for a snapshot that repeats", async () => {
+  const box = sandbox();
+  box.agent("a").status("busy", { statusUpdatedAt: Date.now() - 305_000 });
+  await box.serve();
+  const list = await openList(box);
+  const age = () => list.item("shop").props.accessories.at(-1).text;
+  await list.select("shop");
+  await sleep(1500);
+  const { length } = list.frames;
+  await box.ask("pause", { seconds: 0 });
+  await sleep(2500);
+  expect([list.frames.length, age()]).toEqual([length, "5m"]);
+
+  const { now } = Date;
+  const later = jest.spyOn(Date, "now").mockImplementation(() => now() + 60_000);
+  await eventually(() => expect(age()).toBe("6m")).finally(() => later.mockRestore());
 });
 
 test("it can be filtered by state, and searched by what is being asked", async () => {
   const box = sandbox();
   await crowd(box);
   const list = await openList(box);
-  expect(list.item("newer").props.keywords).toEqual(expect.arrayContaining(["shop", "Write", "notes.md"]));
+  expect(["notes.md", "write", "nothing of the kind"].map(list.search)).toEqual([["newer"], ["newer"], []]);
+  expect(list.search("shop")).toHaveLength(4);
   const [filter] = propsOf(list.root, "List.Dropdown");
   filter.onChange("idle");
   await list.expectSections([["Idle", "done"]]);
@@ -79,6 +116,7 @@ test("Enter jumps, and the other actions copy, open, mark as seen and mute", asy
   const box = sandbox();
   await crowd(box);
   const list = await openList(box);
+  await list.select("done");
   const done = list.item("done");
   expect(propsOf(done, "Action")[0].title).toBe("Jump to Session");
   expect(propsOf(done, "Action.Open")).toMatchObject([{ target: join(box.home, "shop") }]);
@@ -86,10 +124,11 @@ test("Enter jumps, and the other actions copy, open, mark as seen and mute", asy
     { content: `cd '${box.root}/o'\\''neil é/shop' && claude --resume done` },
   ]);
 
-  await choose(done, "Mark as Seen");
-  await choose(list.item("older"), "Mute Until Next Prompt");
+  await list.choose("Mark as Seen");
+  await list.select("older");
+  await list.choose("Mute Until Next Prompt");
   await box.expectRows([{ muted: true }, { muted: false }, { unseen: false }, {}]);
-  await eventually(() => choose(list.item("older"), "Unmute"));
+  await list.choose("Unmute");
   await box.expectRows([{ muted: false }, {}, {}, {}]);
 });
 
@@ -101,10 +140,10 @@ test("with the companion gone it shows no rows, can start it, and reconnects", a
   await list.expectEmpty("Beckon is not running.");
   await list.expectSections([]);
 
-  await choose(list.root, "Start Beckon");
+  await list.choose("Start Beckon");
   expect(showToast.mock.calls).toMatchObject([[{ title: "Beckon is not installed." }]]);
   await box.beckon("setup", "--yes", "--no-service");
-  await choose(list.root, "Start Beckon");
+  await list.choose("Start Beckon");
   await eventually(() => expect(sections(list.root, "List").map(({ length }) => length - 1)).toEqual([2, 1, 1]));
   expect(showToast).toHaveBeenCalledTimes(1);
 });

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { createLog } from "../../companion/system/log";
 import { RELEASE } from "../../shared/release";
@@ -231,8 +231,11 @@ describe("an update", () => {
 
 test("with the Node that setup used removed, the companion carries on, and starts again on another", async () => {
   const box = sandbox();
-  const node = join(box.root, "node");
+  const node = join(box.root, "old/node");
+  mkdirSync(dirname(node));
   copyFileSync(process.execPath, node);
+  // Homebrew's Node is a stub, which looks for its library in a folder beside its own.
+  symlinkSync(join(dirname(process.execPath), "../lib"), join(box.root, "lib"));
   mkdirSync(join(box.home, ".claude"));
   expect((await box.exec(node, [join(ROOT, "dist/beckon.js"), "setup", "--yes"])).code).toBe(0);
   expect(read(box.paths.launcher)).toContain(node);

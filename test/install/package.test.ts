@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describeWith } from "../support/needs";
+import { installRaycast } from "../support/raycast-app";
 import { BASH, end, read, ROOT, sandbox, write } from "../support/sandbox";
 
 jest.setTimeout(600_000);
@@ -85,21 +86,18 @@ describeWith(["git"], "installed with the checkout gone", () => {
     await expectToWork(await install(way));
   });
 
-  // The real `ray develop` runs, so on a Mac this would hand a throwaway build to the developer's own Raycast.
-  (process.platform === "darwin" ? test.skip : test)(
-    "it hands the extension to Raycast, even with the package gone",
-    async () => {
-      const { box, beckon } = await install("the tarball, globally");
-      await succeeds(box, beckon, ["setup", "--yes"]);
-      rmSync(join(box.root, "global"), { recursive: true });
-      mkdirSync(box.env.BECKON_RAYCAST, { recursive: true });
-      expect(await succeeds(box, box.paths.launcher, ["setup", "--yes"])).toContain(
-        "Fetch Raycast's build tool with npm",
-      );
-      expect(listing(join(box.home, ".config/raycast/extensions/beckon"))).toEqual(
-        expect.arrayContaining(["agent-status.js", "show-waiting-agents.js", "assets/icon.png"]),
-      );
-      expect(readdirSync(box.paths.app)).not.toContain("build");
-    },
-  );
+  test("it hands the extension to Raycast, even with the package gone", async () => {
+    const { box, beckon } = await install("the tarball, globally");
+    await succeeds(box, beckon, ["setup", "--yes"]);
+    await succeeds(box, beckon, ["stop"]);
+    rmSync(join(box.root, "global"), { recursive: true });
+    installRaycast(box);
+    expect(await succeeds(box, box.paths.launcher, ["setup", "--yes"])).toContain(
+      "Fetch Raycast's build tool with npm",
+    );
+    expect(listing(join(box.home, ".config/raycast/extensions/beckon"))).toEqual(
+      expect.arrayContaining(["agent-status.js", "show-waiting-agents.js", "assets/icon.png"]),
+    );
+    expect(readdirSync(box.paths.extensionSource)).not.toContain("node_modules");
+  });
 });

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:f
 import { join } from "node:path";
 import { pidExists } from "../../companion/system/processes";
 import { describeWith } from "../support/needs";
-import { end, eventually, onCleanup, read, sandbox, sleep, write } from "../support/sandbox";
+import { end, eventually, onCleanup, pretendMac, read, sandbox, sleep, write } from "../support/sandbox";
 import { terminal } from "../support/tmux";
 import { agentProgram, prompt } from "./agent";
 import { scriptedApi } from "./responses-api";
@@ -12,8 +12,9 @@ jest.setTimeout(180_000);
 const READY = /(default|medium|low|high) · /;
 
 /** A Codex home after `beckon setup`, with a companion. */
-async function codex({ idInTitle }) {
+async function codex({ idInTitle, asMac = false }) {
   const box = sandbox();
+  if (asMac) pretendMac(box);
   const [cwd, home] = [join(box.home, "shop"), join(box.home, ".codex")];
   // Codex makes no helper programs for a home that is inside the temporary folder.
   Object.assign(box.env, { TMPDIR: join(box.root, "tmp"), LANG: "C.UTF-8" });
@@ -33,7 +34,8 @@ projects."${cwd}".trust_level = "trusted"
   onCleanup(() => stopDaemon(home));
 
   async function start({ trust = true, args = [] } = {}) {
-    const screen = await terminal(box, [agentProgram("codex"), ...args], { cwd });
+    // Codex's launcher is a Node script, which must choose the binary for this system.
+    const screen = await terminal(box, ["env", "-u", "NODE_OPTIONS", agentProgram("codex"), ...args], { cwd });
     await screen.shows(new RegExp(`Hooks need review|${READY.source}|Would you like`), 60_000);
     await sleep(700);
     if ((await screen.text()).includes("Hooks need review")) {
@@ -133,6 +135,20 @@ describeWith(["tmux"], "the real Codex", () => {
       await box.expectRows([{ id: a.id }, { reason: "interrupted" }]);
       await second.prompt("/quit");
       await box.expectRows([{ id: a.id, state: "waiting" }]);
+    },
+  );
+
+  test.each([[[]], [["--no-daemon"]]])(
+    "on the macOS paths, a first prompt that begins with a subcommand hides no pane: %j",
+    async (flags) => {
+      const { box, start } = await codex({ idInTitle: false, asMac: true });
+      const trusting = await start();
+      await trusting.prompt("/quit");
+      await trusting.shows("exit 0");
+      const tui = await start({ args: [...flags, "review the diff"] });
+      const [{ id, note }] = await box.expectRows([{ reason: "finished" }]);
+      expect(note).toBeUndefined();
+      await tui.expectJump(id);
     },
   );
 

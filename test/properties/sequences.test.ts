@@ -177,7 +177,7 @@ test("no sequence lets an answer reach another request, or one request twice", a
         } else if ("hangUp" in step) chosen?.hangUp();
         else {
           const before = open();
-          const { hold } = hear(run, step, t) ?? {};
+          const { hold } = (await hear(run, step, t)) ?? {};
           holds.sweep();
           const ticket = hold && holds.issue(hold);
           if (!ticket) continue;

@@ -52,6 +52,17 @@ describeWith(SSH, "a machine behind sshd", () => {
     expect(await far.rows()).toMatchObject([{ muted: true }]);
   });
 
+  test("is followed whatever session its host is configured for, and with the user's own IgnoreUnknown", async () => {
+    const box = sandbox();
+    const far = await devbox(box);
+    far.configure(
+      "IgnoreUnknown NoSuchOption\nNoSuchOption yes\nSessionType none\nStdinNull yes\nForkAfterAuthentication yes",
+    );
+    await far.beckon("setup", "--yes", "--no-service");
+    await box.serve();
+    expect((await box.exec(BECKON, ["remote", "add", "devbox"], far.withAgent)).stdout).toContain("devbox: connected");
+  });
+
   test("a refused login is not tried again, even by the next companion, until the user asks", async () => {
     const { box, far, companion, remote } = await followed("routed");
     far.authorize(false);

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "plist";
 import { shellCommand } from "../../shared/text";
 import { describeWith } from "../support/needs";
 import { pretendMac, read, sandbox } from "../support/sandbox";
@@ -14,12 +15,23 @@ test("on macOS it is a launchd agent that runs the launcher", async () => {
   expect((await box.beckon("setup", "--yes")).stdout).not.toContain("plain process");
   const plist = onlyFile(join(box.home, "Library/LaunchAgents"));
   expect(read(plist)).toContain(`<array><string>${box.paths.launcher}</string><string>serve</string></array>`);
+  expect(parse(read(plist)).StandardErrorPath).toBe(box.paths.log);
   expect(launchctl().at(-1)).toEqual(["bootstrap", `gui/${process.getuid()}`, plist]);
   expect(await box.rows()).toEqual([]);
 
   await box.beckon("uninstall", "--yes");
   expect(launchctl().at(-1)).toEqual(["bootout", expect.stringMatching(/^gui\/\d+\/local\.beckon-\w{8}$/)]);
   expect(existsSync(plist)).toBe(false);
+});
+
+test("doctor does not say that it starts at login once it has been switched off", async () => {
+  const box = sandbox();
+  pretendMac(box);
+  box.standIn("launchctl", '[ "$1" = print ]');
+  await box.beckon("setup", "--yes");
+  expect((await box.beckon("doctor")).stdout).toContain("✓ It starts at login");
+  box.standIn("launchctl", "exit 113");
+  expect((await box.beckon("doctor")).stdout).toMatch(/is switched off.*\n.*Login Items/);
 });
 
 describeWith(["systemd-analyze"], "a systemd user unit", () => {

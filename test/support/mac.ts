@@ -1,8 +1,9 @@
 import os from "node:os";
+import { basename } from "node:path";
 import { createAutomation } from "../../companion/terminals/automation";
 import { foresee, jump } from "../../companion/terminals/jump";
 import { isInView } from "../../companion/terminals/view";
-import { processTable } from "../../companion/system/processes";
+import { processes } from "../../companion/system/processes";
 import { parseProcess } from "../../companion/system/ps";
 import { shellCommand } from "../../shared/text";
 import { onCleanup, sandbox } from "./sandbox";
@@ -13,24 +14,35 @@ export const say = (text) => `printf '%s\\n' ${shellCommand(text)}`;
 
 /**
  * A Mac, in this process: a table of `ps` lines, and scripts for its programs. The agent is pid 100, in a login shell of
- * `terminal`, which is pid 97 and in front. `replies` gives osascript a shell command for each script that holds a text.
+ * `terminal`, which is pid 97 and in front. `above` are its ancestors, on another tty, and `others` the commands of pids from 50 up. `replies` gives osascript a shell command for each script that holds a text.
  */
-export function mac(terminal, { env = {}, tty = "ttys003", replies = {}, grants = {} } = {}) {
+export function mac(
+  terminal,
+  { env = undefined, tty = "ttys003", replies = {}, grants = {}, above = [], others = [] } = {},
+) {
   const box = sandbox();
   const restored = [jest.replaceProperty(process, "env", { HOME: box.home, PATH: box.bin })];
   const { platform } = process;
   Object.defineProperty(process, "platform", { value: "darwin", configurable: true });
 
-  const commands = ["claude", "-zsh", "/usr/bin/login", terminal];
+  const commands = ["claude", "-zsh", "/usr/bin/login", terminal, ...above];
+  const top = 101 - commands.length;
   const line = (pid) =>
-    `${pid} ${pid === 97 ? 1 : pid - 1} S ${pid === 97 ? "??" : tty} Fri Dec 25 09:00:00 2026     ${commands[100 - pid]}`;
+    `${pid} ${pid <= top ? 1 : pid - 1} S ${pid <= top ? "??" : pid > 97 ? tty : "ttys000"} Fri Dec 25 09:00:00 2026     ${commands[100 - pid] ?? others[pid - 50]}`;
+  const table = {
+    probe: async (pid) => parseProcess(line(pid)),
+    find: async (name) =>
+      others.flatMap((command, i) => (name.test(basename(command)) ? parseProcess(line(50 + i)) : [])),
+    args: async () => [],
+  };
+  const files = { cwd: "/Users/ada/shop", sockets: [], connections: [] };
   const { kill } = process;
   const spies = [
     jest.spyOn(process, "kill").mockImplementation((pid, signal) => (pid <= 100 && !signal) || kill(pid, signal)),
-    jest.spyOn(processTable, "probe").mockImplementation(async (pid) => parseProcess(line(pid))),
+    jest.spyOn(processes, "read").mockReturnValue(table),
     jest.spyOn(os, "homedir").mockReturnValue(box.home),
-    jest.spyOn(processTable, "environment").mockResolvedValue(env),
-    jest.spyOn(processTable, "cwd").mockResolvedValue("/Users/ada/shop"),
+    jest.spyOn(processes, "environment").mockResolvedValue(env),
+    jest.spyOn(processes, "openFiles").mockResolvedValue(files),
   ];
   onCleanup(() => {
     Object.defineProperty(process, "platform", { value: platform });
@@ -56,13 +68,14 @@ export function mac(terminal, { env = {}, tty = "ttys003", replies = {}, grants 
   return {
     box,
     facts,
+    files,
     automation,
     opened,
     lsappinfo,
     ioreg,
     /** Each call of osascript, as its script and then its arguments. */
     scripts: () => osascript().map(([, script, , ...args]) => [script, ...args]),
-    jump: () => jump(facts, automation),
+    jump: (inClient = undefined) => jump(facts, automation.orIn(inClient)),
     foresee: () => foresee(facts, automation),
     isInView: () => isInView(facts, automation, 120_000),
   };

@@ -1,7 +1,12 @@
 import { findProgram } from "../../companion/system/run";
 
+/** What a Mac does not have, or where Beckon would not use it. */
+const LINUX_ONLY = /^(Xvfb|sway|systemd-analyze|nsenter|a mount namespace)$/;
+
 /** A suite that needs system programs. Without them it is skipped by name, or with BECKON_TEST_NO_SKIPS it fails. */
 export function describeWith(programs, name, suite) {
+  if (process.platform === "darwin" && programs.some((program) => LINUX_ONLY.test(program)))
+    return describe.skip(name, suite);
   const missing = programs.filter((program) => !findProgram(program)).join(", ");
   if (!missing) return describe(name, suite);
   if (process.env.BECKON_TEST_NO_SKIPS) {

@@ -1,47 +1,188 @@
+// Plays the part of the Raycast application: it loads a command, draws its frames, and owns the selection and the search.
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { isValidElement, Profiler, StrictMode } from "react";
 import { create } from "react-test-renderer";
-import { cached, environment, getPreferenceValues } from "./raycast-api";
+import * as api from "./raycast-api";
+import { descendants, faultsOf, formValues, illFormed, keysOf } from "./raycast-rules";
 import { eventually, onCleanup, ROOT } from "./sandbox";
 
 export const BUILT = join(ROOT, "dist/extension");
 
+/** After this many frames in a row with no change, Raycast warns that it may end the command. */
+const MAX_IDLE_FRAMES = 20;
+/** Raycast tells of a selection from another process, so some time after making it. */
+const REPORT_MS = 10;
+
 // Without this the renderer logs, on each use, that it is deprecated.
 globalThis.IS_REACT_NATIVE_TEST_ENVIRONMENT = true;
 
-afterEach(() => {
-  cached.clear();
-  jest.clearAllMocks();
+/** What Raycast would have refused in this test. Any of it fails the test. */
+export const refusals = [];
+const windows = new Set();
+
+beforeEach(() => {
+  // A HUD closes Raycast's window, and the commands in it.
+  api.showHUD.mockImplementation(async () => windows.forEach((view) => view.unload()));
+  api.launchCommand.mockImplementation(async ({ name }) => void commandOf(name));
 });
 
+afterEach(() => {
+  const said = [api.showHUD, api.showToast, api.Clipboard.copy].map(({ mock }) => mock.calls);
+  const faults = [...new Set([...refusals.splice(0), ...illFormed(said)])];
+  api.cached.clear();
+  jest.clearAllMocks();
+  expect(faults).toEqual([]);
+});
+
+function commandOf(name) {
+  const { commands } = JSON.parse(readFileSync(join(BUILT, "package.json"), "utf8"));
+  const command = commands.find((each) => each.name === name);
+  if (!command) throw new Error(`No enabled command is named ${name}.`);
+  return command;
+}
+
 /** A command as `ray build` bundled it, with the real @raycast/utils inside, pointed at the sandbox. */
-export function load(name, box, { launchType = "userInitiated", ...preferences } = {}) {
-  Object.assign(environment, { launchType, extensionName: "beckon", assetsPath: join(BUILT, "assets") });
-  getPreferenceValues.mockReturnValue({ home: box.paths.home, ...preferences });
+export function load(name, box, { launchType = "userInitiated", scheme = "raycast", ...preferences } = {}) {
+  Object.assign(api.environment, { launchType, extensionName: "beckon", assetsPath: join(BUILT, "assets") });
+  api.getPreferenceValues.mockReturnValue({ home: box.paths.home, ...preferences });
+  // The programs that a command starts are the sandbox's too.
+  const { env } = process;
+  process.env = { ...box.env, RAYCAST_SCHEME: scheme, BECKON_TEST_CALLER: "Raycast" };
+  onCleanup(() => (process.env = env));
   return createRequire(__filename)(join(BUILT, `${name}.js`)).default;
 }
 
 export const all = (node, type) => node.findAll((found) => found.type === type);
 export const propsOf = (node, type) => all(node, type).map(({ props }) => props);
 
-/** Opens a view or a menu, and waits until it has loaded. */
+/** Opens a view or a menu, and waits until it has loaded. A menu that was run in the background is then unloaded. */
 export async function open(name, box, options = {}) {
   const Command = load(name, box, options);
-  return show(<Command />);
-}
-
-/** Also for the view that an action pushes. */
-export async function show(element) {
-  const view = create(element, { unstable_isConcurrent: true });
-  onCleanup(() => view.unmount());
-  // A count, because printing the nodes for a failed attempt takes seconds.
-  await eventually(() => expect(view.root.findAll(({ props }) => props.isLoading).length).toBe(0));
+  const view = await show(<Command />, commandOf(name).mode);
+  if (options.launchType === "background") view.unload();
   return view;
 }
 
-/** Chooses the action or menu item of that title. */
-export const choose = (node, title) =>
-  node.find(({ type, props }) => typeof type === "string" && props.title === title && props.onAction).props.onAction();
+/** Also for the view that an action pushes. */
+export async function show(element, mode = "view") {
+  const frames = [];
+  const listeners = new Set();
+  const selection = { id: undefined, index: 0, asked: undefined, order: "" };
+  let [search, idleFrames, isLoaded] = ["", 0, true];
+
+  const items = () => descendants(frames.at(-1)).filter(({ type }) => type === "List.Item");
+  const matches = ({ props: { title = "", keywords = [] } }) =>
+    [title, ...keywords].some((text) => text.toLowerCase().includes(search.toLowerCase()));
+  const visibleIds = () =>
+    items()
+      .filter(matches)
+      .map(({ props }) => props.id);
+
+  function select(id) {
+    selection.index = Math.max(0, visibleIds().indexOf(id));
+    if (id === selection.id) return;
+    selection.id = id;
+    setTimeout(() => {
+      if (!isLoaded) return;
+      listeners.forEach((listener) => listener());
+      propsOf(renderer.root, "List")[0]?.onSelectionChange?.(id ?? null);
+    }, REPORT_MS);
+  }
+
+  /** When the items change, the selection stays at its position, unless the command names an item. */
+  function settleSelection() {
+    const [ids, asked] = [visibleIds(), frames.at(-1)?.props.selectedItemId];
+    if (ids.join() === selection.order && asked === selection.asked) return;
+    Object.assign(selection, { order: ids.join(), asked });
+    select(ids.includes(asked) ? asked : (ids[selection.index] ?? ids.at(-1)));
+  }
+
+  function onFrame() {
+    const frame = JSON.parse(JSON.stringify(renderer.toJSON(), (_, value) => flatten(value)));
+    idleFrames = frames.length && isDeepStrictEqual(frame, frames.at(-1)) ? idleFrames + 1 : 0;
+    frames.push(frame);
+    refusals.push(...faultsOf(frame), ...(idleFrames > MAX_IDLE_FRAMES ? ["It renders with nothing changed"] : []));
+    settleSelection();
+  }
+
+  const application = {
+    selectedId: () => selection.id,
+    subscribe: (listener) => (listeners.add(listener), () => listeners.delete(listener)),
+  };
+  const renderer = create(
+    <StrictMode>
+      <api.Application value={application}>
+        <Profiler id="command" onRender={onFrame}>
+          {element}
+        </Profiler>
+      </api.Application>
+    </StrictMode>,
+    { unstable_isConcurrent: true },
+  );
+
+  /** Closing a menu unloads its command, once the item's action has run. */
+  async function perform({ onAction }) {
+    if (!isLoaded) throw new Error("The command has been unloaded.");
+    await onAction();
+    if (mode === "menu-bar") view.unload();
+  }
+
+  const actions = () =>
+    renderer.root
+      .findAll(({ type }) => typeof type === "string" && /^(Action(\.|$)|MenuBarExtra\.Item)/.test(type))
+      .map(({ props }) => props);
+  const action = (fits, name) =>
+    eventually(() => actions().find(fits) ?? Promise.reject(new Error(`There is no action ${name}.`)));
+
+  const view = {
+    /** Every frame that it has drawn, the loading ones too. */
+    frames,
+    get root() {
+      return renderer.root;
+    },
+    isLoaded: () => isLoaded,
+    unload() {
+      if (isLoaded) renderer.unmount();
+      isLoaded = false;
+      windows.delete(view);
+    },
+    /** Those of the selected item, or of the menu. */
+    actions,
+    action: (title) => action((each) => each.title === title, title),
+    choose: async (title) => perform(await view.action(title)),
+    press: async (keys) =>
+      perform(await action((each) => each.shortcut && keysOf(each.shortcut) === keysOf(api.shortcut(keys)), keys)),
+    selected: () => items().find(({ props }) => props.id === selection.id)?.props.title,
+    async select(title) {
+      const { props } = await eventually(() => items().find((each) => each.props.title === title) ?? Promise.reject());
+      select(props.id);
+      await new Promise((resolve) => setTimeout(resolve, REPORT_MS));
+      await eventually(() => expect(items().find((each) => each.props.id === props.id).children).toBeTruthy());
+    },
+    /** Returns the titles that are left. */
+    search(text) {
+      [search, selection.index] = [text, 0];
+      settleSelection();
+      return items()
+        .filter(matches)
+        .map(({ props }) => props.title);
+    },
+    /** Sends a form, with these fields filled in and the others untouched. */
+    submit: (entered = {}) =>
+      propsOf(renderer.root, "Action.SubmitForm")[0].onSubmit(formValues(frames.at(-1), entered)),
+  };
+  if (mode === "view") windows.add(view);
+  onCleanup(view.unload);
+  const isLoading = (frame) => descendants(frame).some(({ props }) => props.isLoading);
+  await eventually(() => expect(frames.length > 0 && !isLoading(frames.at(-1))).toBe(true));
+  return view;
+}
+
+/** As a frame crosses to Raycast: a handler becomes a name, and a view that would be pushed stays behind. */
+const flatten = (value) => (typeof value === "function" ? "handler" : isValidElement(value) ? "view" : value);
 
 /** Each section's title, followed by the titles of its items. */
 export const sections = (node, family) =>

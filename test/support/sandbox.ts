@@ -1,4 +1,4 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import {
   existsSync,
@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stopDaemon } from "../../companion/setup/daemon";
 import { withClient } from "../../shared/client";
@@ -23,6 +24,9 @@ export const ROOT = join(__dirname, "../..");
 export const BECKON = join(ROOT, "dist/beckon.js");
 export const BASH = { tool_name: "Bash", tool_input: { command: "npm test" } };
 export const QUIET = { alerts: { waiting: false, finished: false, failed: false } };
+
+const OUT_OF_BOUNDS = "launchctl systemctl loginctl open xdg-open osascript lsappinfo ioreg afplay".split(" ");
+const IS_LINUX = existsSync("/proc/self/stat");
 
 const cleanups = [];
 export const onCleanup = (cleanup) => cleanups.push(cleanup);
@@ -63,23 +67,34 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
   const bin = join(root, "bin");
   const paths = beckonPaths(join(home, ".beckon"));
   const PATH = [bin, dirname(process.execPath), process.env.PATH].join(":");
-  const env = { HOME: home, PATH, BECKON_RAYCAST: join(home, "Applications/Raycast.app"), ...extraEnv };
+  const env = {
+    HOME: home,
+    PATH,
+    BECKON_RAYCAST: join(home, "Applications/Raycast.app"),
+    BECKON_TEST_ROOT: root,
+    BECKON_TEST_RUNNER: `${process.pid}`,
+    ...extraEnv,
+  };
   mkdirSync(home);
   if (config) write(paths.config, config);
   onCleanup(async () => {
+    // A lock names its holder in the terms of the platform that the holder believes it is on.
+    if (box.isMac && process.platform !== "darwin") await exec(BECKON, ["stop"]);
     await stopDaemon(paths);
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  function exec(file, args = [], { input = "", ...options } = {}) {
-    return new Promise((resolve) => {
-      const settings = { cwd: root, maxBuffer: 2 ** 26, ...options, env: { ...env, ...options.env } };
-      const child = execFile(file, args, settings, (error, stdout, stderr) =>
-        resolve({ code: error ? error.code : 0, stdout, stderr, inputError }),
-      );
-      let inputError;
-      child.stdin.on("error", (error) => (inputError = error.code)).end(input);
-    });
+  /** In a session of its own, so that it does not share the developer's terminal. */
+  async function exec(file, args = [], { input = "", ...options } = {}) {
+    const child = spawn(file, args, { cwd: root, detached: true, ...options, env: { ...env, ...options.env } });
+    let inputError;
+    child.stdin.on("error", (error) => (inputError = error.code)).end(input);
+    const closed = once(child, "close").then(
+      ([status]) => status,
+      (error) => error.code,
+    );
+    const [code, stdout, stderr] = await Promise.all([closed, text(child.stdout), text(child.stderr)]);
+    return { code, stdout, stderr, inputError };
   }
 
   function background(file, args, options = {}) {
@@ -100,8 +115,9 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
         .map((call) => call.split("\0").slice(0, -1));
   }
 
-  // The developer's own service manager and applications are out of bounds.
-  for (const program of ["launchctl", "systemctl", "loginctl", "open", "xdg-open"]) standIn(program, "exit 1");
+  // The developer's own service manager, applications and screen are out of bounds.
+  for (const program of OUT_OF_BOUNDS) standIn(program, "exit 1");
+  standIn("terminal-notifier", `[ "$1" != -diagnose ] || echo '  authorization       authorized'`);
 
   const snapshot = () => withClient(paths.socket, (client) => client.snapshot);
   const rows = async () => (await snapshot()).sessions;
@@ -115,7 +131,7 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
     return exec("/bin/sh", [join(root, "hook"), agent, event], { input: JSON.stringify(payload), env: hookEnv });
   }
 
-  return {
+  const box = {
     root,
     home,
     bin,
@@ -124,6 +140,18 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
     exec,
     background,
     standIn,
+    /** Has each of the sandbox's Node programs run this code first. */
+    preload(code) {
+      const file = join(mkdtempSync(join(root, "preload-")), "code.cjs");
+      write(file, code);
+      env.NODE_OPTIONS = [env.NODE_OPTIONS, "--require", file].filter(Boolean).join(" ");
+    },
+    /** On the macOS paths: the names of the programs that a process has started so far. */
+    programsOf: ({ pid }) =>
+      read(join(root, "programs"))
+        .split("\n")
+        .filter((line) => line.startsWith(`${pid} `))
+        .map((line) => line.split(" ")[1]),
     /** Gives an installed hook time to spare, by way of the real curl. */
     bePatient: () => standIn("curl", 'PATH=${PATH#*:} exec curl "$@" --max-time 30'),
     hook,
@@ -173,24 +201,22 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
       };
     },
   };
+  if (process.platform === "darwin") pretendMac(box);
+  return box;
 }
 
-/** Makes Node programs in the sandbox believe that they run on macOS. */
+/** Puts the sandbox's Node programs on their macOS paths, unless they are on them already, and fences them in. */
 export function pretendMac(box) {
-  const preload = join(box.root, "darwin.cjs");
-  write(
-    preload,
-    `Object.defineProperty(process, "platform", { value: "darwin" });
-Object.assign(require("os"), { type: () => "Darwin", release: () => "25.0.0" });`,
-  );
-  box.env.NODE_OPTIONS = `--require ${preload}`;
+  if (box.isMac) return;
+  box.isMac = true;
+  for (const name of [...(IS_LINUX ? ["as-mac"] : []), "fence"])
+    box.preload(`require(${JSON.stringify(join(ROOT, `test/support/preload/${name}.cjs`))});`);
 }
 
 /** Moves the wall clock of Node programs in the sandbox, but not their timers, as sleep does. Returns how to move it again. */
 export function shiftClock(box, ms = 0) {
-  const [preload, file] = [join(box.root, "clock.cjs"), join(box.root, "shift")];
-  write(preload, `const { now } = Date; Date.now = () => now() + Number(require("fs").readlinkSync("${file}"));`);
-  box.env.NODE_OPTIONS = `--require ${preload}`;
+  const file = join(box.root, "shift");
+  box.preload(`const { now } = Date; Date.now = () => now() + Number(require("fs").readlinkSync("${file}"));`);
   // A link is replaced in one step.
   function shift(to) {
     symlinkSync(`${to}`, `${file}.new`);

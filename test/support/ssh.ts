@@ -56,6 +56,7 @@ SetEnv SHELL=/bin/sh ${env.map(([name, value]) => `"${name}=${value}"`).join(" "
     ...far,
     network,
     withAgent,
+    configure: (lines) => write(at("ssh_config"), `${lines}\n${read(at("ssh_config"))}`),
     logins: () => log().match(/Accepted publickey|closed by authenticating user/g)?.length ?? 0,
     authorize: (isAllowed) => write(at("authorized"), isAllowed ? read(at("user.pub")) : ""),
     forgetHostKey: () => write(at("known_hosts"), ""),

@@ -73,6 +73,6 @@ export function callers() {
   let last;
   return ({ caller }) =>
     (last = caller
-      ? { ...caller, start: "0", tty: caller.tty ? "/dev/pts/0" : undefined, args: caller.args.split(" ") }
+      ? { ...caller, start: "0", command: "", tty: caller.tty ? "/dev/pts/0" : undefined, args: caller.args.split(" ") }
       : last);
 }

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { processTable } from "../../companion/system/processes";
+import { processes, readProcessTable } from "../../companion/system/processes";
 import { openInTerminal } from "../../companion/terminals/open";
 import { findRoute } from "../../companion/terminals/route";
 import { mac, REFUSED, say } from "../support/mac";
@@ -21,6 +21,34 @@ describe("Terminal.app", () => {
     expect(await m.jump()).toEqual({ reached: "tab", confirmed: true, reason: "its tab in Terminal" });
     expect(await m.isInView()).toBe(true);
     expect(m.scripts()).toMatchSnapshot();
+  });
+
+  test("is unconfirmed when another window stays in front", async () => {
+    const m = mac(TERMINAL, { replies: { ...replies, "front window": say("/dev/ttys004") } });
+    expect(await m.jump()).toEqual({ reached: "tab", confirmed: false, reason: "its tab in Terminal" });
+  });
+
+  test("with the client refused as well, says so, and promises no row under node", async () => {
+    const m = mac(TERMINAL, { replies: { tell: REFUSED } });
+    const { reached, obstacle } = await m.jump(async () => ({ ok: false, error: "osascript failed ((-1743))" }));
+    expect([reached, obstacle]).toEqual([
+      "app",
+      "macOS does not let Beckon control Terminal. Look for a switch for Terminal in System Settings > Privacy & Security > Automation",
+    ]);
+  });
+
+  test("is not hidden by the Python that `pipenv shell` runs as", async () => {
+    const python = "/opt/homebrew/Frameworks/Python.framework/Versions/3.13/Resources/Python.app/Contents/MacOS/Python";
+    const m = mac(python, { above: ["-zsh", TERMINAL], replies: { ...replies, "front window": say("/dev/ttys000") } });
+    expect(await m.jump()).toEqual({ reached: "tab", confirmed: true, reason: "its tab in Terminal" });
+    expect(m.scripts()[0].at(-1)).toBe("/dev/ttys000");
+  });
+
+  test("is not taken for a terminal that was started from it by name", async () => {
+    const m = mac("alacritty", { above: ["-zsh", TERMINAL], replies });
+    m.files.executable = app("Alacritty", "alacritty");
+    expect(await m.jump()).toEqual({ reached: "app", confirmed: true, reason: "Alacritty" });
+    expect([m.opened(), m.scripts()]).toEqual([[["-a", "/Applications/Alacritty.app"]], []]);
   });
 
   test("with automation refused, raises the application and names the setting", async () => {
@@ -55,7 +83,7 @@ describe("Terminal.app", () => {
   test("after a change of Node it is not scripted either, and that is said until a jump is allowed again", async () => {
     const m = mac(TERMINAL, { replies, grants: { Terminal: "v20.0.0 /old/node" } });
     expect(m.automation.problem().message).toMatch(
-      /^Node, or what starts it, has changed, so macOS no longer lets Beckon control Terminal/,
+      /^Node, or what starts it, has changed, so macOS may ask again whether Beckon may control Terminal/,
     );
     expect([await m.isInView(), m.scripts()]).toEqual([false, []]);
     await m.jump();
@@ -84,6 +112,7 @@ describe("Terminal.app", () => {
 describe("iTerm2", () => {
   const SERVER = "/Users/ada/Library/Application Support/iTerm2/iTermServer-3.5.0";
   const env = { ITERM_SESSION_ID: `w0t1p0:${UUID}` };
+  const others = [app("iTerm", "iTerm2")];
   const sessions = [
     "A\t/dev/ttys001\tmissing value\tmissing value",
     "B\t/dev/ttys003\tgateway\t",
@@ -92,7 +121,8 @@ describe("iTerm2", () => {
   const replies = { "select s": say("found"), "current session": say("B"), repeat: say(sessions.join("\n")) };
 
   test("selects the session with the agent's tty", async () => {
-    const m = mac(SERVER, { env, replies });
+    const m = mac(SERVER, { others, replies });
+    m.lsappinfo('"pid"=50');
     expect(await m.jump()).toEqual({ reached: "pane", confirmed: true, reason: "its tab in iTerm2" });
     expect(await m.isInView()).toBe(true);
     expect(m.scripts()).toMatchSnapshot();
@@ -103,26 +133,31 @@ describe("iTerm2", () => {
     ["%8", []],
   ])("under tmux -CC, pane %s selects %j", async (tmuxPane, selected) => {
     const m = mac(SERVER, { env, replies });
-    const [tab] = await findRoute({ process: { pid: 100 }, env: {}, tmuxPane }, m.automation);
+    const [tab] = await findRoute({ process: { pid: 100 }, env: {}, tmuxPane }, readProcessTable(), m.automation);
     expect((await tab.focus()).ok).toBe(selected.length > 0);
     expect(m.scripts().flatMap(([, ...args]) => args)).toEqual(selected);
   });
 
   test("with automation refused it goes by URL, which is unconfirmed, and only with a valid id", async () => {
-    const m = mac(SERVER, { env, replies: { tell: REFUSED } });
+    const m = mac(SERVER, { env, others, replies: { tell: REFUSED } });
     expect(await m.jump()).toMatchObject({
       reached: "pane",
       confirmed: false,
       obstacle: expect.stringContaining("Automation"),
     });
-    expect(m.opened()).toEqual([[`iterm2:reveal?sessionid=w0t1p0:${UUID}`], ["-b", "com.googlecode.iterm2"]]);
-    processTable.environment.mockResolvedValue({ ITERM_SESSION_ID: `w0t1p0:${UUID}&x=y` });
+    expect(m.opened()).toEqual([[`iterm2:reveal?sessionid=w0t1p0:${UUID}`]]);
+    processes.environment.mockResolvedValue({ ITERM_SESSION_ID: `w0t1p0:${UUID}&x=y` });
     expect((await m.jump()).reached).toBe("app");
+  });
+
+  test("a hotkey window, which its listing lacks, is reached by URL", async () => {
+    const m = mac(SERVER, { env, others, tty: "ttys009", replies });
+    expect(await m.jump()).toEqual({ reached: "pane", confirmed: false, reason: "its tab in iTerm2" });
+    expect(m.opened()).toEqual([[`iterm2:reveal?sessionid=w0t1p0:${UUID}`]]);
   });
 
   test("is not launched when only its server lives on", async () => {
     const m = mac(SERVER, { env, replies: { tell: "echo 'execution error: (-600)' >&2; exit 1" } });
-    m.box.standIn("lsappinfo");
     expect(await m.jump()).toMatchObject({ reached: "none", reason: "iTerm2 is not running" });
     expect(m.opened()).toEqual([]);
   });
@@ -182,6 +217,10 @@ describe("Ghostty", () => {
     await m.box.exec("/bin/rm", [tty]);
   });
 
+  test("with macos-applescript off, which lists nothing, names that option", async () => {
+    expect((await mac(GHOSTTY).jump()).obstacle).toBe("reaching a tab needs Ghostty 1.3 with macos-applescript on");
+  });
+
   test("and with no way to tell, raises only the application", async () => {
     const m = mac(GHOSTTY, { tty: "ttys999", replies: { ...NO_TTY, ...list("same", "same") } });
     expect(await m.jump()).toMatchObject({
@@ -221,6 +260,19 @@ test("kitty's window is found by ancestry, not by its variable", async () => {
   expect(await m.isInView()).toBe(false);
 });
 
+test("kitty's socket is found among its open files when the variables are hidden, as those of ssh are", async () => {
+  const m = mac(app("kitty"));
+  const windows = [{ id: 2, pid: 98, is_focused: true }];
+  const calls = m.box.standIn(
+    "kitty",
+    say(JSON.stringify([{ is_focused: true, tabs: [{ is_focused: true, windows }] }])),
+  );
+  expect((await m.jump()).obstacle).toMatch(/^kitty's remote control is off/);
+  m.files.sockets = ["/tmp/kitty-97"];
+  expect((await m.jump()).reached).toBe("pane");
+  expect(calls().at(-1)).toEqual(["@", "--to", "unix:/tmp/kitty-97", "focus-window", "--match", "id:2"]);
+});
+
 describe.each([
   [
     "Warp",
@@ -242,6 +294,11 @@ describe.each([
     expect(await m.isInView()).toBe(false);
   });
 
+  test("with the variables hidden, says that, and blames no version or setting", async () => {
+    const obstacle = `the variable that names its tab in ${name} cannot be read`;
+    expect(await mac(app(name)).jump()).toMatchObject({ reached: "app", obstacle });
+  });
+
   test("opens nothing that has another shape", async () => {
     const m = mac(app(name), { env: invalid });
     expect((await m.jump()).reached).toBe("app");
@@ -259,13 +316,18 @@ describe("editors", () => {
     });
   const zed = (_, root) => {
     mkdirSync(join(root, ".git"));
-    processTable.environment.mockResolvedValue({ PWD: root });
+    processes.environment.mockResolvedValue({ PWD: root });
+  };
+  const zedWithHiddenVariables = (_, root) => {
+    mkdirSync(join(root, ".git"));
+    processes.openFiles.mockResolvedValue({ cwd: root });
   };
 
   test.each([
     ["Visual Studio Code", storage("Code")],
     ["Cursor", storage("Cursor")],
     ["Zed", zed],
+    ["Zed Preview", zedWithHiddenVariables],
     ["IntelliJ IDEA", (_, root) => mkdirSync(join(root, ".idea"))],
   ])("%s gets its project's window once the root is known, and before that the application", async (name, showRoot) => {
     const bundle = `/Applications/${name}.app`;
@@ -299,7 +361,6 @@ describe("Zellij", () => {
   const env = { ZELLIJ_SESSION_NAME: "work", ZELLIJ_PANE_ID: "0" };
   function zellij(clients, version = "0.44.1") {
     const m = mac("/opt/homebrew/bin/zellij", { env });
-    jest.spyOn(processTable, "find").mockResolvedValueOnce([]);
     const listing = ["CLIENT_ID ZELLIJ_PANE_ID RUNNING_COMMAND", ...clients].join("\n");
     return {
       ...m,
@@ -319,6 +380,11 @@ describe("Zellij", () => {
   test("says which version it needs", async () => {
     const m = zellij(["1 terminal_3 vim"], "0.43.1");
     expect((await m.jump()).reason).toBe("reaching a pane needs Zellij 0.44.1");
+  });
+
+  test("with the variables hidden, says that", async () => {
+    const { reason } = await mac("/opt/homebrew/bin/zellij").jump();
+    expect(reason).toBe("the variable that names its pane in Zellij cannot be read");
   });
 
   test("with no client, offers to attach", async () => {

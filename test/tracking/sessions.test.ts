@@ -2,36 +2,29 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { WITNESS_LAG_MS } from "../../companion/sessions/judge";
 import { describeWith } from "../support/needs";
-import { BASH, end, eventually, pretendMac, read, sandbox, sleep, write } from "../support/sandbox";
+import { BASH, end, eventually, read, sandbox, sleep, write } from "../support/sandbox";
 
-describe.each([
-  ["this system's process table", () => {}],
-  ["ps, as on macOS", pretendMac],
-])("with %s", (_, prepare) => {
-  test("a session that started earlier is listed, and leaves when it is killed", async () => {
-    const box = sandbox();
-    prepare(box);
-    const agent = box.agent("early");
-    agent.status("waiting", { name: "Fix the login test", nameSource: "auto" });
-    await box.serve();
-    const since = JSON.parse(read(agent.pidFile)).statusUpdatedAt;
-    expect(await box.rows()).toMatchObject([
-      { state: "waiting", reason: "permission", title: "Fix the login test", since },
-    ]);
-    await end(agent.child);
-    await box.expectRows([]);
-  });
+test("a session that started earlier is listed, and leaves when it is killed", async () => {
+  const box = sandbox();
+  const agent = box.agent("early");
+  agent.status("waiting", { name: "Fix the login test", nameSource: "auto" });
+  await box.serve();
+  const since = JSON.parse(read(agent.pidFile)).statusUpdatedAt;
+  expect(await box.rows()).toMatchObject([
+    { state: "waiting", reason: "permission", title: "Fix the login test", since },
+  ]);
+  await end(agent.child);
+  await box.expectRows([]);
+});
 
-  test("a file left by a dead process, or by an earlier owner of the pid, lists nothing", async () => {
-    const box = sandbox();
-    prepare(box);
-    const dead = box.agent("dead");
-    dead.status("waiting");
-    await end(dead.child);
-    box.agent("reused").status("waiting", { procStart: "1", startedAt: 1000 });
-    await box.serve();
-    expect(await box.rows()).toEqual([]);
-  });
+test("a file left by a dead process, or by an earlier owner of the pid, lists nothing", async () => {
+  const box = sandbox();
+  const dead = box.agent("dead");
+  dead.status("waiting");
+  await end(dead.child);
+  box.agent("reused").status("waiting", { procStart: "1", startedAt: 1000 });
+  await box.serve();
+  expect(await box.rows()).toEqual([]);
 });
 
 test("a session known only from hooks leaves when its process is killed", async () => {
@@ -87,9 +80,7 @@ test("a wait whose pid file stays torn is unconfirmed, also after a restart, unt
 
 test("with no file events, a hook has a resting pid file read before its turn could seem interrupted", async () => {
   const box = sandbox();
-  const preload = join(box.root, "no-watch.cjs");
-  write(preload, 'require("fs").watch = () => { throw new Error("out of watches"); };');
-  box.env.NODE_OPTIONS = `--require ${preload}`;
+  box.preload('require("fs").watch = () => { throw new Error("out of watches"); };');
   const agent = box.agent("a");
   agent.status("idle");
   await box.serve();
@@ -156,9 +147,8 @@ test("a request that was answered while the companion hung is no wait once it wa
 
 test("a probe that fails is not a death", async () => {
   const box = sandbox();
-  const [preload, failures] = [join(box.root, "unreadable.cjs"), join(box.root, "failures")];
-  write(
-    preload,
+  const failures = join(box.root, "failures");
+  box.preload(
     `const fs = require("fs"), { readFileSync } = fs;
     fs.readFileSync = (file, ...rest) => {
       if (!/^.proc.\\d+.stat$/.test(file) || !fs.existsSync("${failures}")) return readFileSync(file, ...rest);
@@ -166,7 +156,6 @@ test("a probe that fails is not a death", async () => {
       throw new Error("EIO");
     };`,
   );
-  box.env.NODE_OPTIONS = `--require ${preload}`;
   const agent = box.agent("a");
   agent.status("waiting");
   await box.serve();

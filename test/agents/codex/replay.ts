@@ -28,7 +28,10 @@ export function replay(lines) {
 
   const handlers = {
     launch({ pane, pid, args, cwd }, t) {
-      panes.set(pane, classify({ pid, start: "0", startedAt: t, tty: pane, args: args.split(" ") }, cwd));
+      panes.set(
+        pane,
+        classify({ pid, start: "0", startedAt: t, command: "", tty: pane, args: args.split(" ") }, { cwd }),
+      );
     },
     title: ({ pane, title }) => Object.assign(panes.get(pane) ?? {}, { title }),
     truth({ pane, state }, t) {

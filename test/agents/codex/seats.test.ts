@@ -149,6 +149,8 @@ test("a long name is recognised by its start", () => {
   expect(r.look(60)).toEqual({ a: "A" });
 });
 
+const processOf = (line) => ({ pid: 1, command: "codex", tty: "/dev/pts/0", args: line.split(" ") });
+
 test.each([
   ["/opt/codex", { role: "tui", cwd: "/shop", standalone: false }],
   ["codex -m exec --no-daemon", { role: "tui", standalone: true }],
@@ -159,5 +161,28 @@ test.each([
   ["codex app-server daemon pid-update-loop", { role: "other" }],
   ["codex app-server", { role: "app" }],
 ])("`%s` is recognised", (line, expected) => {
-  expect(classify({ pid: 1, tty: "/dev/pts/0", args: line.split(" ") }, "/shop")).toMatchObject(expected);
+  expect(classify(processOf(line), { cwd: "/shop" })).toMatchObject(expected);
+});
+
+const THREAD = "01a2ab79-5346-7af0-a983-7be7222abd48";
+const PLAIN_TUI = { role: "tui", cwd: "/shop", standalone: false, resumes: undefined };
+
+test.each([
+  ["codex review the diff", true, PLAIN_TUI],
+  ["codex update the docs", true, PLAIN_TUI],
+  ["codex app-server is broken", true, PLAIN_TUI],
+  ["codex resume the work", true, PLAIN_TUI],
+  ["codex explain --remote and --no-daemon", false, PLAIN_TUI],
+  ["codex -- exec the plan", false, PLAIN_TUI],
+  ["codex what does -C /tmp do", false, { role: "tui", cwd: undefined }],
+  ["codex --no-daemon review the diff", true, { role: "tui", standalone: true }],
+  ["codex review the diff", false, { role: "exec" }],
+  ["codex -m x exec say --remote", false, { role: "exec" }],
+  ["codex --remote ws://far fix it", true, { role: "other" }],
+  [`codex resume --no-daemon ${THREAD} try --cloud`, false, { role: "tui", resumes: THREAD, standalone: true }],
+  ["codex resume --last", false, { resumes: true }],
+  ["codex -C ../docs", false, { cwd: "/docs" }],
+  ["codex app-server --listen unix:// --managed-daemon", false, { role: "daemon" }],
+])("`%s` with its quotes dropped, reading keys: %s, is recognised", (line, readsKeys, expected) => {
+  expect(classify(processOf(line), { cwd: "/shop", isSplit: true, readsKeys })).toMatchObject(expected);
 });

@@ -63,3 +63,14 @@ test("a new conversation takes the place of an idle one, but not of one at work"
       .map(({ id }) => id),
   ).toEqual(["opencode:b", "opencode:c"]);
 });
+
+test.each([
+  [{ command: "npm ci && npm test" }, ["npm ci", "npm test"], ["Command"]],
+  [{ filepath: "/srv/shop/a.ts" }, ["a.ts"], ["Filepath"]],
+  [{ filepath: "/srv/shop/a.ts" }, ["/srv/*"], ["Filepath", "Patterns"]],
+])("a permission for %j leaves out the patterns %j only if they repeat it", (metadata, patterns, labels) => {
+  const { ledger } = replay(
+    events(["permission.asked", { id: "1", sessionID: "a", permission: "edit", metadata, patterns }]),
+  );
+  expect(ledger.all()[0].requests[0].parts.map(({ label }) => label)).toEqual(labels);
+});

@@ -1,0 +1,42 @@
+import { describeWith } from "../support/needs";
+import { load, open, propsOf, sections } from "../support/raycast";
+import { showHUD } from "../support/raycast-api";
+import { eventually, pretendMac, sandbox } from "../support/sandbox";
+import { startClaude } from "./claude";
+
+const COMMAND = "touch marker";
+
+describeWith(["tmux", "lsof"], "the main job, on the macOS paths", () => {
+  test("Claude Code blocks, the menu bar counts it, the list shows it, and the hotkey lands on its pane", async () => {
+    const box = sandbox({ config: {} });
+    pretendMac(box);
+    // Claude Code writes its status file in Linux's terms.
+    box.preload(`const fs = require("fs"), { readFileSync } = fs;
+      fs.readFileSync = (file, ...rest) => /sessions.\\d+.json$/.test(file)
+        ? readFileSync(file, ...rest).replace(/"pidDomain":"[^"]*"/, '"pidDomain":"darwin"')
+        : readFileSync(file, ...rest);`);
+    const notifier = box.standIn("terminal-notifier");
+    await box.serve();
+    const claude = await startClaude(box, [{ tool: "Bash", input: { command: COMMAND } }]);
+    await claude.server.pane(["new-session", "-s", "elsewhere"]);
+    const client = await claude.server.attach("elsewhere");
+    const count = async () => (await open("agent-status", box, { launchType: "background" })).frames[0].props.title;
+    const [{ id }] = await box.expectRows([{ reason: "ready" }]);
+    expect(await count()).toBe("0");
+
+    await claude.prompt("Make the marker");
+    await claude.shows("Do you want to proceed?");
+    await eventually(async () => expect(await count()).toBe("1"));
+    const list = await open("show-waiting-agents", box);
+    expect(sections(list.root, "List")).toEqual([["Waiting", "Make the marker"]]);
+    await eventually(() => expect(propsOf(list.root, "List.Item.Detail")[0].markdown).toContain(`shell\n${COMMAND}\n`));
+    await eventually(() => expect(notifier()[0]).toContain(`"Bash: ${COMMAND}"`));
+
+    await load("jump-to-waiting-agent", box)();
+    expect(await client.view()).toBe(`main ${claude.pane.id}`);
+    expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^Jumped to Make the marker: tmux pane main:0\.0/)]]);
+
+    await claude.press("Escape");
+    await eventually(async () => expect([await count(), notifier().at(-1)]).toEqual(["0", ["-remove", id]]));
+  });
+});

@@ -1,0 +1,19 @@
+// Linux's lsof cuts a socket's path at its first space. Apple's prints it whole.
+const { readdirSync, readFileSync, readlinkSync } = require("node:fs");
+
+function socketPaths(pid) {
+  try {
+    const open = readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`));
+    return [...readFileSync(`/proc/${pid}/net/unix`, "utf8").matchAll(/^(?:\S+ +){6}(\d+) (\/.*)/gm)]
+      .filter(([, inode]) => open.includes(`socket:[${inode}]`))
+      .map(([, , path]) => path);
+  } catch {
+    return [];
+  }
+}
+
+exports.withWholePaths = (listing, pid) =>
+  socketPaths(pid).reduce(
+    (text, path) => text.replace(`n${path.split(" ")[0]} type=`, () => `n${path} type=`),
+    listing,
+  );

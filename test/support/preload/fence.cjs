@@ -1,0 +1,28 @@
+// Keeps a sandbox's Node programs away from the developer's own Mac, and notes each program that they start.
+const childProcess = require("node:child_process");
+const { appendFileSync } = require("node:fs");
+const { basename, join } = require("node:path");
+
+const { BECKON_TEST_ROOT: root, BECKON_TEST_RUNNER: runner } = process.env;
+
+/** These show or move something on the screen. By whatever path they are called, the sandbox's stand-in runs. */
+const FENCED = /^(terminal-notifier|osascript|open|lsappinfo|afplay|launchctl)$/;
+
+/** The test runner descends from the developer's terminal, to which no jump may find its way. */
+const withoutRunnersParent = (table) => table.replace(new RegExp(`^( *${runner} +)\\d+ `, "m"), "$11 ");
+
+for (const name of ["execFile", "execFileSync", "spawn"]) {
+  const original = childProcess[name];
+  function fenced(file, ...rest) {
+    try {
+      appendFileSync(join(root, "programs"), `${process.pid} ${basename(file)}\n`);
+    } catch {
+      // The sandbox has been removed.
+    }
+    const done = rest.at(-1);
+    if (file === "/bin/ps")
+      rest.splice(-1, 1, (error, out, ...more) => done(error, withoutRunnersParent(out), ...more));
+    return original(FENCED.test(basename(file)) ? join(root, "bin", basename(file)) : file, ...rest);
+  }
+  childProcess[name] = Object.defineProperties(fenced, Object.getOwnPropertyDescriptors(original));
+}

@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import { findOnPath } from "../../companion/system/run";
+import { shellCommand } from "../../shared/text";
+import { REFUSED } from "../support/mac";
+import { describeWith } from "../support/needs";
+import { load } from "../support/raycast";
+import { showHUD } from "../support/raycast-api";
+import { BECKON, eventually, onCleanup, pretendMac, sandbox } from "../support/sandbox";
+import { tmuxServer } from "../support/tmux";
+
+// A real companion on its macOS paths, among real processes none of whose environments can be read.
+
+const TERMINAL = "/System/Applications/Utilities/Terminal.app/Contents/MacOS/Terminal";
+
+/** A session that is known only from its pid file waits in tmux, whose client is in a tab of "Terminal". */
+async function waitInTerminal() {
+  const box = sandbox();
+  pretendMac(box);
+  const server = tmuxServer(box);
+  const pane = await server.pane(["new-session", "-s", "agents"]);
+  await server.pane(["new-session", "-s", "work"]);
+
+  // A second tmux, under Terminal's name, makes the tty.
+  const terminal = (...args) =>
+    box.exec(findOnPath("tmux"), ["-f", "/dev/null", "-S", join(box.root, "terminal"), ...args], { argv0: TERMINAL });
+  onCleanup(() => terminal("kill-server"));
+  const attach = `exec env -u TMUX ${shellCommand(...server.attachCommand("work"))}`;
+  const tty = (await terminal("new-session", "-d", "-P", "-F", "#{pane_tty}", attach)).stdout.trim();
+  const view = () => server.tmux("list-clients", "-F", "#{pane_id}");
+  await eventually(async () => expect(await view()).not.toBe(""));
+
+  box.agent("a", { pid: pane.pid }).status("waiting");
+  const companion = await box.serve();
+  const answer = `case $2 in *"front window"*) echo ${tty} ;; *) echo found ;; esac`;
+  return { box, companion, server, pane, tty, view, answer };
+}
+
+describeWith(["tmux", "lsof"], "a jump on a Mac", () => {
+  test("lands on the pane and the tab, reads the process table once, and starts six programs at most", async () => {
+    const { box, companion, pane, tty, view, answer } = await waitInTerminal();
+    const osascript = box.standIn("osascript", answer);
+    async function programsOfJump() {
+      const { length } = box.programsOf(companion);
+      const jump = await box.ask("next");
+      expect(jump).toMatchObject({
+        reached: "pane",
+        confirmed: true,
+        reason: "tmux pane agents:0.0 in its tab in Terminal",
+      });
+      return box.programsOf(companion).slice(length);
+    }
+    expect(await programsOfJump()).toEqual(["ps", "lsof", "tmux", "tmux", "osascript", "osascript"]);
+    expect([await view(), osascript()[0].at(-1)]).toEqual([pane.id, tty]);
+    expect(await programsOfJump()).toEqual(["ps", "tmux", "tmux", "osascript", "osascript"]);
+  });
+
+  test.each([
+    [
+      "`beckon next`",
+      async (box) => (await box.exec(BECKON, ["next"], { env: { BECKON_TEST_CALLER: "a terminal" } })).stdout,
+    ],
+    [
+      "`beckon focus`",
+      async (box) => (await box.exec(BECKON, ["focus", "a"], { env: { BECKON_TEST_CALLER: "a terminal" } })).stdout,
+    ],
+    ["Raycast", (box) => load("jump-to-waiting-agent", box)().then(() => showHUD.mock.calls[0][0])],
+  ])("that the companion is refused is made by a child of %s", async (_, jump) => {
+    const { box, answer } = await waitInTerminal();
+    // As macOS does, it judges by what the script descends from.
+    const osascript = box.standIn("osascript", `[ -n "$BECKON_TEST_CALLER" ] || { ${REFUSED}; }; ${answer}`);
+    expect((await jump(box)).trim()).toBe("Jumped to shop: tmux pane agents:0.0 in its tab in Terminal");
+    expect(osascript()).toHaveLength(3);
+    // The caller's permission is not the companion's, which still must not look in the background.
+    expect((await box.ask("reach", { session: "a", checkView: true })).inView).toBe(false);
+    expect(osascript()).toHaveLength(3);
+  });
+
+  test("for a client that runs no scripts, a refusal is named and no script is sent", async () => {
+    const { box } = await waitInTerminal();
+    box.standIn("osascript", REFUSED);
+    const input = JSON.stringify({ type: "request", id: 1, method: "next" });
+    const lines = (await box.exec(BECKON, ["relay"], { input })).stdout.trim().split("\n");
+    expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+      { type: "snapshot" },
+      { result: { reached: "pane", obstacle: expect.stringMatching(/^macOS does not let Beckon control Terminal/) } },
+    ]);
+  });
+});
+
+test("a sweep of twenty sessions reads the process table once", async () => {
+  const box = sandbox();
+  pretendMac(box);
+  for (let i = 0; i < 20; i++) box.agent(`a${i}`).status("busy");
+  const first = await box.serve();
+  const readings = (companion) => box.programsOf(companion).filter((name) => name === "ps").length;
+  // One is for the companion's own lock.
+  expect([(await box.rows()).length, readings(first)]).toEqual([20, 2]);
+
+  await box.beckon("stop");
+  // Now the stored sessions are swept as well.
+  const second = await box.serve();
+  expect([(await box.rows()).length, readings(second)]).toEqual([20, 3]);
+});
