@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { findOnPath } from "../../companion/system/run";
 import { shellCommand } from "../../shared/text";
-import { REFUSED } from "../support/mac";
+import { REFUSED, say } from "../support/mac";
 import { describeWith } from "../support/needs";
 import { load } from "../support/raycast";
 import { showHUD } from "../support/raycast-api";
 import { BECKON, eventually, onCleanup, pretendMac, sandbox } from "../support/sandbox";
-import { tmuxServer } from "../support/tmux";
+import { terminal, tmuxServer } from "../support/tmux";
 
 // A real companion on its macOS paths, among real processes none of whose environments can be read.
 
@@ -21,11 +21,11 @@ async function waitInTerminal() {
   await server.pane(["new-session", "-s", "work"]);
 
   // A second tmux, under Terminal's name, makes the tty.
-  const terminal = (...args) =>
+  const terminalApp = (...args) =>
     box.exec(findOnPath("tmux"), ["-f", "/dev/null", "-S", join(box.root, "terminal"), ...args], { argv0: TERMINAL });
-  onCleanup(() => terminal("kill-server"));
+  onCleanup(() => terminalApp("kill-server"));
   const attach = `exec env -u TMUX ${shellCommand(...server.attachCommand("work"))}`;
-  const tty = (await terminal("new-session", "-d", "-P", "-F", "#{pane_tty}", attach)).stdout.trim();
+  const tty = (await terminalApp("new-session", "-d", "-P", "-F", "#{pane_tty}", attach)).stdout.trim();
   const view = () => server.tmux("list-clients", "-F", "#{pane_id}");
   await eventually(async () => expect(await view()).not.toBe(""));
 
@@ -100,4 +100,19 @@ test("a sweep of twenty sessions reads the process table once", async () => {
   // Now the stored sessions are swept as well.
   const second = await box.serve();
   expect([(await box.rows()).length, readings(second)]).toEqual([20, 3]);
+});
+
+describeWith(["tmux", "lsof"], "the walkthrough on a Mac", () => {
+  test("reports how the companion's Node is signed", async () => {
+    const box = sandbox();
+    pretendMac(box);
+    const details = "CodeDirectory v=20500 flags=0x10000(runtime) hashes=9+7\nTeamIdentifier=HX7739G8FX";
+    const codesign = box.standIn("codesign", `${say(details)} >&2; ${say("[Key] com.apple.security.cs.allow-jit")}`);
+    await box.serve();
+    const screen = await terminal(box, [BECKON, "doctor", "--walkthrough"]);
+    await screen.shows("Did a banner appear");
+    await screen.press("n", "Enter");
+    await screen.shows("; flags=0x10000(runtime); TeamIdentifier=HX7739G8FX; Apple Events entitlement: no", 20_000);
+    expect(codesign()).toEqual([["-dv", "--entitlements", "-", process.execPath]]);
+  });
 });
