@@ -53,7 +53,11 @@ export async function idle() {
   await sleep(SETTLE_MS);
   const alone = await cpuPercent(companion, () => {});
   const memory = ratio("Idle memory, 20 sessions", resident(companion), resident(bare.child), 1.3, mb);
-  const polled = await cpuPercent(companion, box.snapshot);
+  const registration = JSON.stringify({
+    deeplink: "raycast://extensions/beckon/beckon/agent-status?launchType=background",
+  });
+  const fetchMenu = ["--fail", "--unix-socket", box.paths.socket, "-d", registration, "http://localhost/menu-bar"];
+  const polled = await cpuPercent(companion, async () => expect((await box.exec("curl", fetchMenu)).code).toBe(0));
   await box.expectRows(allIdle);
   const share = (percent) => ({ own: `${percent.toFixed(2)}%`, result: `${percent.toFixed(2)}%` });
   return [
