@@ -11,7 +11,7 @@ import { AGENTS } from "../agents/index";
 import type { Sessions } from "../sessions/ledger";
 import { answers } from "../system/folders";
 import { processes } from "../system/processes";
-import { findProgram } from "../system/run";
+import { findOnAgentsPath } from "../system/run";
 import type { RunScript } from "../terminals/automation";
 import { inShell } from "../terminals/open";
 import type { Terminals } from "../terminals/terminals";
@@ -83,7 +83,7 @@ export function createLauncher(sessions: Sessions, terminals: Terminals, beckon:
 
 /** On the caller's PATH, or else on that of the user's shell. */
 async function findAgent(name: string, caller?: number): Promise<string> {
-  const found = findProgram(name, caller ? (await processes.environment(caller))?.PATH : undefined);
+  const found = await findOnAgentsPath(name, caller ? (await processes.environment(caller))?.PATH : undefined);
   if (found) return found;
   const [shell = "", ...args] = inShell(`command -v ${name}`);
   // An interactive shell takes hold of its terminal, so it gets a session of its own.

@@ -17,9 +17,9 @@ export interface RunOptions {
 }
 
 /** Runs a program with no shell and a time limit. Never throws. */
-export function run(program: string, args: string[], options: RunOptions = {}): Promise<Outcome> {
+export async function run(program: string, args: string[], options: RunOptions = {}): Promise<Outcome> {
   const { env, timeoutMs: timeout = TIME_LIMIT_MS } = options;
-  const file = isAbsolute(program) ? program : findProgram(program, env?.PATH);
+  const file = isAbsolute(program) ? program : await findOnAgentsPath(program, env?.PATH);
   return new Promise((resolve) => {
     if (!file) return resolve({ ok: false, error: `${program} is not installed` });
     const settings = { env: { ...process.env, ...env }, timeout, killSignal: "SIGKILL", maxBuffer: 2 ** 24 } as const;
@@ -42,13 +42,32 @@ export function searchPath(preferred = ""): string {
   return [preferred, process.env.PATH, ...usual, "/usr/bin", "/bin", "/usr/sbin"].filter(Boolean).join(delimiter);
 }
 
-export const findProgram = (name: string, preferredPath = ""): string | undefined =>
-  findOnPath(name, searchPath(preferredPath));
+export const findProgram = (name: string): string | undefined => findOnPath(name, searchPath());
+
+/** These are on the machine's own disk, and macOS never asks about them. */
+const SYSTEM_FOLDER = /^\/(usr|s?bin|opt|nix|Applications|System)(\/|$)/;
+const SEARCH_MS = 1000;
+const KEEP_SEARCH_MS = 60_000;
+const searches = new Map<string, Promise<Outcome>>();
+
+/** An agent's PATH comes before Beckon's own. It can lead into a folder that does not answer, so a child searches it. */
+export async function findOnAgentsPath(name: string, agentsPath = ""): Promise<string | undefined> {
+  const folders = agentsPath.split(delimiter).filter((folder) => isAbsolute(folder) && !isInSilentFolder(folder));
+  const PATH = folders.join(delimiter);
+  if (folders.every((folder) => SYSTEM_FOLDER.test(folder))) return findOnPath(name, searchPath(PATH));
+  const key = `${name} ${PATH}`;
+  if (!searches.has(key)) {
+    searches.set(key, run("/bin/sh", ["-c", 'command -v "$0"', name], { env: { PATH }, timeoutMs: SEARCH_MS }));
+    setTimeout(() => searches.delete(key), KEEP_SEARCH_MS).unref();
+  }
+  const found = await searches.get(key);
+  return found?.ok ? found.stdout.trimEnd() : findProgram(name);
+}
 
 export const findOnPath = (name: string, path = process.env.PATH ?? ""): string | undefined =>
   path
     .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !isInSilentFolder(folder))
+    .filter(isAbsolute)
     .map((folder) => join(folder, name))
     .find(isExecutable);
 

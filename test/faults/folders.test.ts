@@ -73,7 +73,9 @@ test("nothing in such a folder is touched by the companion itself", async () => 
       }`);
   const { companion, row } = await withSilentFolders(box);
   const cwd = join(box.home, "Documents/0");
-  const agent = box.agent("a", { cwd, env: { PATH: `${cwd}/bin:${box.env.PATH}`, TMUX: `${box.root}/none,1,0` } });
+  // No session is in the second folder, so nothing has shown it to be silent.
+  const PATH = `${cwd}/bin:${box.home}/Documents/tools:${box.env.PATH}`;
+  const agent = box.agent("a", { cwd, env: { PATH, TMUX: `${box.root}/none,1,0` } });
   const call = { tool_name: "Write", tool_input: { file_path: join(cwd, "src/a.ts"), content: "b" } };
   for (const event of ["Guard", "PostToolUse", "PermissionRequest"])
     await agent.hook(event, { ...call, tool_use_id: event, prompt_id: "1" });

@@ -1,5 +1,5 @@
 import { excerpt } from "../../../shared/text";
-import { findProgram, run } from "../../system/run";
+import { findOnAgentsPath, run } from "../../system/run";
 import { attempt, only, type Host } from "../host";
 
 /** Terminals whose window is one tty and nothing else. */
@@ -16,7 +16,7 @@ export const x11: Host = {
   async find({ lineage, owner, ...place }) {
     const env = (await place.env()) ?? {};
     if (!env.DISPLAY || !lineage.length) return undefined;
-    if (!findProgram("xdotool", env.PATH)) return { obstacle: "raising a window needs xdotool" };
+    if (!(await findOnAgentsPath("xdotool", env.PATH))) return { obstacle: "raising a window needs xdotool" };
     async function xdotool(...args: string[]) {
       const outcome = await run("xdotool", args, { env: displayOf(env) });
       return outcome.ok ? outcome.stdout.split("\n").filter(Boolean) : [];
