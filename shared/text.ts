@@ -21,18 +21,24 @@ export function excerpt(text: string, length = 160): string {
 export const folderName = (path = ""): string | undefined =>
   excerpt(path.split("/").findLast(Boolean) ?? "") || undefined;
 
-/** For text that can be approved: spells out whatever takes no room as `\u{1b}`, keeping tabs and line breaks. */
-export const reveal = (text: string): string =>
-  text.replace(/[^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (found) => `\\u{${found.codePointAt(0)?.toString(16)}}`);
+const spellOut = (character: string) => `\\u{${character.codePointAt(0)?.toString(16)}}`;
+
+/** Controls other than the tab and the line break, marks that steer the text, and halves of surrogate pairs. */
+const CONTROLS = /[^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+/** Fillers and selectors, which draw nothing. The one selector that makes a symbol an emoji can be seen. */
+const BLANKS = /(?!(?<=\p{Extended_Pictographic})\ufe0f)[\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+/** For text that can be approved: spells out whatever cannot be seen, as `\u{1b}`. */
+export const reveal = (text: string): string => text.replace(CONTROLS, spellOut).replace(BLANKS, spellOut);
 
 /** The two joiners, which emoji and scripts such as Persian need, and the tags that make up a flag such as Scotland's. */
 const JOINERS = /(\u200c|\u200d|\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f})/u;
 
-/** For text that is only shown: as `reveal`, but what joins characters stays. */
+/** For text that is only shown: controls are spelled out, but what joins or shapes characters stays. */
 export const printable = (text: string): string =>
   text
     .split(JOINERS)
-    .map((piece, i) => (i % 2 ? piece : reveal(piece)))
+    .map((piece, i) => (i % 2 ? piece : piece.replace(CONTROLS, spellOut)))
     .join("");
 
 /** A POSIX shell command line in which every word stays one literal word, also in fish. */

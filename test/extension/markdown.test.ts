@@ -70,7 +70,7 @@ const render = (markdown) => markdownIt({ html: true }).render(markdown);
 
 test("a plan keeps its structure", () => {
   const plan =
-    "# Plan\n\n1. Run `npm test` on **all** of `a[0]`\n\n   ```sh\n   [ -f <x> ]\n   ```\n2. Ship\n\n> *Later*";
+    "# Plan\n\n1. Run `npm test` on **all** of `a[0]`\n\n   ```sh\n   [ -f <x> ]\n   ```\n2. Ship\n\n> Later";
   expect(safeMarkdown(plan)).toBe(plan);
 });
 
@@ -84,6 +84,7 @@ test("a table in a plan is a table, unless that would drop some of a row", () =>
 
 test.each([
   "rm -rf a/*/b/* && x < y",
+  'rm -rf *cache* and find . -name "*test*" -delete',
   "Delete src/**/a and lib/**/b, then __init__.py",
   "[click](https://example.com) ![](https://example.com/a.png) <img src=x> &amp; \\(x\\) $$y$$",
 ])("the words %j are shown as they are written", (words) => {

@@ -42,6 +42,12 @@ test("text that is only shown keeps joiners and flags, but nothing that hides or
   expect(reveal("a\u200db\ud83d")).toBe("a\\u{200d}b\\u{d83d}");
 });
 
+test("text that can be approved hides nothing in selectors or fillers", () => {
+  expect(reveal("a\u{e0100}\ufe0f\u3164\u2800 ⚠\ufe0f\ufe0f")).toBe(
+    "a\\u{e0100}\\u{fe0f}\\u{3164}\\u{2800} ⚠\ufe0f\\u{fe0f}",
+  );
+});
+
 test("an excerpt never looks whole when it is not", () => {
   expect(excerpt(`ls${" ".repeat(5000)}; rm -rf build`)).toBe("ls…");
 });

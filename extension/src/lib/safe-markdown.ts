@@ -14,7 +14,7 @@ const lexer = markdownIt("commonmark", { html: false, maxNesting: MAX_NESTING })
 
 /**
  * An agent's Markdown, written afresh from its tokens, so that nothing is Markdown but what Beckon itself has written.
- * Headings, lists, quotes, tables, emphasis and code stay. What cannot be shown that way is shown whole, as code.
+ * Headings, lists, quotes, tables, bold and code stay. What cannot be shown that way is shown whole, as code.
  */
 export function safeMarkdown(source: string): string {
   const lines = source.split("\n");
@@ -111,9 +111,9 @@ function writeInline(tokens: Token[]): string {
     if (token.type.endsWith("break")) return "  \n";
     if (token.nesting < 0) return closers.pop();
     if (!token.nesting) return literal(token.content);
-    // Marks inside a word or a path, as in `a/*/b/*` and `__init__.py`, are a glob or a name rather than emphasis.
+    // Only bold is kept, and not in a path: `*cache*`, `a/**/b/**` and `__init__.py` are globs and names.
     const [before = "", after = ""] = [textBeside(tokens, i, -1), textBeside(tokens, i, 1)];
-    const isEmphasis = token.markup.startsWith("*") && /^[\s("]?$/.test(before.slice(-1)) && !/^[/.]/.test(after);
+    const isEmphasis = token.markup === "**" && /^[\s("]?$/.test(before.slice(-1)) && !/^[/.]/.test(after);
     closers.push(isEmphasis ? token.markup : literal(token.markup));
     return closers.at(-1);
   });
