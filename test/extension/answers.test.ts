@@ -25,7 +25,7 @@ async function asking(payload) {
 test.each([
   ["Allow", "cmd+shift+a", { behavior: "allow" }],
   ["Always Allow", "cmd+opt+a", { behavior: "allow", updatedPermissions: [RULE] }],
-  ["Deny", "cmd+shift+n", { behavior: "deny", message: "The user denied this." }],
+  ["Deny", "cmd+opt+n", { behavior: "deny", message: "The user denied this." }],
 ])("%s is on %s, and the rule is on the screen", async (title, keys, expected) => {
   const a = await asking({ ...BASH, permission_suggestions: [RULE] });
   await a.action(title);

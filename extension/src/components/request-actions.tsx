@@ -15,8 +15,8 @@ const MODES: Record<string, string> = {
 const SHORTCUTS = {
   accept: { modifiers: ["cmd", "shift"], key: "a" },
   always: { modifiers: ["cmd", "opt"], key: "a" },
-  deny: { modifiers: ["cmd", "shift"], key: "n" },
-  denyWithMessage: { modifiers: ["cmd", "opt"], key: "n" },
+  deny: { modifiers: ["cmd", "opt"], key: "n" },
+  denyWithMessage: { modifiers: ["cmd", "shift"], key: "n" },
 } satisfies Record<string, Keyboard.Shortcut>;
 
 /** Each action is bound to the request that is on the screen. Only the first request's have shortcuts. */
