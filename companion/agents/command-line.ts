@@ -4,7 +4,7 @@ import { basename } from "node:path";
 export interface Syntax {
   /** The name of its executable or script, which may come after Node and Node's own options. */
   program: RegExp;
-  /** The options whose value is the next word. */
+  /** The options whose value is the next word, unless that is an option too. */
   takesValue: RegExp;
   /** Whether the prompt begins at this word, given the operands before it. */
   startsPrompt(word: string, operands: string[]): boolean;
@@ -30,7 +30,8 @@ export function parseCommandLine(args: string[], { program, takesValue, startsPr
   for (let word; (word = rest[0]) !== undefined && word !== "--" && !startsPrompt(word, operands);) {
     rest.shift();
     const [, option, value] = /^(-[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
-    if (option) options.set(option, value ?? (takesValue.test(option) ? (rest.shift() ?? "") : ""));
+    const valueFollows = option && takesValue.test(option) && !rest[0]?.startsWith("-");
+    if (option) options.set(option, value ?? (valueFollows ? (rest.shift() ?? "") : ""));
     else operands.push(word);
   }
   return { options, operands, prompt: rest };

@@ -14,6 +14,8 @@ export interface ProcessInfo {
   /** On macOS its first argument, which is a path only if it was started by one. On Linux its executable's name. */
   command: string;
   tty?: string;
+  /** Whether it has its terminal, unlike a job started with `&`. Only `ps` tells. */
+  isInForeground?: boolean;
 }
 
 /** A failed probe is not a death. */
@@ -23,8 +25,9 @@ export type Probe = ProcessInfo | "gone" | "unknown";
 export interface OpenFiles {
   executable?: string;
   cwd?: string;
-  /** The name of its standard input. */
+  /** The names of its standard input and output. */
   input?: string;
+  output?: string;
   /** The paths of the Unix sockets that it serves. */
   sockets: string[];
   /** The port at each end of its TCP connections. */

@@ -51,12 +51,13 @@ async function openFiles(pid: number): Promise<OpenFiles> {
   const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
   const open = new Set(await Promise.all(descriptors.map((descriptor) => link(`fd/${descriptor}`))));
   const isOpen = (inode = "") => open.has(`socket:[${inode}]`);
-  const [executable, cwd, input] = await Promise.all(["exe", "cwd", "fd/0"].map(link));
+  const [executable, cwd, input, output] = await Promise.all(["exe", "cwd", "fd/0", "fd/1"].map(link));
   const [unix = "", ...tcp] = await Promise.all(["unix", "tcp", "tcp6"].map((table) => read(pid, `net/${table}`)));
   return {
     executable,
     cwd,
     input,
+    output,
     sockets: [...unix.matchAll(/^\S+(?: +\S+){5} +(\d+) (.+)/gm)].flatMap(([, inode, path = ""]) =>
       isOpen(inode) ? [path] : [],
     ),

@@ -57,7 +57,8 @@ export function parseProcess(line: string): Probe {
   if (state.startsWith("Z")) return "gone";
   const startedAt = Date.parse(`${started} UTC`);
   const device = tty.startsWith("?") ? undefined : `/dev/${tty}`;
-  return { pid: Number(pid), parent: Number(parent), start: `${startedAt}`, startedAt, command, tty: device };
+  const ids = { pid: Number(pid), parent: Number(parent) };
+  return { ...ids, start: `${startedAt}`, startedAt, command, tty: device, isInForeground: state.includes("+") };
 }
 
 /** `ps` joins the variables with spaces, so a value ends where the next name begins. */
@@ -80,6 +81,7 @@ export function parseOpenFiles(listing: string): OpenFiles {
     executable: named("txt"),
     cwd: named("cwd"),
     input: named("0"),
+    output: named("1"),
     sockets: sockets.filter((path) => path && !path.startsWith("->")),
     connections: files.flatMap(({ type, name }) => {
       const [, local, peer] = (type.startsWith("IPv") && /:(\d+)->.*:(\d+)$/.exec(name)) || [];

@@ -1,7 +1,7 @@
 import type { Terminal } from "../sessions/evidence";
 import { readProcessTable } from "../system/processes";
 import { locate } from "./place";
-import { findServer, type TmuxServer } from "./tmux-server";
+import { findServer, isTmux, type TmuxServer } from "./tmux-server";
 
 /** What a process shows in its tmux pane. */
 export interface Screen {
@@ -21,7 +21,9 @@ export function createScreenReader() {
       if (known) return [[key, known] as const];
       const place = await locate(terminal, table);
       const [own] = place.lineage;
-      return own ? [[key, { ...own, server: await findServer(place) }] as const] : [];
+      const server = await findServer(place);
+      const isWorthRetrying = !own || (!server && place.lineage.some(isTmux));
+      return isWorthRetrying ? [] : [[key, { ...own, server }] as const];
     });
     places = new Map((await Promise.all(located)).flat());
 

@@ -14,7 +14,7 @@ const FIRST_WORD = {
   opencode: ["session.status", { sessionID: "a", status: { type: "busy" } }],
 };
 
-async function start(agent, args, { hasInterface }) {
+async function start(agent, args, { hasInterface = false, rest = "" }) {
   const box = sandbox();
   await box.serve();
   const cwd = join(box.home, "shop");
@@ -23,15 +23,15 @@ async function start(agent, args, { hasInterface }) {
   const hook = shellCommand("/bin/sh", join(box.root, "hook"), agent, event);
   const [script, done] = [join(box.root, "agent", agent), join(box.root, "done")];
   const send = `echo ${shellCommand(JSON.stringify({ ...payload, cwd }))} | ${hook}`;
-  write(script, `${hasInterface ? "stty raw" : ""}\n${send}\n: > ${shellCommand(done)}\nread -r never\n`);
+  write(script, `${hasInterface ? "stty raw" : ""}\n${send}\n: > ${shellCommand(done)}\nsleep 600; :\n`);
   // Codex is one program. The other two are scripts that Node runs.
   const program = join(box.bin, agent === "codex" ? agent : "runtime");
   symlinkSync("/bin/bash", program);
-  const line =
-    agent === "codex" ? `BASH_ENV=${shellCommand(script)} exec codex` : `exec runtime ${shellCommand(script)}`;
+  const line = agent === "codex" ? `BASH_ENV=${shellCommand(script)} codex` : `runtime ${shellCommand(script)}`;
 
   const server = tmuxServer(box);
-  const pane = await server.pane(["new-session", "-s", "agents", "-c", cwd], `${line} ${shellCommand(...args)}`);
+  const pane = await server.pane(["new-session", "-s", "agents", "-c", cwd], "exec bash --norc -i");
+  await server.tmux("send-keys", "-t", pane.id, `${line} ${shellCommand(...args)} ${rest}`, "Enter");
   await eventually(() => read(done));
   return { box, server, pane };
 }
@@ -55,11 +55,14 @@ describeWith(["tmux"], "words in a prompt", () => {
   });
 
   test.each([
-    ["codex", ["review", "the diff"]],
-    ["gemini", ["-m", "flash", "-p", "say hello"]],
-    ["opencode", ["-m", "flash", "run", "say hello"]],
-  ])("do not make the headless %s %j a session", async (agent, args) => {
-    const { box } = await start(agent, args, { hasInterface: false });
+    ["codex", ["review", "the diff"], ""],
+    ["codex", ["exec", "say hello"], "&"],
+    ["codex", ["exec", "say hello"], "| { stty raw </dev/tty; cat; }"],
+    ["gemini", ["-m", "flash", "-p", "say hello"], ""],
+    ["gemini", ["-w", "feature", "--resume", "-p", "say hello"], ""],
+    ["opencode", ["-m", "flash", "run", "say hello"], ""],
+  ])("do not make the headless %s %j %s a session", async (agent, args, rest) => {
+    const { box } = await start(agent, args, { rest });
     expect(await box.snapshot()).toMatchObject({ sessions: [] });
     expect((await box.ask("status")).agentsHeardAt).toHaveProperty(agent);
   });

@@ -15,11 +15,13 @@ export function createCensus() {
     if (programs.get(pid)?.start === start) return programs.get(pid);
     const byArguments = classify(process, { isSplit });
     if (!byArguments) return undefined;
-    const { cwd, input } = await processes.openFiles(pid);
+    const { cwd, input, output } = await processes.openFiles(pid);
 
-    const mayBeTui = isSplit && process.tty && isTerminalDevice(input) && byArguments.role !== "tui";
-    const readsKeys = !!mayBeTui && (await isInRawMode(input));
-    // A TUI that is still starting has yet to take its terminal, so this verdict is not kept.
+    const hasTerminal = isTerminalDevice(input) && isTerminalDevice(output);
+    const mayBeTui = isSplit && process.tty && byArguments.role !== "tui" && (hasTerminal || !cwd);
+    // Behind a job in the background, it is the shell that reads key by key.
+    const readsKeys = !!mayBeTui && hasTerminal && process.isInForeground && (await isInRawMode(input));
+    // A TUI that is still starting has yet to take its terminal, and lsof can fail, so this verdict is not kept.
     if (mayBeTui && !readsKeys) return byArguments;
 
     const env = await processes.environment(pid);

@@ -1,3 +1,4 @@
+import { processes } from "../../system/processes";
 import { parseCommandLine, type Syntax } from "../command-line";
 
 export const PROGRAM = /^gemini(\.js)?$/;
@@ -5,8 +6,9 @@ export const PROGRAM = /^gemini(\.js)?$/;
 const SYNTAX: Syntax = {
   program: PROGRAM,
   takesValue:
-    /^(-[emor]|--(model|extensions|output-format|resume|approval-mode|(admin-)?policy|allowed-[a-z-]+|session-(id|file)|include-directories))$/,
-  startsPrompt: (word) => /^(-i|--prompt-interactive)(=|$)/.test(word) || !word.startsWith("-"),
+    /^(-[emorw]|--(model|worktree|extensions|output-format|resume|approval-mode|(admin-)?policy|allowed-[a-z-]+|session-(id|file)|include-directories))$/,
+  startsPrompt: (word) =>
+    /^(-i|--prompt-interactive)(=|$)/.test(word) || (processes.splitsArguments && !word.startsWith("-")),
 };
 
 /** Gemini CLI refuses `-p` beside any other prompt, so one that follows a prompt is a word of that prompt. */

@@ -10,7 +10,7 @@ const TICK_MS = 10;
 function describe(pid, bootedAt) {
   try {
     const [, name, rest] = /^\d+ \((.*)\) (.*)/s.exec(readFileSync(`/proc/${pid}/stat`, "utf8"));
-    const { 0: stat, 1: ppid, 4: device, 19: ticks } = rest.split(" ");
+    const { 0: stat, 1: ppid, 2: group, 4: device, 5: foreground, 19: ticks } = rest.split(" ");
     const argv = readFileSync(`/proc/${pid}/cmdline`, "utf8").replace(/\0+$/, "").split("\0");
     const [, day, date, month, year, time] = /(\w+), 0?(\d+) (\w+) (\d+) (\S+)/.exec(
       new Date(bootedAt + ticks * TICK_MS).toUTCString(),
@@ -19,7 +19,7 @@ function describe(pid, bootedAt) {
     return {
       pid: `${pid}`.padStart(5),
       ppid: ppid.padStart(5),
-      stat: stat.padEnd(4),
+      stat: `${stat}${group === foreground ? "+" : ""}`.padEnd(4),
       tty: (((device >> 8) & 0xfff) === 136 ? `pts/${(device & 0xff) | ((device >>> 12) & 0xfff00)}` : "??").padEnd(8),
       lstart: `${day} ${month} ${date.padStart(2)} ${time} ${year}    `,
       comm: visible(argv[0]),
