@@ -11,6 +11,7 @@ import { testify, type PidFile } from "./pid-file";
 import { createRoster } from "./roster";
 
 const PID_FILE = "pid file";
+const PROMPT_HOOK_LAG_MS = 1000;
 
 /** Turns Claude Code's hooks and pid files into evidence. It does no I/O. */
 export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; listHeadless(): boolean }) {
@@ -56,11 +57,20 @@ export function createAdapter({ sessions, listHeadless }: { sessions: Sessions; 
     const inTerminal = attended || env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk-");
     const terminal = inTerminal ? { process: pid ? { pid } : undefined, env } : undefined;
     const claims = interpret(event, payload, { conversation, session: sessions.get(conversation.id), at, late });
+    const happenedAt = event === "UserPromptSubmit" ? dateOfPrompt(conversation, at) : at;
     return [
       ...about(conversation.id, [seen(conversation, terminal), ...succession], source, at),
       ...statusOf(conversation, at),
-      ...about(conversation.id, claims, source, at),
+      ...about(conversation.id, claims, source, happenedAt),
     ];
+  }
+
+  /** A prompt's hook can arrive after its whole turn, as when another hook blocks it. The pid file has the true time. */
+  function dateOfPrompt(conversation: Conversation, heardAt: number): number {
+    const { promptedAt = -Infinity } = fileOf(conversation) ?? {};
+    const { turn } = sessions.get(conversation.id) ?? {};
+    const earliest = Math.max(heardAt - PROMPT_HOOK_LAG_MS, turn?.end?.at ?? turn?.startedAt ?? 0);
+    return promptedAt > earliest && promptedAt < heardAt ? promptedAt : heardAt;
   }
 
   function pidFile(file: PidFile, now: number): Evidence[] {

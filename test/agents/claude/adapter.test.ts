@@ -14,6 +14,7 @@ function scenario(config = BRISK) {
   return {
     ...run,
     pass,
+    now: () => t,
     states: () => run.ledger.rows().map(({ state, reason, requests }) => `${state} ${reason} ${requests.length}`),
     hook(event, payload = {}, env = {}, ms = 1000) {
       run.hook(t, event, { session_id: "a", ...payload }, { CLAUDE_PID: "10", ...env });
@@ -42,6 +43,18 @@ test("a subagent's completion does not close the main agent's identical request"
   s.hook("PermissionRequest", BASH);
   s.hook("PostToolUse", { ...BASH, tool_use_id: "9", agent_id: "helper" });
   expect(s.states()).toEqual(["waiting permission 1"]);
+});
+
+test("a prompt's hook that arrives after its turn is over starts nothing, and the next one does", () => {
+  const s = scenario();
+  s.file({ status: "idle" });
+  const promptedAt = s.now();
+  s.file({ status: "busy", promptedAt }, 70);
+  s.file({ status: "idle", promptedAt }, 5);
+  s.hook("UserPromptSubmit", { prompt: "Blocked", prompt_id: "1" }, {}, 100);
+  expect(s.states()).toEqual(["idle interrupted 0"]);
+  s.hook("UserPromptSubmit", { prompt: "Go", prompt_id: "2" }, {}, 100);
+  expect(s.states()).toEqual(["running working 0"]);
 });
 
 test("a request that arrives after its own completion opens nothing", () => {
