@@ -8,8 +8,9 @@ import type { Session } from "../sessions/session";
 import { readCheckout, type CheckoutReading } from "../system/checkout";
 import { isInSilentFolder, silentFolders } from "../system/folders";
 
-/** Catches what no file event tells of, such as a `git init`. */
+/** Rereading catches what no file event tells of, such as a `git init`. Each costs a program, so a resting row waits. */
 const REREAD_MS = 60_000;
+const RESTING_REREAD_MS = 300_000;
 /** Folders are read one after another, but a slow one holds up the next for no longer than this. */
 const TURN_MS = 50;
 
@@ -75,6 +76,7 @@ export function followCheckouts(sessions: Sessions, report: (evidence: Evidence[
     }
   }
 
+  setInterval(() => folders.forEach((folder, path) => readSoon(path, folder)), RESTING_REREAD_MS).unref();
   signal.addEventListener("abort", () => folders.forEach(({ watcher }) => watcher?.close()));
   return {
     prune,
