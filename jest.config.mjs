@@ -47,7 +47,7 @@ export default {
     {
       ...SUITE,
       displayName: "as-mac",
-      setupFiles: ["<rootDir>/test/support/preload/as-mac.cjs"],
+      setupFilesAfterEnv: ["<rootDir>/test/support/preload/as-mac.cjs"],
       ...(!process.env.BECKON_TEST_ALL_AS_MAC && { testMatch: TOUCHES_THE_SYSTEM }),
       // On a Mac the suite itself takes those paths.
       ...(process.platform === "darwin" && { testPathIgnorePatterns: ["/"] }),

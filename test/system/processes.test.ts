@@ -1,6 +1,6 @@
 import { parseStat } from "../../companion/system/procfs";
 import { parseEnvironment, parseOpenFiles, parseProcess, ps } from "../../companion/system/ps";
-import { eventually, sandbox } from "../support/sandbox";
+import { sandbox } from "../support/sandbox";
 
 const stat = (name, state, tty) => `42 (${name}) ${state} 7 42 42 ${tty} -1 0 0 0 0 0 0 0 0 0 20 0 1 0 9001 0 0\n`;
 
@@ -62,8 +62,6 @@ test("lsof: the executable, the folder, the input, served sockets and connection
 (process.platform === "linux" ? test : test.skip)("ps: words in a prompt are not taken for variables", async () => {
   const box = sandbox();
   const { pid } = box.background(process.execPath, ["-e", "setInterval(Date, 1e3)", "set CODEX_HOME=/elsewhere first"]);
-  // A process that is still starting has no environment to read.
-  await eventually(async () => expect(await ps.environment(pid)).toBeDefined());
   const { HOME, CODEX_HOME } = await ps.environment(pid);
   expect([HOME?.startsWith(box.root), CODEX_HOME]).toEqual([true, undefined]);
 });

@@ -10,24 +10,27 @@ const claim = (get) => Object.defineProperty(process, "platform", { get, configu
 // npm and esbuild choose their binaries by platform, and must get ones that run here.
 if (script.includes("@raycast/api")) claim(() => (/node_modules.esbuild/.test(new Error().stack) ? "linux" : "darwin"));
 else if (!/npm(-cli\.js)?$/.test(script)) claim(() => "darwin");
-Object.assign(os, { type: () => "Darwin", release: () => "25.0.0" });
 
 const { execFile } = childProcess;
-// jest loads this file again for each test file, and shares Node's own modules among them.
-if (!execFile.answersAsApple) {
-  childProcess.execFile = (file, args, ...rest) => {
-    if (file.endsWith("/lsof")) {
-      const [options, done] = rest;
-      return execFile(file, args, options, (error, out, err) => done(error, withWholePaths(out, args.at(-1)), err));
-    }
-    if (file !== "/bin/ps") return execFile(file, args, ...rest);
-    const { status, output } = applePs(args);
-    const child = execFile("/bin/sh", ["-c", '/bin/cat; exit "$0"', `${status}`], ...rest);
-    child.stdin.on("error", () => {}).write(output);
-    return child;
-  };
-  Object.defineProperties(childProcess.execFile, {
-    ...Object.getOwnPropertyDescriptors(execFile),
-    answersAsApple: { value: true },
-  });
+const { type, release } = os;
+
+function execFileAsMac(file, args, ...rest) {
+  if (file.endsWith("/lsof")) {
+    const [options, done] = rest;
+    return execFile(file, args, options, (error, out, err) => done(error, withWholePaths(out, args.at(-1)), err));
+  }
+  if (file !== "/bin/ps") return execFile(file, args, ...rest);
+  const { status, output } = applePs(args);
+  const child = execFile("/bin/sh", ["-c", '/bin/cat; exit "$0"', `${status}`], ...rest);
+  child.stdin.on("error", () => {}).write(output);
+  return child;
 }
+
+childProcess.execFile = Object.defineProperties(execFileAsMac, Object.getOwnPropertyDescriptors(execFile));
+Object.assign(os, { type: () => "Darwin", release: () => "25.0.0" });
+
+// jest shares Node's own modules among the test files of a worker, and the next one may be meant for Linux.
+globalThis.afterAll?.(() => {
+  Object.assign(childProcess, { execFile });
+  Object.assign(os, { type, release });
+});
