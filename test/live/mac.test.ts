@@ -28,13 +28,14 @@ describeWith(["tmux", "lsof"], "the main job, on the macOS paths", () => {
     await claude.shows("Do you want to proceed?");
     await eventually(async () => expect(await count()).toBe("1"));
     const list = await open("show-waiting-agents", box);
-    expect(sections(list.root, "List")).toEqual([["Waiting", "Make the marker"]]);
+    // Claude Code has the scripted API name the session.
+    await eventually(() => expect(sections(list.root, "List")).toEqual([["Waiting", "A scripted task"]]));
     await eventually(() => expect(propsOf(list.root, "List.Item.Detail")[0].markdown).toContain(`shell\n${COMMAND}\n`));
     await eventually(() => expect(notifier()[0]).toContain(`"Bash: ${COMMAND}"`));
 
     await load("jump-to-waiting-agent", box)();
     expect(await client.view()).toBe(`main ${claude.pane.id}`);
-    expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^Jumped to Make the marker: tmux pane main:0\.0/)]]);
+    expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^Jumped to A scripted task: tmux pane main:0\.0/)]]);
 
     await claude.press("Escape");
     await eventually(async () => expect([await count(), notifier().at(-1)]).toEqual(["0", ["-remove", id]]));
