@@ -22,7 +22,10 @@ async function waitInTerminal() {
 
   // A second tmux, under Terminal's name, makes the tty.
   const terminalApp = (...args) =>
-    box.exec(findOnPath("tmux"), ["-f", "/dev/null", "-S", join(box.root, "terminal"), ...args], { argv0: TERMINAL });
+    box.exec(findOnPath("tmux"), ["-f", "/dev/null", "-S", join(box.root, "terminal"), ...args], {
+      argv0: TERMINAL,
+      env: { SHELL: "/bin/sh" },
+    });
   onCleanup(() => terminalApp("kill-server"));
   const attach = `exec env -u TMUX ${shellCommand(...server.attachCommand("work"))}`;
   const tty = (await terminalApp("new-session", "-d", "-P", "-F", "#{pane_tty}", attach)).stdout.trim();
