@@ -73,7 +73,8 @@ export type MenuBar = ReturnType<typeof createMenuBar>;
 
 async function openInRaycast(deeplink: string): Promise<boolean> {
   // `open` would start Raycast if it were not running.
-  const running = await run("pgrep", ["-x", "-U", `${process.getuid?.()}`, "Raycast|Raycast Beta"]);
+  const names = RAYCAST_APPS.map(({ name }) => name).join("|");
+  const running = await run("pgrep", ["-x", "-U", `${process.getuid?.()}`, names]);
   // The beta also claims the released app's scheme, so the app is named.
   const app = RAYCAST_APPS.find(({ scheme }) => deeplink.startsWith(`${scheme}://`));
   return running.ok && (await run("open", ["-g", ...(app ? ["-b", app.bundleId] : []), deeplink])).ok;

@@ -46,7 +46,8 @@ function showWhole({ summary, parts: all, incomplete }: Result<"getRequest">): s
   const isCommand = /^(bash|shell)$/i.test(tool) && all.some(({ format }) => format === "shell");
   // A patch names its own files.
   const isEdit = all.some(isChange) && all.some((part) => isPath(part) || /^\*\*\* \w+ File: /m.test(part.text));
-  const parts = all.map((part) => tighten(part, all.find(isPath)?.text));
+  const path = all.find(isPath)?.text;
+  const parts = all.map((part) => tighten(part, path));
 
   const isPlain = (part: RequestPart) => !HIDDEN.test(part.text) && (isChange(part) || !/[\n\t]/.test(part.text));
   const length = parts.reduce((sum, { text }) => sum + text.length, 0);

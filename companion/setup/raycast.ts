@@ -20,6 +20,8 @@ const LAUNCH_MS = 15_000;
 const BUILD_MS = 120_000;
 /** `ray` tells Raycast of a build a moment after printing that it is done. */
 const HANDOVER_MS = 1500;
+/** How `ray` begins a line that reports an error. The next line gives the details. */
+const ERROR_MARK = /^\W*error +- /;
 
 const SOURCE = ["shared", "tsconfig.json", "extension/package.json", "extension/tsconfig.json", "extension/src"];
 const RAY = join("node_modules", "@raycast", "api", "bin", "run.js");
@@ -82,8 +84,7 @@ async function develop(build: string): Promise<void> {
   });
   const exited = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
   const lines: string[] = [];
-  const errorAt = () => lines.findIndex((line) => /^\W*error +- /.test(line));
-  const isStranded = () => lines.some((line) => line.includes("Raycast is not running"));
+  const findError = () => lines.findIndex((line) => ERROR_MARK.test(line));
   let isBuilt = false;
 
   await new Promise((stop) => {
@@ -92,7 +93,7 @@ async function develop(build: string): Promise<void> {
       createInterface({ input }).on("line", (line) => {
         lines.push(stripVTControlCharacters(line));
         isBuilt ||= line.includes("built extension successfully");
-        if (isBuilt || errorAt() >= 0) setTimeout(stop, HANDOVER_MS);
+        if (isBuilt || findError() >= 0) setTimeout(stop, HANDOVER_MS);
       });
     }
   });
@@ -101,18 +102,14 @@ async function develop(build: string): Promise<void> {
   // A log reader that `ray` started may still hold the pipes.
   for (const stream of [child.stdout, child.stderr]) stream.destroy();
 
-  if (errorAt() >= 0)
-    throw failure(
-      excerpt(
-        lines
-          .slice(errorAt(), errorAt() + 2)
-          .join(" ")
-          .replace(/^\W*error +- /, ""),
-        300,
-      ),
-    );
+  const errorAt = findError();
+  if (errorAt >= 0) {
+    const report = lines.slice(errorAt, errorAt + 2).join(" ");
+    throw failure(excerpt(report.replace(ERROR_MARK, ""), 300));
+  }
   if (!isBuilt) throw failure(excerpt(lines.slice(-3).join(" "), 300) || "its build did not finish");
-  if (isStranded()) throw failure("Raycast is not running", "Start Raycast");
+  if (lines.some((line) => line.includes("Raycast is not running")))
+    throw failure("Raycast is not running", "Start Raycast");
 }
 
 const failure = (cause: string, remedy = "Mend that") =>
