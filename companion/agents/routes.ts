@@ -5,7 +5,7 @@ import type { ObserverContext } from "./agent";
 import { about } from "./kit/claims";
 import type { Observers } from "./observers";
 
-const TURNED_OFF = "Replying is turned off. `beckon config set replies.enabled true` turns it on.";
+const TURNED_OFF = "Replying is turned off, by the setting replies.enabled or because config.json has a fault.";
 const NO_ROUTE = "That agent takes a prompt only from its own terminal, and Beckon never types there.";
 
 /** Knows which sessions can be replied to and interrupted, and keeps the core told of that. */

@@ -1,27 +1,38 @@
 import { applyEdits, modify, parse, type ParseError } from "jsonc-parser";
-import { BeckonError } from "../../shared/errors";
+import { BeckonError, toProblem, type Problem } from "../../shared/errors";
 import { isObject, parseJson, withoutBom } from "../../shared/text";
 import { describeFault } from "../system/editing/json";
 import { readText, rewrite, toJson } from "../system/files";
-import { KEYS, schemaWith, SETTINGS, type Config, type Key } from "./settings";
+import { KEYS, schemaWith, SETTINGS, WHEN_IN_DOUBT, type Config, type Key } from "./settings";
 
 const FORMAT_VERSION = 1;
+
+/** The name of the object that holds a setting, such as "alerts". Empty for a setting at the top of the file. */
+const groupOf = (key: Key) => key.split(".").slice(0, -1).join(".");
+const GROUPS = [...new Set(KEYS.map(groupOf))].filter(Boolean);
 
 export function openConfigFile(file: string, terminalNames: string[]) {
   const schema = schemaWith(terminalNames);
 
-  /** Throws if the file is broken. Keys that this release does not know are only listed, in `unknownKeys`. */
-  function read(): { config: Config; unknownKeys: string[] } {
-    const { version = FORMAT_VERSION, ...values } = flatten(parseFile(file, readText(file) ?? ""));
-    if (version !== FORMAT_VERSION)
-      throw broken(
-        file,
-        `has format version ${JSON.stringify(version)}, and this Beckon reads version ${FORMAT_VERSION}`,
-      );
-    const { data: config, error } = schema.safeParse(values);
-    if (config) return { config, unknownKeys: Object.keys(values).filter((key) => !Object.hasOwn(SETTINGS, key)) };
-    const faults = error.issues.map(({ path: [key], message }) => `${String(key)} must be ${message}`);
-    throw broken(file, `has a wrong value: ${faults.join("; ")}`);
+  /** Throws if the file cannot be parsed. A wrong value costs only its own setting, and is named in `problem`. */
+  function read(): { config: Config; unknownKeys: string[]; problem?: Problem } {
+    const values = readValues(file);
+    const wrongGroups = GROUPS.filter((group) => group in values);
+    const issues = schema.safeParse(values).error?.issues ?? [];
+    const isWrong = (key: Key) => issues.some(({ path }) => path[0] === key) || wrongGroups.includes(groupOf(key));
+    const standIns: Partial<Config> = WHEN_IN_DOUBT;
+    const config = schema.parse(Object.fromEntries(KEYS.map((key) => [key, (isWrong(key) ? standIns : values)[key]])));
+    const unknownKeys = Object.keys(values).filter((key) => !Object.hasOwn(SETTINGS, key) && !GROUPS.includes(key));
+
+    const faults = [
+      ...wrongGroups.map((group) => `${group} must be an object, so none of its settings is read`),
+      ...issues.map(({ path, message }) => {
+        const key = toKey(String(path[0]));
+        return `${key} must be ${message}, so it counts as ${JSON.stringify(config[key])}`;
+      }),
+    ];
+    if (!faults.length) return { config, unknownKeys };
+    return { config, unknownKeys, problem: toProblem(broken(file, `has a wrong value: ${faults.join("; ")}`)) };
   }
 
   function check<K extends Key>(key: K, input: string): Config[K] {
@@ -30,10 +41,10 @@ export function openConfigFile(file: string, terminalNames: string[]) {
     throw new BeckonError("usage", `"${input}" is not a value for ${key}.`, `Give ${error.issues[0]?.message}.`);
   }
 
-  /** Changes one value, keeping the file's comments, layout and mode. A broken file is refused, not replaced. */
+  /** Changes one value, keeping the file's comments, layout and mode. A file that cannot be parsed is refused. */
   function write(key: Key, input: string): Config[Key] {
     const value = check(key, input);
-    read();
+    if (groupOf(key) in readValues(file)) throw broken(file, `has a wrong value: ${groupOf(key)} must be an object`);
     const original = withoutBom(readText(file) ?? "");
     const present = parseFile(file, original);
     const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? "  ";
@@ -57,6 +68,13 @@ export function toKey(name: string): Key {
   throw new BeckonError("usage", `There is no setting "${name}".`, `The settings are ${KEYS.join(", ")}.`);
 }
 
+/** The file's values by their dotted names. A group is among them only if it is not an object. */
+function readValues(file: string): Record<string, unknown> {
+  const { version = FORMAT_VERSION, ...values } = flatten(parseFile(file, readText(file) ?? ""));
+  if (version === FORMAT_VERSION) return values;
+  throw broken(file, `has format version ${JSON.stringify(version)}, and this Beckon reads version ${FORMAT_VERSION}`);
+}
+
 function parseFile(file: string, content: string): object {
   const text = withoutBom(content);
   if (text.includes("\0")) throw broken(file, "is not saved as UTF-8");
@@ -64,10 +82,6 @@ function parseFile(file: string, content: string): object {
   const parsed: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) throw broken(file, `is not valid JSON (${describeFault(text, errors[0])})`);
   if (parsed !== undefined && !isObject(parsed)) throw broken(file, "must hold a JSON object");
-  const misplaced = KEYS.map((key) => key.split(".")).find(
-    ([group = "", member]) => member && parsed && group in parsed && !isObject(parsed[group]),
-  );
-  if (misplaced) throw broken(file, `has a wrong value: ${misplaced[0]} must be an object`);
   return parsed ?? {};
 }
 

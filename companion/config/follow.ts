@@ -1,17 +1,18 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { orUndefined } from "../../shared/errors";
+import { orUndefined, toProblem } from "../../shared/errors";
 import type { Problems } from "../system/problems";
 import { createTopic } from "../system/topic";
 import { watchFolder } from "../system/watch";
 import type { ConfigFile } from "./file";
-import { DEFAULTS } from "./settings";
+import { DEFAULTS, WHEN_IN_DOUBT, type Config } from "./settings";
 
 /** The delay before a reload. An editor may empty or remove the file while saving, which would mean the defaults. */
 const SAVE_MS = 100;
 
-/** Keeps the settings in step with the config file. While the file is broken, the last good settings apply. */
-export function followConfig({ file, read }: ConfigFile, problems: Problems, signal: AbortSignal) {
+/** Keeps the settings in step with the config file. */
+export function followConfig(configFile: ConfigFile, problems: Problems, signal: AbortSignal) {
+  const { file } = configFile;
   const changes = createTopic();
   const watched = new Set<string>();
   let config = DEFAULTS;
@@ -30,7 +31,9 @@ export function followConfig({ file, read }: ConfigFile, problems: Problems, sig
 
   function load() {
     const before = JSON.stringify(config);
-    config = problems.attempt("config", read)?.config ?? config;
+    const reading = readOrBeWary(configFile, config);
+    config = reading.config;
+    problems.set("config", reading.problem);
     // The file may be a link into a repository of dotfiles.
     watch(orUndefined(() => realpathSync(file)) ?? file);
     if (JSON.stringify(config) !== before) changes.publish();
@@ -39,4 +42,15 @@ export function followConfig({ file, read }: ConfigFile, problems: Problems, sig
   watch(file);
   load();
   return { config: () => config, onChange: changes.subscribe };
+}
+
+/** Never throws. The edit that broke a file may have turned something off, so the last good settings are not enough. */
+export function readOrBeWary({ read }: ConfigFile, lastGood: Config = DEFAULTS): ReturnType<typeof read> {
+  try {
+    return read();
+  } catch (error) {
+    const problem = toProblem(error);
+    const message = `${problem.message} Until it is mended, text in banners, replies and the phone are off.`;
+    return { config: { ...lastGood, ...WHEN_IN_DOUBT }, unknownKeys: [], problem: { ...problem, message } };
+  }
 }

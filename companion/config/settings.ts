@@ -64,3 +64,10 @@ export type Key = keyof Config;
 
 export const DEFAULTS: Config = z.object(SETTINGS).parse({});
 export const KEYS = Object.keys(SETTINGS) as Key[];
+
+/** What a user turns off to keep text private. A setting that cannot be read has this value, not its default. */
+export const WHEN_IN_DOUBT = {
+  "alerts.showText": false,
+  "replies.enabled": false,
+  "phone.url": "",
+} satisfies Partial<Config>;

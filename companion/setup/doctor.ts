@@ -8,6 +8,7 @@ import { RELEASE } from "../../shared/release";
 import { shellCommand } from "../../shared/text";
 import { describeDuration, describePause } from "../../shared/wording";
 import { AGENT_LABELS, findAgent } from "../agents/index";
+import { readOrBeWary } from "../config/follow";
 import { KEYS } from "../config/settings";
 import { MISMATCH, MISSING } from "../remotes/failures";
 import { tilde } from "../system/files";
@@ -74,11 +75,12 @@ function checkInstall(paths: Paths): Draft[] {
 }
 
 function checkConfig(paths: Paths): Draft[] {
-  const { unknownKeys } = configFileOf(paths).read();
+  const { unknownKeys, problem: fault } = readOrBeWary(configFileOf(paths));
   const remedy = `The settings are ${KEYS.join(", ")}.`;
-  return unknownKeys.map((key) =>
+  const notes = unknownKeys.map((key) =>
     note(`${tilde(paths.config)} has an unknown setting, ${JSON.stringify(key)}.`, remedy),
   );
+  return fault ? [problem(fault.message, fault.remedy), ...notes] : notes;
 }
 
 function checkCompanion({ pid, port, remotes }: Status, problems: Problem[]): Draft[] {

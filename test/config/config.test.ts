@@ -1,8 +1,10 @@
 import { lstatSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readOrBeWary } from "../../companion/config/follow";
 import { configFileOf } from "../../companion/setup/config-file";
 import { DEFAULTS } from "../../companion/config/settings";
-import { eventually, read, sandbox, write } from "../support/sandbox";
+import { withMod } from "../support/mod";
+import { end, eventually, read, sandbox, write } from "../support/sandbox";
 
 const fileWith = (config) => sandbox({ config }).paths.config;
 
@@ -40,9 +42,6 @@ test("a link stays a link, and its file keeps its mode", () => {
 test.each([
   ['{\n  "port": 4000\n  "list": {}\n}', "is not valid JSON (CommaExpected on line 3)"],
   ["[]", "must hold a JSON object"],
-  ['{ "alerts": false }', "alerts must be an object"],
-  ['{ "alerts": { "sound": "no" } }', "alerts.sound must be true or false"],
-  ['{ "port": 80 }', "port must be a port from 1024 to 65535, or 0"],
   ['{ "version": 2 }', "has format version 2, and this Beckon reads version 1"],
   [Buffer.from("{}", "utf16le").toString(), "is not saved as UTF-8"],
 ])("%j is refused with its cause, and never overwritten", (text, cause) => {
@@ -52,7 +51,50 @@ test.each([
   expect(read(file)).toBe(text);
 });
 
-test("the companion applies a change at once, and keeps the last good settings while the file is broken", async () => {
+test.each([
+  [{ port: 80 }, "port must be a port from 1024 to 65535, or 0, so it counts as 0", {}],
+  [{ alerts: { sound: "no", failed: false } }, "alerts.sound must be true or false", { "alerts.failed": false }],
+  [{ replies: { enabled: "false" } }, "so it counts as false", { "replies.enabled": false }],
+  [{ alerts: false }, "alerts must be an object", { "alerts.showText": false }],
+])("the wrong value in %j costs only itself, and turns nothing private on", (wrong, cause, expected) => {
+  const file = fileWith({ ...wrong, menuBar: { wake: false } });
+  const { config, problem, unknownKeys } = configFileOf({ config: file }).read();
+  expect(config).toEqual({ ...DEFAULTS, "menuBar.wake": false, ...expected });
+  expect([problem.message, unknownKeys]).toEqual([expect.stringContaining(cause), []]);
+});
+
+test("a wrong value is named by doctor, and can be set right", async () => {
+  const box = sandbox({ config: { port: 80, alerts: false } });
+  expect((await box.beckon("doctor")).stdout).toContain("port must be a port");
+  expect(await box.beckon("config", "set", "port", "4000")).toMatchObject({ code: 0 });
+  expect(await box.beckon("config", "set", "alerts.sound", "false")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("alerts must be an object"),
+  });
+  expect(JSON.parse(read(box.paths.config))).toEqual({ version: 1, port: 4000, alerts: false });
+});
+
+test("a file that cannot be parsed turns off text in banners, replies and the phone", () => {
+  const lastGood = { ...DEFAULTS, "phone.url": "https://ntfy.example/topic", "alerts.sound": false };
+  const { config, problem } = readOrBeWary(configFileOf({ config: fileWith("{") }), lastGood);
+  expect(config).toEqual({ ...lastGood, "alerts.showText": false, "replies.enabled": false, "phone.url": "" });
+  expect(problem.message).toMatch(/not valid JSON.* text in banners, replies and the phone are off/);
+});
+
+test("a companion that starts on such a file takes replies only once it is mended", async () => {
+  const box = sandbox();
+  const companion = await box.serve();
+  const { id } = await withMod(box);
+  await end(companion);
+  writeFileSync(box.paths.config, "{");
+  await box.serve();
+  await expect(box.ask("reply", { session: id, text: "Go" })).rejects.toThrow("Replying is turned off");
+  writeFileSync(box.paths.config, "{}");
+  await box.expectRows([{ replyable: true }]);
+  expect((await box.snapshot()).problems).toEqual([]);
+});
+
+test("the companion applies a change at once, and keeps its other settings while the file is broken", async () => {
   const box = sandbox();
   await box.serve();
   const headless = (id) => box.agent(id, { env: { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" } });

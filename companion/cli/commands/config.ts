@@ -1,8 +1,9 @@
+import { BeckonError } from "../../../shared/errors";
 import { beckonPaths } from "../../../shared/paths";
 import { toKey } from "../../config/file";
 import { DEFAULTS, KEYS, SETTINGS, type Config, type Key } from "../../config/settings";
 import { configFileOf } from "../../setup/config-file";
-import { print } from "../output";
+import { print, printProblem } from "../output";
 
 export const SETTINGS_HELP = [
   "\nSettings, with their defaults:",
@@ -11,7 +12,8 @@ export const SETTINGS_HELP = [
 
 export function getConfig(name?: string): void {
   const key = name === undefined ? undefined : toKey(name);
-  const { config } = configFileOf(beckonPaths()).read();
+  const { config, problem } = configFileOf(beckonPaths()).read();
+  if (problem) printProblem(BeckonError.from(problem));
   print(key ? String(config[key]) : KEYS.map((each) => show(each, config[each])).join("\n"));
 }
 
