@@ -54,7 +54,7 @@ export interface Decision {
 
 /** One alert for each wait or turn, and none while the session is in view. A banner lasts as long as its cause. */
 export function decide(memory: Memory, change: ListedSession, circumstances: Circumstances): Decision {
-  const { config } = circumstances;
+  const { config, now, pausedUntil = 0 } = circumstances;
   const occasion = occasionOf(change);
   const quiet = { memory: { ...memory, up: false }, withdraw: memory.up };
   if (!occasion) return quiet;
@@ -70,13 +70,12 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
   const { kind, at } = occasion;
   const wanted = config[`alerts.${kind}`] && !change.row?.muted && !change.row?.quiet;
   const isTold = memory.told[kind] === at;
-  const meanwhile = isTold && wanted && isLatest(memory, at) ? { memory, withdraw: false } : quiet;
+  const meanwhile = isTold && wanted && isLatest(memory, at, now) ? { memory, withdraw: false } : quiet;
   const tell = (show: boolean, also?: Memory["told"]): Decision => ({
     memory: { told: { ...memory.told, [kind]: at, ...also }, up: show },
     withdraw: memory.up,
     show: show ? kind : undefined,
   });
-  const { now, pausedUntil = 0 } = circumstances;
   const inView = config["alerts.quietInView"] ? circumstances.inView : false;
 
   if (kind !== "waiting") {
@@ -99,7 +98,9 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
   return now >= remindAt ? tell(true, { reminder: at }) : { ...tell(true), dueAt: remindAt };
 }
 
-const isLatest = ({ told }: Memory, at: number): boolean => Object.values(told).every((other) => other <= at);
+/** An occasion that is dated after now came before the clock was set back. */
+const isLatest = ({ told }: Memory, at: number, now: number): boolean =>
+  Object.values(told).every((other) => other <= at || (other > now && at <= now));
 
 /** Just after a prompt, the user is still there. Not so if the start was missed, or the agent began the turn itself. */
 function isShort({ session: { turn } }: ListedSession, config: Config): boolean {

@@ -52,7 +52,9 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   // The feed, and what it follows.
   const terminals = createTerminals(state.grants, services);
   const remotes = createRemotes({ ...services, problems: linkProblems, file: paths.remotes, id, stored: state });
-  const feed = createFeed(createLedger(state.sessions, state.savedAt, state.ended), remotes, clock, signal);
+  const ledger = createLedger(state.sessions, state.savedAt, state.ended);
+  if (state.savedAt > clock.now()) ledger.setBack(state.savedAt - clock.now());
+  const feed = createFeed(ledger, remotes, clock, signal);
   const { own, all: directory } = createDirectories(feed, remotes, terminals, (session) => agents.reveal(session));
   const checkouts = followCheckouts(feed, signal);
   const recentFolders = followRecentFolders(feed, state.recentFolders);

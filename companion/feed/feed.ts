@@ -7,6 +7,9 @@ import type { ListedSession } from "../sessions/session";
 import { createAlarm, type Clock } from "../system/clock";
 import { createTopic } from "../system/topic";
 
+/** The wall clock may lose this much between two readings without having been set back. */
+const CLOCK_DRIFT_MS = 500;
+
 /** One step of the feed. */
 export interface Update {
   /** Whether the list may have changed. Most evidence, such as a tool call, changes no row. */
@@ -32,10 +35,20 @@ export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signa
   const flushAfter = createAlarm(clock, signal, flush);
   let unpublished: Evidence[] = [];
   let isStarted = false;
+  let clockOrigin = clock.now() - clock.elapsed();
+
+  /** The time now. If the clock has been set back since the last reading, the ledger is told first. */
+  function readClock(): number {
+    const now = clock.now();
+    const origin = now - clock.elapsed();
+    if (clockOrigin - origin > CLOCK_DRIFT_MS) ledger.setBack(clockOrigin - origin);
+    clockOrigin = origin;
+    return now;
+  }
 
   function flush(isNews = false) {
     if (!isStarted || signal.aborted) return;
-    const now = clock.now();
+    const now = readClock();
     const [local, evidence] = [ledger.advance(now), unpublished];
     unpublished = [];
     flushAfter(ledger.dueAt() - now);
@@ -47,7 +60,7 @@ export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signa
     if (!evidence.length) return undefined;
     if (!unpublished.length) flushAfter(0);
     unpublished.push(...evidence);
-    return ledger.add(evidence, clock.now());
+    return ledger.add(evidence, readClock());
   }
 
   const own: RowList = {

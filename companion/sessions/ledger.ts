@@ -10,6 +10,7 @@ import {
   TOO_MANY_REQUESTS,
   TOO_MANY_SESSIONS,
 } from "./capacity";
+import { setBack } from "./clock-change";
 import { createEndedList, type StoredEnded } from "./ended";
 import { loseWitness, record } from "./record";
 import { toRow } from "./row";
@@ -37,6 +38,8 @@ export interface Ledger extends Sessions {
   /** Records evidence, and returns a problem if there was no room. Rows change only in `advance`, all at once. */
   add(evidence: Evidence[], now: number): Problem | undefined;
   isFull(): boolean;
+  /** Call it when the clock has been set back, before any evidence that is dated by the new time. */
+  setBack(byMs: number): void;
   /** Settles each session that has new evidence or a deadline that has passed. Returns those whose row changed. */
   advance(now: number): Change[];
   /** When `advance` is next needed, if no evidence comes first. */
@@ -154,6 +157,12 @@ export function createLedger(
     ended: ended.all,
     dueAt: () => nextDeadline,
     isFull,
+    setBack(byMs) {
+      for (const session of sessions.values()) {
+        keep(setBack(session, byMs));
+        touched.add(session.id);
+      }
+    },
     add: (evidence, now) => evidence.flatMap((piece) => addOne(piece, evidence, now) ?? [])[0],
     advance(now) {
       if (now >= nextDeadline) {

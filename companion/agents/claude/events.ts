@@ -48,7 +48,8 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
       const key = calls.asked(payload, owner, at, (key) => open.includes(key));
       if (!key) return [activity];
       // The dialog may not be up: a subagent's opens only after every hook has run, and a late hook's may have closed.
-      const tentative = owner !== undefined || late || at - (conversation.bareWaitEndedAt ?? 0) < LATE_REQUEST_MS;
+      const tentative =
+        owner !== undefined || late || Math.abs(at - (conversation.bareWaitEndedAt ?? 0)) < LATE_REQUEST_MS;
       const traits = { tentative, outlivesTurn: !!owner, cannotAnswer: owner && FROM_SUBAGENT };
       return [activity, opened(key, describeCall(payload), traits), ...close(NOTIFIED)];
     }

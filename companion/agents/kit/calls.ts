@@ -71,7 +71,8 @@ export function trackCalls(stableInput: (tool: ToolCall) => unknown) {
       const fingerprint = fingerprintOf(tool, owner);
       const alike = calls.filter((call) => matches(call.fingerprint, fingerprint));
       const pending = alike.find((call) => !call.request && !call.doneAt);
-      const settled = ({ request, doneAt }: Call) => (request ? isOpen(request) : at - (doneAt ?? 0) < OVERTAKEN_MS);
+      const settled = ({ request, doneAt }: Call) =>
+        request ? isOpen(request) : Math.abs(at - (doneAt ?? 0)) < OVERTAKEN_MS;
       if (!pending && alike.some(settled)) return undefined;
       const call = pending ?? add({ owner, fingerprint });
       return (call.request = call.id ?? randomUUID());
