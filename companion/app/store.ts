@@ -32,7 +32,7 @@ export function openStore(file: string, lock: Lock, problems: Problems) {
     // Without the lock, a write would bring a deleted home back, or replace a successor's state.
     if (!sources || !lock.isHeld()) return;
     const from = sources;
-    if (!problems.attempt("saving", () => (work(from, Date.now()), true))) return rewriteSoon();
+    if (!problems.succeeds("saving", () => work(from, Date.now()))) return rewriteSoon();
     unsaved.clear();
     hasGeneralNews = false;
   }

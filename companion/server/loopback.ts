@@ -2,10 +2,13 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import pLimit from "p-limit";
 import { codeOf, messageOf } from "../../shared/errors";
+import { createAlarm, systemClock } from "../system/clock";
 import type { Problems } from "../system/problems";
 import { authorise } from "./auth";
 import type { Endpoint } from "./endpoint";
 import { createHttpServer, type Audiences } from "./http";
+
+const RETRY_MS = 5000;
 
 /**
  * Serves clients on 127.0.0.1, with the token. Returns a function that binds the port of the `port` setting.
@@ -14,6 +17,7 @@ import { createHttpServer, type Audiences } from "./http";
 export function listenOnLoopback(endpoint: Endpoint, audiences: Audiences, problems: Problems, signal: AbortSignal) {
   const server = createHttpServer({ admit: (request) => authorise(request, endpoint.token) }, audiences, signal);
   const inTurn = pLimit(1);
+  const publishAfter = createAlarm(systemClock, signal, publish);
 
   async function bind(setting: number) {
     const wanted = setting || endpoint.usualPort;
@@ -34,7 +38,12 @@ export function listenOnLoopback(endpoint: Endpoint, audiences: Audiences, probl
         remedy: "Choose another port with `beckon config set port <number>`.",
       });
     }
-    problems.attempt("endpoint", endpoint.publish);
+    publish();
+  }
+
+  /** Tries again until it works, as when a full disk has room again. */
+  function publish() {
+    if (!problems.succeeds("endpoint", endpoint.publish)) publishAfter(RETRY_MS);
   }
 
   return (setting: number) => inTurn(bind, setting);

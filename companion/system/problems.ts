@@ -28,7 +28,12 @@ export function createProblems(log: Log) {
     }
   }
 
-  return { set, attempt, list: () => [...current.values()], onChange: changes.subscribe };
+  function succeeds(part: string, work: () => void): boolean {
+    attempt(part, work);
+    return !current.has(part);
+  }
+
+  return { set, attempt, succeeds, list: () => [...current.values()], onChange: changes.subscribe };
 }
 
 export type Problems = ReturnType<typeof createProblems>;

@@ -149,12 +149,15 @@ describeWith([mayMount ? "nsenter" : "a mount namespace"], "a disk of its own", 
     expect(await box.snapshot()).toMatchObject({ sessions: rows, problems: [] });
   });
 
-  test("it starts on one that is full, and says why it cannot on one that is read-only", async () => {
+  test("it starts on one that is full, stops warning once there is room, and says why it cannot on one that is read-only", async () => {
     const { box, beckon, serve, ...faults } = await disk();
     await faults.full[0]();
     const companion = await serve();
     await box.agent("a").hook("PermissionRequest", BASH);
     await box.expectRows([{ state: "waiting" }]);
+    await faults.full[1]();
+    await eventually(async () => expect((await box.snapshot()).problems).toEqual([]));
+    expect(JSON.parse(read(box.paths.endpoint)).port).toBe((await box.ask("status")).port);
     await end(companion);
     await faults["read-only"][0]();
     expect(await beckon("serve")).toMatchObject({
@@ -194,6 +197,37 @@ describeWith(DUNST, "a clock that jumps eight hours", () => {
       expect(await dunst.history()).toHaveLength(2);
     },
   );
+});
+
+describe("a clock that is set back during a wait", () => {
+  async function waitThenSetBack() {
+    const box = sandbox();
+    const shift = shiftClock(box);
+    const companion = await box.serve();
+    const agent = box.agent("a");
+    await agent.hook("UserPromptSubmit");
+    await agent.hook("PermissionRequest", BASH);
+    await box.expectRows([{ state: "waiting" }]);
+    shift(-HOUR);
+    const status = (status) => agent.status(status, { statusUpdatedAt: Date.now() - HOUR });
+    return { box, companion, agent, status };
+  }
+
+  test("lets an approval in the terminal end the wait, and Esc the turn", async () => {
+    const { box, status } = await waitThenSetBack();
+    status("busy");
+    await box.expectRows([{ state: "running", requests: [] }]);
+    status("idle");
+    await box.expectRows([{ reason: "interrupted" }]);
+  });
+
+  test("lets the turn's end close the request, also after a restart", async () => {
+    const { box, companion, agent } = await waitThenSetBack();
+    await end(companion);
+    await box.serve();
+    await agent.hook("Stop");
+    await box.expectRows([{ reason: "finished", requests: [] }]);
+  });
 });
 
 describe("an update", () => {
