@@ -18,8 +18,8 @@ for name in PPID @VARIABLES@; do
   esac
 done
 
-# -q, which must come first, ignores .curlrc.
-post() { curl -q --silent --fail --noproxy '*' --unix-socket "$socket" --header 'Expect:' "$@" 2>/dev/null; }
+# -q, which must come first, ignores .curlrc. Before 7.87, curl refuses 0.3 in a locale that has a decimal comma.
+post() { LC_ALL=C curl -q --silent --fail --noproxy '*' --unix-socket "$socket" --header 'Expect:' "$@" 2>/dev/null; }
 
 # $1 is a ticket of 36 characters, followed by what the next companion needs if this one stops.
 await_answer() {

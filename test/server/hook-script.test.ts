@@ -31,6 +31,15 @@ test.each([
   expect(outcomes).toEqual(events.map(() => SILENT));
 });
 
+test("curl runs in the C locale, in which an old one also reads 0.3", async () => {
+  const box = sandbox();
+  const { fire } = await installed(box);
+  await box.serve();
+  box.standIn("curl", `echo "$LC_ALL" > ${box.root}/locale`);
+  await fire("Stop", {}, { LC_ALL: "de_DE.UTF-8" });
+  expect(read(join(box.root, "locale"))).toBe("C\n");
+});
+
 test("curl is given 0.3 s, and its failure stays silent", async () => {
   const box = sandbox();
   const { fire } = await installed(box);
