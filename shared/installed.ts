@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { orUndefined } from "./errors";
 import type { Paths } from "./paths";
-import { RELEASE } from "./release";
+import { compareVersions, RELEASE } from "./release";
 import { fieldsOf, parseJson } from "./text";
 
 const fieldsIn = (file: string) => fieldsOf(parseJson(orUndefined(() => readFileSync(file, "utf8")) ?? ""));
@@ -14,9 +14,21 @@ export function installedCopy({
 }: Paths): { release: string; is: "older" | "same" | "newer" } | undefined {
   const { version: release } = fieldsIn(join(app, "package.json"));
   if (typeof release !== "string" || !existsSync(launcher)) return undefined;
-  const order = release.localeCompare(RELEASE, "en", { numeric: true });
+  const order = compareVersions(release, RELEASE);
   return { release, is: order < 0 ? "older" : order > 0 ? "newer" : "same" };
 }
 
 /** Whether the companion is down because the user stopped it. */
 export const wasStopped = ({ install }: Paths): boolean => fieldsIn(install).stopped === true;
+
+/** Whether the installed copy is older than the Beckon that asks, or an update was killed before its end. */
+export function needsUpdate(paths: Paths): boolean {
+  const { is } = installedCopy(paths) ?? {};
+  return is === "older" || (is !== "newer" && fieldsIn(paths.install).updating === true);
+}
+
+/** Whether the companion was started by a Raycast that has been updated since. */
+export function hasOlderStarter({ endpoint }: Paths, raycastVersion: string): boolean {
+  const { raycast } = fieldsIn(endpoint);
+  return typeof raycast === "string" && compareVersions(raycast, raycastVersion) < 0;
+}

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { plainEnvironment } from "./environment";
 import type { ScriptMessage, ScriptResultMessage } from "./protocol";
 import { excerpt } from "./text";
 
@@ -13,7 +14,7 @@ export const osascriptArgs = (script: string, args: string[]): string[] => ["-e"
  * from, and Raycast and terminals have permissions of their own.
  */
 export function runForCompanion({ id, script, args }: ScriptMessage): Promise<ScriptResultMessage> {
-  const options = { env: process.env, timeout: PROMPT_MS, killSignal: "SIGKILL" } as const;
+  const options = { env: plainEnvironment(), timeout: PROMPT_MS, killSignal: "SIGKILL" } as const;
   return new Promise((resolve) => {
     execFile("osascript", osascriptArgs(script, args), options, (failure, stdout, stderr) => {
       const error = failure ? excerpt(stderr, 1000) || "it gave no answer" : undefined;

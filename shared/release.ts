@@ -12,3 +12,5 @@ export function withMismatch(snapshot: Snapshot): Snapshot {
   const remedy = "Run `beckon setup` with the newer release.";
   return { ...snapshot, problems: [...problems, { code: "mismatch", message, remedy }] };
 }
+
+export const compareVersions = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });

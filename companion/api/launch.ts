@@ -1,6 +1,4 @@
-import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { BeckonError } from "../../shared/errors";
@@ -11,19 +9,18 @@ import { AGENTS, findAgent } from "../agents/index";
 import type { Feed } from "../feed/feed";
 import type { Terminal } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
-import { endGroupOnExit } from "../system/children";
 import { isResponsive, realFolder } from "../system/folders";
 import { processes } from "../system/processes";
 import { findOnAgentsPath } from "../system/run";
+import { readShellPath } from "../system/shell";
 import type { RunScript } from "../terminals/automation";
-import { inShell, type TmuxWindow } from "../terminals/open";
+import { type TmuxWindow } from "../terminals/open";
 import type { Terminals } from "../terminals/terminals";
 import type { Handlers } from "./handlers";
 import { followUnreported } from "./unreported";
 import { nameFrom } from "./work-name";
 import { addWorktree } from "./worktree";
 
-const SHELL_MS = 8000;
 const TICKET_MS = 120_000;
 
 interface Ticket {
@@ -132,15 +129,13 @@ export const latestTerminals = (sessions: Sessions): Terminal[] =>
 /** A folder that does not respond is not missing: the terminal, with its own permissions, may reach it. */
 const isMissing = async (folder: string) => (await isResponsive(folder)) && !existsSync(`${folder}/`);
 
-/** Finds a program on the caller's PATH, or else on the PATH of the user's shell. */
+/** Finds the copy of a program that the user would run: on the caller's PATH, or else on that of the user's shell. */
 async function findExecutable(name: string, caller?: number): Promise<string> {
-  const found = await findOnAgentsPath(name, caller ? (await processes.environment(caller))?.PATH : undefined);
+  const callersPath = caller ? (await processes.environment(caller))?.PATH : undefined;
+  const found =
+    (callersPath && (await findOnAgentsPath(name, callersPath))) ||
+    (await findOnAgentsPath(name, await readShellPath()));
   if (found) return found;
-  const [shell = "", ...args] = inShell(`command -v ${name}`);
-  // An interactive shell takes hold of its terminal, so it gets a session of its own.
-  const child = spawn(shell, args, { detached: true, stdio: "ignore", timeout: SHELL_MS, killSignal: "SIGKILL" });
-  endGroupOnExit(child);
-  await once(child, "exit");
-  if (child.exitCode === 0) return name;
-  throw new BeckonError("no-agent", `${name} is not installed, or not on your shell's PATH.`, "Install it first.");
+  const remedy = "Install it first. If it is a shell alias, put its folder on the PATH.";
+  throw new BeckonError("no-agent", `${name} is not installed, or not on your shell's PATH.`, remedy);
 }

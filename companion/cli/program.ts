@@ -22,7 +22,7 @@ import { run } from "./commands/run";
 import { seen } from "./commands/seen";
 import { serve } from "./commands/serve";
 import { connect, disconnect, setup, uninstall, update } from "./commands/setup";
-import { start, stop } from "./commands/start";
+import { restart, start, stop } from "./commands/start";
 import { usage } from "./commands/usage";
 import { walkthrough } from "./walkthrough";
 
@@ -145,7 +145,8 @@ add("get [key]", "Print one setting, or all", config).action(getConfig);
 add("set <key> <value>", "Change a setting", config).action(setConfig);
 add("demo", "Play scripted sessions for 20 seconds, changing nothing").action(demo);
 withYes("uninstall", "Undo setup").option("--purge", "also delete the settings, state and log").action(uninstall);
-// The extension runs this after Raycast has updated it.
+// The extension runs these after it, or Raycast, has been updated.
+program.command("restart", { hidden: true }).action(restart);
 program.command("update", { hidden: true }).action(update);
 program.command("manage", { hidden: true }).action(async () => (await import("./commands/manage")).manage());
 // `npm start` runs this.

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import * as z from "zod";
+import { STARTED_BY } from "../../shared/environment";
 import type { Paths } from "../../shared/paths";
 import { parseJson } from "../../shared/text";
 import { readText, toJson, writeAtomically } from "../system/files";
@@ -18,8 +19,10 @@ export function openEndpoint({ endpoint: file, socket }: Paths) {
     usualPort: known?.usualPort ?? 0,
     /** Null while another program has the port, so that no client hands that program the token. */
     port: null as number | null,
-    publish: (): void =>
-      writeAtomically(file, toJson({ version: 1, socket, port: endpoint.port, token, usualPort: endpoint.usualPort })),
+    publish() {
+      const { port, usualPort } = endpoint;
+      writeAtomically(file, toJson({ version: 1, socket, port, token, usualPort, raycast: process.env[STARTED_BY] }));
+    },
   };
   return endpoint;
 }

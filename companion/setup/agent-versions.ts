@@ -1,13 +1,11 @@
-import { spawn } from "node:child_process";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import type { Finding } from "../../shared/actions";
+import { compareVersions } from "../../shared/release";
 import { fieldsOf, parseJson } from "../../shared/text";
 import type { Agent } from "../agents/agent";
-import { endGroupOnExit } from "../system/children";
 import { readText, realPath } from "../system/files";
 import { findOnPath, run, searchPath } from "../system/run";
-import { inShell } from "../terminals/open";
+import { readShellPath } from "../system/shell";
 
 const TIME_LIMIT_MS = 5000;
 
@@ -38,15 +36,13 @@ async function checkVersion(agent: Agent, path: string): Promise<Draft> {
   const [, version, release] = /((\d+\.\d+\.\d+)(?:-[\w.]*\w)?)/.exec(outcome.stdout) ?? [];
   if (!release) return unknown(`${program} does not name it`);
 
-  const reached = testedVersions.filter(({ from }) => compare(release, from) >= 0);
-  if (reached.some(({ to }) => compare(release, to) <= 0))
+  const reached = testedVersions.filter(({ from }) => compareVersions(release, from) >= 0);
+  if (reached.some(({ to }) => compareVersions(release, to) <= 0))
     return { level: "ok", message: `${label} ${version} is among the tested versions.` };
   return reached.length
     ? note(`${label} ${version} is untested.`, "If its sessions show a wrong state, update Beckon.")
     : note(`${label} ${version} is older than any tested version.`, `Update ${label}.`);
 }
-
-const compare = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
 /** Undefined if the file is not inside that package, as a version manager's shim is not. */
 function readManifestVersion(file: string, npmPackage: string): string | undefined {
@@ -54,22 +50,4 @@ function readManifestVersion(file: string, npmPackage: string): string | undefin
   if (at < 0) return undefined;
   const { version } = fieldsOf(parseJson(readText(join(file.slice(0, at), npmPackage, "package.json")) ?? ""));
   return typeof version === "string" ? version : undefined;
-}
-
-/** Raycast passes on no PATH, and an agent is often in a folder that only the shell's start-up files add. */
-async function readShellPath(): Promise<string> {
-  const [shell = "", ...args] = inShell("/usr/bin/env");
-  // An interactive shell takes hold of its terminal, so it gets a session of its own.
-  const child = spawn(shell, args, { detached: true, stdio: ["ignore", "pipe", "ignore"] });
-  endGroupOnExit(child.on("error", () => {}));
-  let path = "";
-  // A program that the start-up files leave running can keep the output open, so its end is not awaited.
-  for await (const line of createInterface({ input: child.stdout, signal: AbortSignal.timeout(TIME_LIMIT_MS) })) {
-    if (!line.startsWith("PATH=")) continue;
-    path = line.slice("PATH=".length);
-    break;
-  }
-  child.stdout.destroy();
-  child.kill("SIGKILL");
-  return path;
 }

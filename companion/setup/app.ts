@@ -47,12 +47,17 @@ export function installApp(paths: Paths): void {
   // The extension's copy cannot import itself again, so it does not replace a whole install of its own release.
   if (!isInstalledCopy && !(IS_CARRIED && appStatus(paths) === "current")) replaceApp(paths);
   installHook(paths);
-  // An update from Raycast keeps the launcher's Node, to which macOS may have tied its permissions.
-  const kept = IS_CARRIED ? /^node=(.+)/m.exec(readText(paths.launcher) ?? "")?.[1] : undefined;
-  const values = { HOME: shellCommand(paths.home), NODE: kept ?? shellCommand(process.execPath) };
+  const values = { HOME: shellCommand(paths.home), NODE: shellCommand(chooseNode(paths)) };
   const template = readFileSync(asset("launcher.sh"), "utf8");
   const launcher = template.replace(/@(HOME|NODE)@/g, (_, name: keyof typeof values) => values[name]);
   writeAtomically(paths.launcher, launcher, 0o700);
+}
+
+/** An update from Raycast keeps the launcher's Node while that exists: macOS may have tied its permissions to it. */
+function chooseNode({ launcher }: Paths): string {
+  const quoted = IS_CARRIED ? /^node=(.+)/m.exec(readText(launcher) ?? "")?.[1] : undefined;
+  const recorded = quoted?.replace(/\\(.)|'/g, "$1");
+  return recorded && existsSync(recorded) ? recorded : process.execPath;
 }
 
 export function appStatus(paths: Paths): "current" | "outdated" | "missing" {

@@ -159,7 +159,7 @@ function explainUnread({ folder, cause }: UnreadFolder): Draft {
   const isMac = process.platform === "darwin";
   const prompt = isMac ? "Answer macOS's prompt about it, if there is one. " : "";
   const allow = isMac
-    ? "Look for a switch in System Settings > Privacy & Security > Files & Folders."
+    ? "Look for a switch in System Settings > Privacy & Security > Files & Folders. If that is on, restart Beckon."
     : "Check its permissions.";
   const [fault, remedy] =
     cause === "silent"

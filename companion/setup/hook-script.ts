@@ -5,7 +5,7 @@ import { AGENTS } from "../agents/index";
 import type { HookCommand } from "../agents/installer";
 import { writeAtomically } from "../system/files";
 import { asset } from "../system/release";
-import { findOnPath } from "../system/run";
+import { findProgram } from "../system/run";
 import { TERMINAL_VARIABLES } from "../terminals/index";
 
 /** The command's text must never change: some agents tie their trust in a hook to that text. */
@@ -26,6 +26,6 @@ export function hookScript(template = readFileSync(asset("hook.sh"), "utf8")): s
 export const installHook = (paths: Paths): void => writeAtomically(paths.hook, hookScript(), 0o700);
 
 export function requireCurl(): void {
-  if (!findOnPath("curl"))
-    throw new BeckonError("no-curl", "curl is not on the PATH, and the hooks need it.", "Install curl.");
+  if (!findProgram("curl"))
+    throw new BeckonError("no-curl", "curl was not found, and the hooks need it.", "Install curl.");
 }

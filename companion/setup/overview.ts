@@ -25,7 +25,7 @@ export async function readOverview(paths: Paths): Promise<Overview> {
     readLogin(paths),
   ]);
   const folders = (orUndefined(() => findConnections(paths)) ?? []).map((each) => readFolder(paths, each));
-  const link = findLink(paths) ?? proposeLink();
+  const link = findLink(paths) ?? (await proposeLink());
   const url = orUndefined(() => configFileOf(paths).read().config["phone.url"]);
   return {
     app: appStatus(paths),

@@ -2,23 +2,28 @@ import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import type { Outcome } from "../../shared/actions";
+import { STARTED_BY } from "../../shared/environment";
 import { orUndefined } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import { shellCommand } from "../../shared/text";
 import { findOnPath } from "../system/run";
+import { readShellPath } from "../system/shell";
 import { recordFoldersOf, updateRecord } from "./record";
 
-const pathFolders = () => (process.env.PATH ?? "").split(delimiter);
-
-const isOnPath = (folder: string): boolean => pathFolders().includes(folder);
+/** The folders of the user's PATH. Raycast has a PATH of its own or none, so from there the shell is asked. */
+async function pathFolders(): Promise<string[]> {
+  const path = process.env[STARTED_BY] ? await readShellPath() : process.env.PATH;
+  return path?.split(delimiter) ?? [];
+}
 
 const usualLinks = () => [join(homedir(), ".local/bin/beckon"), join(homedir(), "bin/beckon")] as const;
 
 /** Where a link would put `beckon` on the PATH. Undefined if none is needed, or the name is taken. */
-export function proposeLink(): string | undefined {
-  const link = usualLinks().find((each) => isOnPath(dirname(each))) ?? usualLinks()[0];
+export async function proposeLink(): Promise<string | undefined> {
+  const folders = await pathFolders();
+  const link = usualLinks().find((each) => folders.includes(dirname(each))) ?? usualLinks()[0];
   // npx and npm's scripts put a project's commands on the PATH for that one run.
-  const lasting = pathFolders().filter((folder) => !folder.endsWith("/node_modules/.bin"));
+  const lasting = folders.filter((folder) => !folder.endsWith("/node_modules/.bin"));
   const isTaken = findOnPath("beckon", lasting.join(delimiter)) || lstatSync(link, { throwIfNoEntry: false });
   return isTaken ? undefined : link;
 }
@@ -29,12 +34,12 @@ const isOurs = (link: string, paths: Paths) => orUndefined(() => readlinkSync(li
 export const findLink = (paths: Paths) => usualLinks().find((link) => isOurs(link, paths));
 
 /** Returns what is left for the user to do, if anything is. */
-export function createLink(link: string, paths: Paths): Pick<Outcome, "remark" | "snippet"> | undefined {
+export async function createLink(link: string, paths: Paths): Promise<Pick<Outcome, "remark" | "snippet"> | undefined> {
   updateRecord(paths, () => ({ link }));
   recordFoldersOf(link, paths);
   mkdirSync(dirname(link), { recursive: true });
   if (!isOurs(link, paths)) symlinkSync(paths.launcher, link);
-  if (isOnPath(dirname(link))) return undefined;
+  if ((await pathFolders()).includes(dirname(link))) return undefined;
   const text = `export PATH=${shellCommand(dirname(link))}:"$PATH"`;
   const remark = `That folder is not on your PATH yet. Add to your shell's profile: ${text}`;
   return { remark, snippet: { file: "Shell Profile", text } };

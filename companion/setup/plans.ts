@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Step } from "../../shared/actions";
 import { BeckonError, orUndefined } from "../../shared/errors";
-import { installedCopy, wasStopped } from "../../shared/installed";
+import { installedCopy, needsUpdate, wasStopped } from "../../shared/installed";
 import type { Goal } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";
 import { findAgent } from "../agents/index";
@@ -26,9 +26,13 @@ export async function toSteps(paths: Paths, drafts: (Draft | false | undefined |
 }
 
 /** `extras` names those of the agents' extras that are made only on request. */
-export function planSetup(paths: Paths, { service, extras }: { service: boolean; extras: string[] }): Promise<Step[]> {
+export async function planSetup(
+  paths: Paths,
+  { service, extras }: { service: boolean; extras: string[] },
+): Promise<Step[]> {
   requireCurl();
-  const [link, raycast] = [proposeLink(), service && !IS_CARRIED && findRaycast()];
+  const link = await proposeLink();
+  const raycast = service && !IS_CARRIED && findRaycast();
   return toSteps(paths, [
     { action: { name: "install-app" }, kind: "vital" },
     ...findConnections(paths).flatMap(({ skipped, ...connection }) => (skipped ? [] : connecting(connection, extras))),
@@ -62,9 +66,9 @@ export async function planFor(paths: Paths, goal: Goal): Promise<Step[]> {
   }
 }
 
-/** Brings an older install up to this release. It connects nothing new, and starts no companion that the user stopped. */
+/** Brings an older or half-updated install up to this release. It connects nothing new, and starts no companion that the user stopped. */
 export function planUpdate(paths: Paths): Promise<Step[]> {
-  if (installedCopy(paths)?.is !== "older") return Promise.resolve([]);
+  if (!needsUpdate(paths)) return Promise.resolve([]);
   const { folders } = readRecord(paths);
   const isConnected = (connection: Connection & { skipped?: string }) => {
     const { installer, configFolder } = resolveConnection(paths, connection);

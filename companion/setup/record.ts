@@ -15,6 +15,8 @@ const record = z.object({
   disconnected: z.record(z.string(), z.array(z.string())).optional(),
   /** The user has stopped the companion, so Raycast does not start it again. */
   stopped: z.boolean().optional(),
+  /** An update has begun and not ended, so the next one must finish it. */
+  updating: z.boolean().optional(),
   /** The link that puts `beckon` on the PATH. */
   link: z.string().optional(),
   /** The folders that setup had to make for that link and for the login service, innermost first. */

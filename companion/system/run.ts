@@ -2,12 +2,14 @@ import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
+import { plainEnvironment } from "../../shared/environment";
 import { messageOf } from "../../shared/errors";
 import { excerpt } from "../../shared/text";
 import { endOnExit } from "./children";
 import { isInSilentFolder } from "./folders";
 
 const TIME_LIMIT_MS = 3000;
+const STARTS_APPLICATIONS = ["open", "osascript"];
 
 export type Outcome =
   { ok: true; stdout: string; stderr?: string } | { ok: false; error: string; stdout?: string; timedOut?: boolean };
@@ -15,15 +17,18 @@ export type Outcome =
 export interface RunOptions {
   env?: Record<string, string>;
   timeoutMs?: number;
+  /** For standard input. A user's text goes there, since other accounts can read a program's arguments. */
+  input?: string;
 }
 
 /** Runs a program with no shell and a time limit. Never throws. */
 export async function run(program: string, args: string[], options: RunOptions = {}): Promise<Outcome> {
-  const { env, timeoutMs: timeout = TIME_LIMIT_MS } = options;
+  const { env, input, timeoutMs: timeout = TIME_LIMIT_MS } = options;
   const file = isAbsolute(program) ? program : await findOnAgentsPath(program, env?.PATH);
   return new Promise((resolve) => {
     if (!file) return resolve({ ok: false, error: `${program} is not installed` });
-    const settings = { env: { ...process.env, ...env }, timeout, killSignal: "SIGKILL", maxBuffer: 2 ** 24 } as const;
+    const inherited = STARTS_APPLICATIONS.includes(program) ? plainEnvironment() : process.env;
+    const settings = { env: { ...inherited, ...env }, timeout, killSignal: "SIGKILL", maxBuffer: 2 ** 24 } as const;
     try {
       const child = execFile(file, args, settings, (error, stdout, stderr) => {
         if (!error) return resolve({ ok: true, stdout, stderr });
@@ -31,7 +36,10 @@ export async function run(program: string, args: string[], options: RunOptions =
         const cause = error.killed ? "did not answer in time" : `failed (${excerpt(stderr) || error.code})`;
         resolve({ ok: false, error: `${program} ${cause}`, stdout, timedOut: error.killed });
       });
-      endOnExit(child).stdin?.end();
+      // A program that exits without reading its input is reported by its exit status.
+      endOnExit(child)
+        .stdin?.on("error", () => {})
+        .end(input);
     } catch (error) {
       resolve({ ok: false, error: `${program} could not start (${messageOf(error)})` });
     }

@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { STARTED_BY } from "../../shared/environment";
 import { osascriptArgs, PROMPT_MS } from "../../shared/osascript";
 import type { Problem } from "../../shared/protocol";
 import { run, type Outcome } from "../system/run";
@@ -33,9 +34,11 @@ ${body}
 end tell
 end run`;
 
-/** macOS may tie its permission to this Node program, or to the application that started it. */
-const thisNode = () =>
-  [process.version, realpathSync(process.execPath), process.env.__CFBundleIdentifier].join(" ").trim();
+/** macOS may tie its permission to this Node program, or to the application that started it. launchd is none. */
+function thisNode(): string {
+  const starter = process.env[STARTED_BY] ? "com.raycast.macos" : process.env.__CFBundleIdentifier;
+  return [process.version, realpathSync(process.execPath), starter].join(" ").trim();
+}
 
 /** A script that hangs may be hanging on the prompt, so background checks leave its application alone for a while. */
 const REST_MS = 60_000;
@@ -107,7 +110,7 @@ function explain({ name }: App, outcome: Outcome): ScriptOutcome {
   const blocked = (error: string) => ({ ok: false, isBlocked: true, error }) as const;
   if (isRefused(outcome)) {
     return blocked(
-      `macOS does not let Beckon control ${name}. Look for a switch for ${name} in System Settings > Privacy & Security > Automation`,
+      `macOS does not let Beckon control ${name}. Look for a switch for ${name} in System Settings > Privacy & Security > Automation. If that is on, restart Beckon`,
     );
   }
   if (outcome.timedOut) return blocked(`${name} did not answer; macOS may be asking for permission to control it`);

@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { userInfo } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BeckonError } from "../../shared/errors";
 import type { Terminal } from "../sessions/evidence";
 import { readProcessTable } from "../system/processes";
 import { findProgram, run, type Outcome } from "../system/run";
+import { inShell } from "../system/shell";
 import type { Automation } from "./automation";
 import type { Bookmark, Opener, WindowOptions } from "./driver";
 import { newWindowInDefaultServer } from "./drivers/tmux";
@@ -52,9 +52,6 @@ export async function openInTmux(window: TmuxWindow, candidates: Terminal[], aut
   if (!window.isBackground) await jump({ terminal: { process: { pid }, env: {} } }, automation);
   return true;
 }
-
-/** Runs a command in the user's login shell, whose PATH has the agent on it. */
-export const inShell = (command: string) => [userInfo().shell ?? "/bin/sh", "-l", "-i", "-c", command];
 
 /** What a new terminal takes the front from: that terminal's other tabs, and the desktop's other windows. */
 export function bookmarksForOpening(choice: string): Bookmark[] {

@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { needsUpdate } from "../../shared/installed";
 import { RELEASE } from "../../shared/release";
+import { shellCommand } from "../../shared/text";
 import { BUILT, open } from "../support/raycast";
 import { cached } from "../support/raycast-api";
-import { eventually, read, sandbox, write } from "../support/sandbox";
+import { eventually, pretendMac, read, sandbox, write } from "../support/sandbox";
 
 const SETUP = ["setup", "--yes", "--no-service"];
 const refresh = (box) => open("agent-status", box, { launchType: "background" });
@@ -42,18 +44,74 @@ test("a newer extension updates an install from npm, and keeps its Node, its lin
   await box.beckon(...SETUP);
   await box.beckon("stop");
   const mod = join(box.home, ".claude/skills/beckon-reply/hooks/mod.js");
+  const node = join(box.home, "node");
+  symlinkSync(process.execPath, node);
   claimRelease(box, "0.1.0");
   write(mod, "// An older mod");
-  write(box.paths.launcher, read(box.paths.launcher).replace(/^node=.*/m, "node=/the/users/node"), 0o700);
+  write(box.paths.launcher, read(box.paths.launcher).replace(/^node=.*/m, `node=${shellCommand(node)}`), 0o700);
   mkdirSync(join(box.home, ".codex"));
 
   await refresh(box);
   await eventually(() => expect(read(mod)).not.toContain("An older mod"));
-  expect(read(box.paths.launcher)).toContain("node=/the/users/node");
+  expect(read(box.paths.launcher)).toContain(`node=${shellCommand(node)}`);
   expect((await box.exec(join(box.home, ".local/bin/beckon"), ["doctor"])).stdout).toMatch(
     new RegExp(`^✓ Beckon ${RELEASE} is installed.*\\n✗ Beckon is not running`),
   );
   expect(existsSync(join(box.home, ".codex/hooks.json"))).toBe(false);
+});
+
+test("an update that was killed after the app was swapped is finished by the next", async () => {
+  const box = sandbox();
+  mkdirSync(join(box.home, ".claude"));
+  await carried(box, ...SETUP);
+  await carried(box, "stop");
+  const mod = join(box.home, ".claude/skills/beckon-reply/hooks/mod.js");
+  claimRelease(box, "0.1.0");
+  write(mod, "// An older mod");
+  const dying = join(box.root, "dying.cjs");
+  write(
+    dying,
+    `const fs = require("fs"), { renameSync } = fs;
+     fs.renameSync = (from, to) => (renameSync(from, to), to.endsWith("/app") && process.kill(process.pid, "SIGKILL"));`,
+  );
+  await box.exec(process.execPath, ["--require", dying, join(BUILT, "manage-beckon.js"), "update"]);
+  expect(read(join(box.paths.app, "package.json"))).toContain(RELEASE);
+  expect(read(mod)).toContain("An older mod");
+
+  await refresh(box);
+  await eventually(() => expect([read(mod).includes("older mod"), needsUpdate(box.paths)]).toEqual([false, false]));
+});
+
+test("a repair replaces a recorded Node that has gone", async () => {
+  const box = sandbox();
+  await carried(box, ...SETUP);
+  write(box.paths.launcher, read(box.paths.launcher).replace(/^node=.*/m, "node=/an/old/node"), 0o700);
+  await carried(box, ...SETUP);
+  expect(read(box.paths.launcher)).toContain(`node=${shellCommand(process.execPath)}\n`);
+});
+
+test("the menu restarts a companion that an older Raycast started, and passes on none of Raycast's variables", async () => {
+  const box = sandbox();
+  pretendMac(box);
+  const variables = join(box.root, "variables");
+  box.standIn("osascript", `env > ${variables}`);
+  box.standIn("claude");
+  write(join(box.home, ".profile"), `PATH=${box.bin}:$PATH`);
+  await carried(box, ...SETUP);
+  await refresh(box);
+  const first = await eventually(() => box.ask("status"));
+  await box.ask("new", { agent: "claude", folder: box.home, where: "terminal" });
+  expect(read(variables)).toMatch(/^HOME=/m);
+  expect(read(variables)).not.toMatch(/^(LC_ALL|TZ|NODE_|EXTENSION_|RAYCAST_|BECKON_STARTED)/m);
+
+  cached.clear();
+  await refresh(box);
+  expect(attempts()).toBe(0);
+  await open("agent-status", box, { launchType: "background", version: "1.105.0" });
+  await eventually(async () => expect((await box.ask("status")).pid).not.toBe(first.pid));
+  cached.clear();
+  await refresh(box);
+  expect(attempts()).toBe(0);
 });
 
 test("the list updates an older install too, for a user who has turned the menu bar off", async () => {

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { reword } from "../../extension/src/lib/reword";
 import { open, propsOf, show } from "../support/raycast";
-import { confirmAlert, launchCommand, showToast } from "../support/raycast-api";
+import { confirmAlert, launchCommand, push as pushView, showToast } from "../support/raycast-api";
 import { BECKON, eventually, onCleanup, pretendMac, read, sandbox, write } from "../support/sandbox";
 
 const USERS_SETTINGS = '{\n  // Mine.\n  "theme": "dark"\n}\n';
@@ -19,6 +19,8 @@ function newMac() {
 const texts = (view) => propsOf(view.root, "Form.Description").map(({ text }) => text);
 const lastToast = () => showToast.mock.calls.at(-1)[0];
 const push = async (view, title) => show((await view.action(title)).target);
+
+const showPushed = async () => show(await eventually(() => pushView.mock.lastCall[0]));
 
 async function pushFrom(view, row, title = row) {
   await view.select(row);
@@ -119,8 +121,9 @@ test("folders are added and disconnected, and the companion is stopped, started 
   const view = await open("manage-beckon", box);
   const form = await pushFrom(view, "Add Config Folder");
   await form.submit({ agent: "gemini", folders: [folder] });
-  await form.action("Connect");
-  await form.submit();
+  const plan = await showPushed();
+  await plan.action("Connect");
+  await plan.submit();
   await expectStatus(view, "Gemini CLI", ["Not Connected", "Connected"]);
   expect(read(join(folder, "settings.json"))).toContain("beckon");
   await (await pushFrom(view, "Gemini CLI", "Disconnect")).submit();
@@ -179,11 +182,12 @@ test("the phone is set up and turned off, and a machine is added only by a name 
   const server = `http://127.0.0.1:${pushes.address().port}`;
   const ssh = box.standIn("ssh", "echo 'Permission denied (publickey).' >&2; exit 255");
   await box.serve();
-  const view = await open("manage-beckon", box);
+  // The stand-in for ssh is found only on a PATH.
+  const view = await open("manage-beckon", box, { version: "2.8.2" });
 
   const phone = await pushFrom(view, "Phone", "Connect Phone");
   await phone.submit({ server });
-  const { content: topic } = await phone.action("Copy Topic");
+  const { content: topic } = await (await showPushed()).action("Copy Topic");
   expect(read(box.paths.config)).toContain(`${server}/${topic}`);
   await view.choose("Turn Off Phone");
   expect(read(box.paths.config)).not.toContain(topic);

@@ -1,12 +1,12 @@
 import { symlinkSync } from "node:fs";
+import os from "node:os";
 import { join } from "node:path";
 import { checkVersions } from "../../companion/setup/agent-versions";
 import { claude } from "../../companion/agents/claude";
 import { gemini } from "../../companion/agents/gemini";
-import { inShell } from "../../companion/terminals/open";
 import { sandbox, write } from "../support/sandbox";
 
-jest.mock("../../companion/terminals/open");
+afterEach(() => jest.restoreAllMocks());
 
 const testedVersions = [
   { from: "1.9.0", to: "1.19.5" },
@@ -27,7 +27,8 @@ test.each([
   const box = sandbox();
   if (script) box.standIn("made-up-agent", script);
   // The start-up files print a greeting, and leave a program running.
-  inShell.mockImplementation((command) => ["/bin/sh", "-c", `echo Hello; PATH=${box.bin} ${command}; exec sleep 600`]);
+  box.standIn("shell", `echo Hello; PATH=${box.bin} $4; exec /bin/sleep 600`);
+  jest.spyOn(os, "userInfo").mockReturnValue({ shell: join(box.bin, "shell") });
   const agent = { label: "Agent", program: "made-up-agent", testedVersions };
   expect(await checkVersions([agent])).toMatchObject([{ level, message }]);
 });

@@ -70,10 +70,17 @@ test.each([
   expect(tree(box.home)).toEqual(before);
 });
 
-test("without curl it refuses", async () => {
+test("it finds the system's curl with no PATH, and refuses where there is none", async () => {
+  const setUp = (box) =>
+    box.exec(process.execPath, [BECKON, "setup", "--yes", "--no-service"], { env: { PATH: undefined } });
+  expect(await setUp(withClaude({ config: null }))).toMatchObject({ code: 0, stderr: "" });
   const box = withClaude({ config: null });
-  const result = await box.exec(process.execPath, [BECKON, "setup", "--yes"], { env: { PATH: box.bin } });
-  expect(result).toMatchObject({ code: 1, stderr: "curl is not on the PATH, and the hooks need it.\nInstall curl.\n" });
+  box.preload(`const fs = require("fs"), { statSync } = fs;
+    fs.statSync = (file, ...rest) => statSync(String(file).replace(/\\/curl$/, "/no-curl"), ...rest);`);
+  expect(await setUp(box)).toMatchObject({
+    code: 1,
+    stderr: "curl was not found, and the hooks need it.\nInstall curl.\n",
+  });
   expect(existsSync(box.paths.home)).toBe(false);
 });
 

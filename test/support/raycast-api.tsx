@@ -75,7 +75,8 @@ export const launchCommand = jest.fn();
 export const openCommandPreferences = jest.fn();
 export const openExtensionPreferences = jest.fn();
 export const pop = jest.fn();
-export const useNavigation = () => ({ pop });
+export const push = jest.fn();
+export const useNavigation = () => ({ pop, push });
 export const showHUD = jest.fn();
 export const showToast = jest.fn(async (options) => ({ ...options, hide: jest.fn() }));
 

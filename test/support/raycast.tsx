@@ -46,25 +46,46 @@ function commandOf(name) {
   return command;
 }
 
-/** A command as `ray build` bundled it, with the real @raycast/utils inside, pointed at the sandbox. */
-export function load(name, box, { launchType = "userInitiated", scheme = "raycast", ...preferences } = {}) {
+/** What Raycast gives its commands. Raycast 1 gives no PATH, and Raycast 2 that of the login shell. */
+const environmentOf = (box, version, scheme) => ({
+  HOME: box.home,
+  TMPDIR: box.root,
+  LC_ALL: "en_US@rg=auzzzz-u-hc-h23-u-ca-gregory-u-nu-latn",
+  TZ: "Australia/Sydney",
+  NODE_ENV: "production",
+  EXTENSION_NAME: "beckon",
+  RAYCAST_VERSION: version,
+  RAYCAST_SCHEME: scheme,
+  ...(version.startsWith("1.") ? { __CFBundleIdentifier: "com.raycast.macos" } : { PATH: box.env.PATH }),
+});
+
+/**
+ * A command as `ray build` bundled it, with the real @raycast/utils inside, pointed at the sandbox. Only a sandbox on the
+ * macOS paths finds its stand-ins without a PATH, so any other gets Raycast 2.
+ */
+export function load(name, box, options = {}) {
+  const { launchType = "userInitiated", scheme = "raycast", version, ...preferences } = options;
+  const raycastVersion = version ?? (box.isMac ? "1.104.25" : "2.8.2");
   const built = box.extension ?? BUILT;
-  Object.assign(api.environment, { launchType, extensionName: "beckon", assetsPath: join(built, "assets") });
+  const assetsPath = join(built, "assets");
+  Object.assign(api.environment, { launchType, extensionName: "beckon", assetsPath, raycastVersion });
   api.getPreferenceValues.mockReturnValue({ home: box.paths.home, ...preferences });
-  // The programs that a command starts are the sandbox's too.
   const { env } = process;
-  process.env = { ...box.env, RAYCAST_SCHEME: scheme, BECKON_TEST_CALLER: "Raycast" };
+  process.env = environmentOf(box, raycastVersion, scheme);
   onCleanup(() => (process.env = env));
   keepFenced(box);
   return createRequire(__filename)(join(built, `${name}.js`)).default;
 }
 
-/** Commands keep NODE_OPTIONS from their programs, and it holds the sandbox's fence. This puts it back. */
-function keepFenced({ env: { NODE_OPTIONS } }) {
-  for (const name of ["spawn", "spawnSync"]) {
+/** Commands give their programs a short list of variables, without those of the sandbox's fence. This adds them. */
+function keepFenced(box) {
+  const fence = Object.fromEntries(Object.entries(box.env).filter(([name]) => /^(NODE_OPTIONS|BECKON_)/.test(name)));
+  for (const name of ["spawn", "spawnSync", "execFile"]) {
     const start = childProcess[name];
-    childProcess[name] = (file, args, options) =>
-      start(file, args, options?.env ? { ...options, env: { NODE_OPTIONS, ...options.env } } : options);
+    childProcess[name] = (file, args, options, ...rest) => {
+      const fenced = options?.env ? { ...options, env: { ...fence, ...options.env } } : options;
+      return start(file === "osascript" ? join(box.bin, file) : file, args, fenced, ...rest);
+    };
     onCleanup(() => (childProcess[name] = start));
   }
 }

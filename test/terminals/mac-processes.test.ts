@@ -64,24 +64,17 @@ describeWith(["tmux", "lsof"], "a jump on a Mac", () => {
   });
 
   test.each([
-    [
-      "`beckon next`",
-      async (box) => (await box.exec(BECKON, ["next"], { env: { BECKON_TEST_CALLER: "a terminal" } })).stdout,
-    ],
-    [
-      "the launcher",
-      async (box) =>
-        (await box.exec(writeLauncher(box), ["next"], { env: { BECKON_TEST_CALLER: "a terminal" } })).stdout,
-    ],
-    [
-      "`beckon focus`",
-      async (box) => (await box.exec(BECKON, ["focus", "a"], { env: { BECKON_TEST_CALLER: "a terminal" } })).stdout,
-    ],
+    ["`beckon next`", async (box) => (await box.exec(BECKON, ["next"])).stdout],
+    ["the launcher", async (box) => (await box.exec(writeLauncher(box), ["next"])).stdout],
+    ["`beckon focus`", async (box) => (await box.exec(BECKON, ["focus", "a"])).stdout],
     ["Raycast", (box) => load("jump-to-waiting-agent", box)().then(() => showHUD.mock.calls[0][0])],
   ])("that the companion is refused is made by a child of %s", async (_, jump) => {
     const { box, answer } = await waitInTerminal();
     // As macOS does, it judges by what the script descends from.
-    const osascript = box.standIn("osascript", `[ -n "$BECKON_TEST_CALLER" ] || { ${REFUSED}; }; ${answer}`);
+    const osascript = box.standIn(
+      "osascript",
+      `[ $PPID != ${(await box.ask("status")).pid} ] || { ${REFUSED}; }; ${answer}`,
+    );
     expect((await jump(box)).trim()).toBe("Jumped to shop: tmux pane agents:0.0 in its tab in Terminal");
     expect(osascript()).toHaveLength(3);
     // The caller's permission is not the companion's, which still must not look in the background.

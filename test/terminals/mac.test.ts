@@ -33,7 +33,7 @@ describe("Terminal.app", () => {
     const { reached, obstacle } = await m.jump(async () => ({ ok: false, error: "osascript failed ((-1743))" }));
     expect([reached, obstacle]).toEqual([
       "app",
-      "macOS does not let Beckon control Terminal. Look for a switch for Terminal in System Settings > Privacy & Security > Automation",
+      "macOS does not let Beckon control Terminal. Look for a switch for Terminal in System Settings > Privacy & Security > Automation. If that is on, restart Beckon",
     ]);
   });
 
@@ -55,7 +55,9 @@ describe("Terminal.app", () => {
     const m = mac(TERMINAL, { replies: { tell: REFUSED } });
     expect(await m.jump()).toMatchObject({
       reached: "app",
-      reason: expect.stringMatching(/^Terminal, but macOS does not let .* Privacy & Security > Automation$/),
+      reason: expect.stringMatching(
+        /^Terminal, but macOS does not let .* Privacy & Security > Automation\. If that is on, restart Beckon$/,
+      ),
     });
     expect(m.opened()).toEqual([["-a", "/System/Applications/Utilities/Terminal.app"]]);
   });

@@ -6,6 +6,7 @@ import { companionStatus } from "../../setup/companion-process";
 import { findConnections } from "../../setup/connections";
 import { planConnect, planDisconnect, planSetup, planUninstall, planUpdate } from "../../setup/plans";
 import { findRaycast } from "../../setup/raycast";
+import { updateRecord } from "../../setup/record";
 import { tilde } from "../../system/files";
 import { confirm, print } from "../output";
 import { runPlan, type Consent } from "../plan";
@@ -57,8 +58,12 @@ export async function disconnect(agent: string, folder: string | undefined, cons
 }
 
 export async function update(): Promise<void> {
-  const steps = await planUpdate(beckonPaths());
-  if (steps.length) await runPlan("Update", steps, { yes: true });
+  const paths = beckonPaths();
+  const steps = await planUpdate(paths);
+  if (!steps.length) return;
+  updateRecord(paths, () => ({ updating: true }));
+  await runPlan("Update", steps, { yes: true });
+  updateRecord(paths, () => ({ updating: undefined }));
 }
 
 export async function uninstall({ yes, purge = false }: { yes?: boolean; purge?: boolean }): Promise<void> {

@@ -1,7 +1,6 @@
 import { Action, ActionPanel, Detail, Icon, useNavigation } from "@raycast/api";
 import { useState } from "react";
 import type { Row } from "../../../shared/protocol";
-import { excerpt } from "../../../shared/text";
 import { useLiveSnapshot } from "../hooks/use-live-snapshot";
 import { useReading } from "../hooks/use-reading";
 import { NONE } from "../hooks/use-requests";
@@ -32,7 +31,7 @@ function Session({ row, onAnswered }: { row: Row; onAnswered(request?: string): 
   return (
     <Detail
       {...useReading(row, setRead)}
-      navigationTitle={excerpt(row.title, 60)}
+      navigationTitle="Session"
       metadata={<Facts {...factsOf(row)} Metadata={Detail.Metadata} />}
       actions={
         <ActionPanel>

@@ -2,7 +2,7 @@ import { Action, ActionPanel, Form, Icon, showToast, Toast } from "@raycast/api"
 import { useState } from "react";
 import { toProblem } from "../../../shared/errors";
 import type { Row } from "../../../shared/protocol";
-import { excerpt, printable } from "../../../shared/text";
+import { printable } from "../../../shared/text";
 import { describePlace } from "../../../shared/wording";
 import { useExchange } from "../hooks/use-exchange";
 import { useSendOnce } from "../hooks/use-send-once";
@@ -40,7 +40,7 @@ export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
   return (
     <Form
       isLoading={isLoading || isSending}
-      navigationTitle={`Reply to ${excerpt(row.title, 40)}`}
+      navigationTitle="Reply"
       actions={
         <ActionPanel>
           <Action.SubmitForm
@@ -51,7 +51,7 @@ export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
         </ActionPanel>
       }
     >
-      <Form.Description title="To" text={[row.agent, describePlace(row)].filter(Boolean).join(" in ")} />
+      <Form.Description title="To" text={[row.title, row.agent, describePlace(row)].filter(Boolean).join(" · ")} />
       {said && <Form.Description title="The Agent Said" text={printable(lastOf(said.trim(), SHOWN_LENGTH))} />}
       <Form.TextArea id="text" title="Your Reply" placeholder="The agent's next prompt" autoFocus />
       {failure && <Form.Description title="Failed" text={failure} />}

@@ -5,7 +5,7 @@ import { BeckonError } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import type { Method, Params, Result, Row } from "../../../shared/protocol";
 import { excerpt } from "../../../shared/text";
-import { inheritedEnv, runDetached } from "./detached";
+import { programEnvironment, runDetached } from "./detached";
 
 export const paths = (): Paths => beckonPaths(getPreferenceValues<Preferences>().home?.trim() || undefined);
 
@@ -35,7 +35,7 @@ export async function startCompanion(): Promise<void> {
     throw new BeckonError("not-installed", "Beckon is not installed.", "Set it up in Manage Beckon.");
   }
   // The command prints on standard output only when it has worked.
-  const { lines, stderr } = await runDetached([launcher, "start"], inheritedEnv());
+  const { lines, stderr } = await runDetached([launcher, "start"], programEnvironment());
   if (!lines.length)
     throw new BeckonError(
       "no-start",

@@ -2,13 +2,17 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { environment } from "@raycast/api";
+import { plainEnvironment, STARTED_BY } from "../../../shared/environment";
 
 /** A shell gives a background job no standard input unless it is handed over by another descriptor. */
 const START_AND_LEAVE = 'exec 3<&0; "$@" <&3 3<&- &';
 
-/** Without Raycast's NODE_ variables, which are meant for its own workers. */
-export const inheritedEnv = (): NodeJS.ProcessEnv =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("NODE_")));
+/** Raycast's own variables are meant for its workers, so Beckon is told only that Raycast started it. */
+export const programEnvironment = (): NodeJS.ProcessEnv => ({
+  ...plainEnvironment(),
+  [STARTED_BY]: environment.raycastVersion,
+});
 
 /**
  * Runs a program to its end, and returns what it printed. Raycast ends a command's children when it unloads the

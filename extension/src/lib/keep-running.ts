@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { Cache } from "@raycast/api";
+import { Cache, environment } from "@raycast/api";
 import { backoff } from "../../../shared/backoff";
 import { NOT_RUNNING } from "../../../shared/errors";
-import { installedCopy, wasStopped } from "../../../shared/installed";
+import { hasOlderStarter, installedCopy, needsUpdate, wasStopped } from "../../../shared/installed";
 import { paths } from "./companion";
 import { beckonProgram } from "./program";
 
@@ -16,9 +16,8 @@ const STEADY_MS = 60_000;
  * the user stopped or removed stays so. `failure` is the code of the failure to reach the companion, if there was one.
  */
 export function keepRunning(failure?: string): void {
-  const [installed, cache] = [installedCopy(paths()), new Cache({ namespace: "keep-running" })];
-  const isMissing = installed && failure === NOT_RUNNING && !wasStopped(paths());
-  const remedy = installed?.is === "older" ? "update" : isMissing && "start";
+  const cache = new Cache({ namespace: "keep-running" });
+  const remedy = chooseCommand(failure);
   const [attempts = 0, triedAt = 0] = (cache.get("attempts") ?? "").split(" ").map(Number);
   const sinceMs = Math.abs(Date.now() - triedAt);
   if (!remedy) return void (attempts && sinceMs > STEADY_MS && cache.remove("attempts"));
@@ -29,4 +28,12 @@ export function keepRunning(failure?: string): void {
   const { command, env } = beckonProgram();
   const options = { env, cwd: "/", stdio: "ignore", detached: true } as const;
   spawnSync("/bin/sh", ["-c", '"$@" &', "sh", ...command, remedy], options);
+}
+
+function chooseCommand(failure?: string): "update" | "start" | "restart" | undefined {
+  if (needsUpdate(paths())) return "update";
+  if (!installedCopy(paths()) || wasStopped(paths())) return undefined;
+  if (failure) return failure === NOT_RUNNING ? "start" : undefined;
+  // A companion has Raycast's permissions, and may lose them once an update has deleted the Raycast that started it.
+  return hasOlderStarter(paths(), environment.raycastVersion) ? "restart" : undefined;
 }

@@ -1,7 +1,7 @@
 import { launchCommand, LaunchType } from "@raycast/api";
 import type { Ended, Row } from "../../../shared/protocol";
 
-export const launch = (name: string, context?: Record<string, string | undefined>) =>
+export const launch = async (name: string, context?: Record<string, string | undefined>) =>
   launchCommand({ name, type: LaunchType.UserInitiated, context });
 
 export const openList = (at?: Row) => launch("show-waiting-agents", at && { session: at.id });

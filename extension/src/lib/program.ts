@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { environment } from "@raycast/api";
 import { installedCopy } from "../../../shared/installed";
 import { paths } from "./companion";
-import { inheritedEnv } from "./detached";
+import { programEnvironment } from "./detached";
 
 /** Beckon's command line, and the environment to run it in. Of the extension's copy and the installed one, the newer runs. */
 export function beckonProgram(): { command: [string, ...string[]]; env: NodeJS.ProcessEnv } {
@@ -10,6 +10,6 @@ export function beckonProgram(): { command: [string, ...string[]]; env: NodeJS.P
   const carried = join(environment.assetsPath, "..", "manage-beckon.js");
   return {
     command: installedCopy(paths())?.is === "newer" ? [launcher] : [process.execPath, carried],
-    env: { ...inheritedEnv(), BECKON_HOME: home },
+    env: { ...programEnvironment(), BECKON_HOME: home },
   };
 }

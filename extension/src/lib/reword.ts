@@ -14,8 +14,6 @@ const WORDINGS: [RegExp, string][] = [
   [/Run `beckon doctor`[^.]*/g, "See the checks in Manage Beckon"],
   [/(?<=[Aa]fter )`beckon setup`/g, "setup"],
   [/run uninstall again/g, "try again"],
-  // Raycast's PATH is not the shell's.
-  [/That folder is not on your PATH yet\. Add to your shell's/g, "If your shell does not find it, add to its"],
   [/Set BECKON_HOME/g, "In the extension's preferences, set Beckon Folder"],
   [/Run `beckon (?!report)[^`]*`/g, "Use Manage Beckon"],
   [/\brun `beckon (?!report)[^`]*`/g, "use Manage Beckon"],

@@ -1,6 +1,6 @@
-import { Action, ActionPanel, Color, Form, Icon, List } from "@raycast/api";
+import { Action, ActionPanel, Color, Form, Icon, List, useNavigation } from "@raycast/api";
 import { useState } from "react";
-import type { FolderStatus, Goal } from "../../../../shared/manage";
+import type { FolderStatus } from "../../../../shared/manage";
 import { agentIcon } from "../../lib/icons";
 import { titleCase } from "../../lib/title-case";
 import { PlanAction, PlanForm } from "./plan-form";
@@ -112,12 +112,11 @@ export function Extras({ overview, onChange }: SectionProps) {
 
 /** Raycast passes on none of the shell's variables, so a folder that one of them names must be picked by hand. */
 function FolderForm({ overview, onChange, agent }: SectionProps & { agent?: string }) {
-  const [goal, setGoal] = useState<Goal>();
+  const { push } = useNavigation();
   const [error, setError] = useState<string>();
-  if (goal) return <PlanForm title="Connect" goal={goal} onChange={onChange} />;
 
   function review({ agent, folders: [folder] }: { agent: string; folders: string[] }) {
-    if (folder) setGoal({ name: "connect", agent, folder });
+    if (folder) push(<PlanForm title="Connect" goal={{ name: "connect", agent, folder }} onChange={onChange} />);
     else setError("Choose a folder.");
   }
   return (

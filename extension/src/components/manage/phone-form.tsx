@@ -1,5 +1,4 @@
-import { Action, ActionPanel, Form, Icon } from "@raycast/api";
-import { useState } from "react";
+import { Action, ActionPanel, Form, Icon, useNavigation } from "@raycast/api";
 import type { Overview } from "../../../../shared/manage";
 import { withToast } from "../../lib/feedback";
 import { manage } from "../../lib/manage";
@@ -8,15 +7,15 @@ import { perform } from "../../lib/progress";
 type Phone = Pick<Overview, "phone">;
 
 export function PhoneForm({ phone, onChange }: Phone & { onChange(): void }) {
-  const [ready, setReady] = useState<Phone>();
-  if (ready) return <Subscription phone={ready.phone} />;
+  const { push } = useNavigation();
 
   async function setUp({ server, token, isNew }: { server: string; token: string; isNew?: boolean }) {
     const options = { server: server.trim() || undefined, token: token.trim() || undefined, new: !!isNew };
     await withToast(async () => {
       await perform({ name: "set-up-phone", ...options }, "Sending a test push", "Sent a test push");
       onChange();
-      setReady((await manage({ ask: "overview" }))[0]);
+      const [overview] = await manage({ ask: "overview" });
+      if (overview) push(<Subscription phone={overview.phone} />);
     })();
   }
   return (
