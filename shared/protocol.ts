@@ -5,12 +5,6 @@ export const PROTOCOL_VERSION = 1;
 
 export const MAX_PAUSE_SECONDS = 7 * 86_400;
 
-export const MAX_PROMPT_LENGTH = 100_000;
-
-export const MAX_REQUEST_BYTES = 2 ** 20;
-/** The longest line that a relay sends, and that the machine at the other end reads. */
-export const MAX_RELAYED_BYTES = 8 * 2 ** 20;
-
 export const STATES = ["waiting", "idle", "running", "stale"] as const;
 export type State = (typeof STATES)[number];
 
@@ -220,11 +214,11 @@ const status = z.object({
 const newSession = z.object({
   agent: z.string(),
   folder: z.string(),
-  prompt: z.string().max(MAX_PROMPT_LENGTH).optional(),
+  prompt: z.string().optional(),
   where: z.enum(["auto", "tmux", "terminal"]).optional(),
   /** The caller's pid, whose tmux is the one to use. */
   from: z.int().positive().optional(),
-  /** Start in a new git worktree, on a new branch of this name. With `true`, the name is made from the prompt. */
+  /** Start in a new git worktree, on a new branch of this name. With `true`, Beckon makes a name up. */
   worktree: z.union([z.boolean(), z.string().max(100)]).optional(),
   /** Start in a tmux window, and leave the user's focus where it is. */
   background: z.boolean().optional(),
@@ -288,6 +282,8 @@ export const methods = {
   open: aboutMachine(ofSession.extend(newSession.pick({ from: true }).shape), jump),
   reach: aboutMachine(ofTarget.extend({ checkView: z.boolean().default(false) }), reach),
   pause: aboutMachine(z.object({ seconds: pauseSeconds }), z.object({ pausedUntil: z.number().optional() })),
+  /** Fails, with the reason, if the command that resumes a session of this machine would not bring it back as it was. */
+  checkResume: aboutMachine(ofSession, none),
   launch: aboutMachine(ticket, z.object({ command: z.string() })),
   launchOptions: aboutMachine(none, z.object({ agents: z.array(agentChoice), folders: z.array(z.string()) })),
   new: aboutMachine(newSession, started),
@@ -300,7 +296,7 @@ export const methods = {
 
   explain: aboutSession(ofSession, explanation),
   show: aboutSession(ofSession, exchange),
-  reply: aboutSession(ofSession.extend({ text: z.string().max(MAX_PROMPT_LENGTH) }), sent),
+  reply: aboutSession(ofSession.extend({ text: z.string() }), sent),
   interrupt: aboutSession(ofSession, sent),
   snooze: aboutSession(ofSession.extend({ seconds: pauseSeconds }), none),
   markSeen: aboutSession(ofSession.extend({ inView: z.boolean().optional() }), none),

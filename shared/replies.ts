@@ -6,10 +6,10 @@ export function trackReplies<Reply>(timeLimitMs: number) {
 
   return {
     /** Resolves with undefined if no reply comes in time, or if the transport ends first. */
-    async ask(send: (id: number) => void): Promise<Reply | undefined> {
+    async ask(send: (id: number) => void, limitMs = timeLimitMs): Promise<Reply | undefined> {
       if (isClosed) return undefined;
       const id = ++lastId;
-      const timer = setTimeout(() => pending.get(id)?.(), timeLimitMs);
+      const timer = limitMs < Infinity ? setTimeout(() => pending.get(id)?.(), limitMs) : undefined;
       return new Promise<Reply | undefined>((resolve) => {
         pending.set(id, resolve);
         send(id);

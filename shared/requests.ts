@@ -1,8 +1,11 @@
 import { BeckonError } from "./errors";
+import { checkRequestSize } from "./limits";
 import type { Method, ReplyMessage } from "./protocol";
 import { trackReplies } from "./replies";
 
 const REPLY_MS = 20_000;
+/** Each step of these has a time limit in the companion. A client that gave up first would report a start as failed. */
+const STARTS_AN_AGENT: Method[] = ["new", "open"];
 
 /** Calls a companion's methods over any transport. `runsScripts` is for a client on that companion's machine. */
 export function createRequests(send: (text: string) => void, runsScripts?: true) {
@@ -12,9 +15,12 @@ export function createRequests(send: (text: string) => void, runsScripts?: true)
   return {
     /** The result is not validated here, so that the hotkey need not load the schemas. */
     async call(method: Method, params: unknown): Promise<unknown> {
-      const reply = await replies.ask((id) =>
-        send(JSON.stringify({ type: "request", id, method, params, runsScripts })),
-      );
+      function sendAs(id: number) {
+        const json = JSON.stringify({ type: "request", id, method, params, runsScripts });
+        checkRequestSize(json);
+        send(json);
+      }
+      const reply = await replies.ask(sendAs, STARTS_AN_AGENT.includes(method) ? Infinity : REPLY_MS);
       if (reply?.error) throw BeckonError.from(reply.error);
       if (reply) return reply.result;
       throw failure ?? new BeckonError("timeout", `Beckon did not reply to "${method}".`, "Run `beckon doctor`.");

@@ -45,6 +45,9 @@ export const printable = (text: string): string =>
 export const shellCommand = (...words: string[]): string =>
   words.map((word) => (/^[\w%+,./:@-]+$/.test(word) ? word : `'${word.replace(/['\\]/g, "'\\$&'")}'`)).join(" ");
 
+export const inFolder = (folder: string | undefined, command: string): string =>
+  folder ? `${shellCommand("cd", folder)} && ${command}` : command;
+
 export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
 
 /** Undefined for anything that is not JSON. The parser's own error would quote the text, which may be private. */

@@ -103,3 +103,6 @@ export const describeLimitParts = (
 /** One line for each usage limit. */
 export const describeLimits = (...args: Parameters<typeof describeLimitParts>): string[] =>
   describeLimitParts(...args).map(({ line }) => line);
+
+export const describeCheckout = (elapsedMs: number): string =>
+  `Checking out the worktree${elapsedMs < 1000 ? "" : `, ${describeDuration(elapsedMs)} so far`}…`;

@@ -6,6 +6,7 @@ import type { Session } from "../sessions/session";
 import type { Clock } from "../system/clock";
 import type { Usage } from "../usage/usage";
 import type { AgentConfigFolder, Installer } from "./installer";
+import type { LaunchRule } from "./kit/launch";
 import type { Orders } from "./orders";
 
 /** Anything that sends hooks: an agent, or a script that runs `beckon report`. */
@@ -28,6 +29,8 @@ export interface Agent extends Source {
   installer: Installer;
   /** The arguments that start the agent with a first prompt. Typing the prompt at start-up would lose its Enter. */
   promptArgs(prompt: string): string[];
+  /** The options and variables that a resumed session must be given again. */
+  launchRule: LaunchRule;
   /** The agent's environment variables that the hook script is to send. */
   variables?: string[];
   /** Shell code that the hook script runs before anything else, with the agent's name as `$1`. */

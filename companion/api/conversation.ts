@@ -1,4 +1,5 @@
 import { BeckonError } from "../../shared/errors";
+import { checkReplyLength } from "../../shared/limits";
 import type { Row } from "../../shared/protocol";
 import { startOf } from "../../shared/text";
 import type { Control } from "../agents/agent";
@@ -71,6 +72,7 @@ export function conversationMethods(
     },
 
     async reply({ session: id, text: given }) {
+      checkReplyLength(given);
       const text = given.replaceAll("\r\n", "\n").trim();
       if (!text) throw new BeckonError("bad-reply-text", "The reply is empty.", "Write something.");
       if (/[^\P{Cc}\n\t]/u.test(text))

@@ -20,12 +20,13 @@ export interface JumpParts {
   config(): Config;
   markSeen(session: string): Promise<unknown>;
   latestTerminals(): Terminal[];
+  checkResume: Handlers["checkResume"];
 }
 
 /** The methods that take the user to a session and back, or say whether they could. */
 export function jumpMethods(
   directory: SessionDirectory,
-  { alerter, terminals, config, markSeen, latestTerminals }: JumpParts,
+  { alerter, terminals, config, markSeen, latestTerminals, checkResume }: JumpParts,
 ): Handlers<"focus" | "next" | "back" | "open" | "reach"> {
   const { travel, back } = terminals.createWayBack();
   let round: Round | undefined;
@@ -59,6 +60,11 @@ export function jumpMethods(
     return { reached: "window", confirmed: false, reason: "a new terminal" };
   }
 
+  async function mustResumeWhole(id: string) {
+    const origin = directory.originOf(id);
+    await (origin ? origin.machine.request("checkResume", { session: origin.id }) : checkResume({ session: id }));
+  }
+
   /** Opens beside the caller, or else beside a session, if that is in tmux. Otherwise it opens a terminal. */
   async function resume(
     { id, host, resumeCommand }: Ended,
@@ -68,6 +74,7 @@ export function jumpMethods(
   ) {
     if (!resumeCommand)
       throw new BeckonError("no-resume", `Beckon has no ssh command for ${host}.`, "Resume it on that machine.");
+    await mustResumeWhole(id);
     const candidates = from ? [terminalOf(from)] : latestTerminals();
     if (!(await terminals.openInTmux({ command: resumeCommand }, candidates, inClient)))
       return openTerminal(id, resumeCommand, trip, inClient);
@@ -104,7 +111,9 @@ export function jumpMethods(
         if (ended) return resume(ended, from, trip, inClient);
         const row = findRow(directory, session);
         const { command, ...outcome } = await visit(row, trip);
-        return command ? openTerminal(row.id, command, trip, inClient) : outcome;
+        if (!command) return outcome;
+        if (command === row.resumeCommand) await mustResumeWhole(row.id);
+        return openTerminal(row.id, command, trip, inClient);
       }, inClient),
 
     async reach({ session, checkView, overSsh }) {

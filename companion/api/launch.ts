@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { BeckonError } from "../../shared/errors";
+import { checkFirstPrompt } from "../../shared/limits";
 import type { Params, Result } from "../../shared/protocol";
-import { excerpt, folderName, shellCommand } from "../../shared/text";
-import { inFolder, toTitle } from "../agents/kit/claims";
+import { excerpt, folderName, inFolder, shellCommand } from "../../shared/text";
+import { toTitle } from "../agents/kit/claims";
 import { AGENTS, findAgent } from "../agents/index";
 import type { Feed } from "../feed/feed";
 import type { Terminal } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
-import { isResponsive, realFolder } from "../system/folders";
+import { isMissing, realFolder } from "../system/folders";
 import { processes } from "../system/processes";
 import { findOnAgentsPath } from "../system/run";
 import { readShellPath } from "../system/shell";
@@ -18,7 +18,7 @@ import { type TmuxWindow } from "../terminals/open";
 import type { Terminals } from "../terminals/terminals";
 import type { Handlers } from "./handlers";
 import { followUnreported } from "./unreported";
-import { nameFrom } from "./work-name";
+import { nameByTime, nameFrom } from "./work-name";
 import { addWorktree } from "./worktree";
 
 const TICKET_MS = 120_000;
@@ -44,18 +44,19 @@ export function launchMethods(
   async function start(params: Params<"new">, inClient?: RunScript): Promise<Result<"new">> {
     const { folder: given, prompt = "", from, worktree: wanted } = params;
     const agent = findAgent(params.agent);
+    checkFirstPrompt(prompt);
     if (params.background && params.where === "terminal")
       throw new BeckonError("bad-params", "A new terminal cannot open in the background.", "Choose tmux for that.");
-    if (!isAbsolute(given) || (await isMissing(given)))
+    if (!isAbsolute(given) || (await isMissing(`${given}/`)))
       throw new BeckonError("no-folder", `There is no folder ${excerpt(given, 200)}.`, "Give an existing folder.");
     const hasPrompt = !!prompt.trim();
     const argv = [await findExecutable(agent.program, from), ...(hasPrompt ? agent.promptArgs(prompt) : [])];
 
     const chosen = typeof wanted === "string" ? wanted.trim() : "";
-    const madeUp = nameFrom(prompt) ?? agent.name;
-    const worktree = wanted ? await addWorktree(given, chosen || madeUp, !!chosen) : undefined;
+    const worktree = wanted ? await addWorktree(given, chosen || nameByTime(agent.name), !!chosen) : undefined;
     const folder = worktree?.folder ?? given;
-    const name = nameFrom(chosen) ?? worktree?.branch ?? nameFrom(prompt) ?? nameFrom(folderName(folder)) ?? agent.name;
+    // The name is an argument of tmux's, so it has nothing of the prompt.
+    const name = nameFrom(worktree?.branch) ?? nameFrom(folderName(folder)) ?? agent.name;
 
     const started = {
       awaited: { agent: agent.name, hasPrompt },
@@ -74,6 +75,8 @@ export function launchMethods(
       const opened = await open({ command, name, isBackground: params.background, onStart }, params, inClient);
       return { opened, folder, branch: worktree?.branch, window: opened === "tmux" ? name : undefined };
     } catch (error) {
+      // A terminal that opens after all must not start the agent.
+      tickets.delete(ticket);
       await worktree?.discard();
       throw error;
     }
@@ -125,9 +128,6 @@ export const latestTerminals = (sessions: Sessions): Terminal[] =>
     .all()
     .sort((a, b) => b.heardAt - a.heardAt)
     .flatMap(({ facts }) => facts.terminal ?? []);
-
-/** A folder that does not respond is not missing: the terminal, with its own permissions, may reach it. */
-const isMissing = async (folder: string) => (await isResponsive(folder)) && !existsSync(`${folder}/`);
 
 /** Finds the copy of a program that the user would run: on the caller's PATH, or else on that of the user's shell. */
 async function findExecutable(name: string, caller?: number): Promise<string> {

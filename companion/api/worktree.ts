@@ -1,20 +1,25 @@
-import { existsSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { BeckonError } from "../../shared/errors";
+import pLimit from "p-limit";
+import { BeckonError, messageOf, orUndefined } from "../../shared/errors";
 import { excerpt } from "../../shared/text";
+import { endGroupOnExit } from "../system/children";
+import { realPath, removeIfEmpty, removeTree } from "../system/files";
 import { isResponsive } from "../system/folders";
 import { run, searchPath } from "../system/run";
 
 const QUERY_MS = 10_000;
-const CHECKOUT_MS = 120_000;
+const CHECKOUT_MINUTES = 10;
 const WITHOUT = "start the session without a worktree";
 
 export interface Worktree {
   branch: string;
   /** The place in the worktree that corresponds to the folder from which it was made. */
   folder: string;
-  /** Removes the worktree and its branch, unless there is work in them. */
-  discard(): Promise<unknown>;
+  /** Removes the worktree and its branch. Only for one in which no agent has started. */
+  discard(): Promise<void>;
 }
 
 /**
@@ -22,56 +27,105 @@ export interface Worktree {
  * its searches and watchers do not reach. A name that the user did not choose gets a number if it is taken.
  */
 export async function addWorktree(folder: string, name: string, isChosen: boolean): Promise<Worktree> {
-  // Checkout runs the repository's hooks and filters, such as git-lfs, which a login service's PATH would not find.
-  const env = { PATH: searchPath(), LC_ALL: "C" };
-  const git = (args: string[], timeoutMs = QUERY_MS) => run("git", ["-C", folder, ...args], { env, timeoutMs });
-  async function ask(...args: string[]): Promise<string[]> {
-    const outcome = await git(args);
-    if (outcome.ok) return outcome.stdout.split("\n");
-    throw outcome.error.includes("not a git repository")
-      ? refusal(`${excerpt(folder)} is not in a git repository.`, `Choose a folder that is, or ${WITHOUT}.`)
-      : refusal(`No worktree was made: ${outcome.error}.`, `Mend that, or ${WITHOUT}.`);
-  }
-
   await mustRespond(folder);
-  const [prefix = ""] = await ask("rev-parse", "--show-prefix");
-  if (!(await git(["rev-parse", "--verify", "--quiet", "HEAD"])).ok)
+  const prefix = await ask(folder, "rev-parse", "--show-prefix");
+  if (!(await git(folder, "rev-parse", "--verify", "--quiet", "HEAD")).ok)
     throw refusal("That branch has no commit for a worktree to start from.", `Commit first, or ${WITHOUT}.`);
-  if (/^(-|HEAD$|@$)/.test(name) || !(await git(["check-ref-format", `refs/heads/${name}`])).ok)
+  if (/^(-|HEAD$|@$)/.test(name) || !(await git(folder, "check-ref-format", `refs/heads/${name}`)).ok)
     throw refusal(`"${excerpt(name)}" cannot be the name of a branch.`, "Give a name such as fix-login.");
 
-  // The main checkout is listed first, also from inside another worktree.
-  const [main = ""] = await ask("worktree", "list", "--porcelain");
-  const repository = main.replace(/^worktree /, "").replace(/(\/\.bare|\/?\.git)$/, "");
-  // For a submodule, git lists a folder inside the outer repository's .git instead.
-  const top = repository.includes("/.git/") ? resolve(folder, prefix.replace(/[^/]+/g, "..")) : repository;
-  const parent = `${top}.worktrees`;
+  const parent = `${await findMainCheckout(folder)}.worktrees`;
   await mustRespond(dirname(parent));
-  const pathOf = (branch: string) => join(parent, branch.replaceAll("/", "-"));
-  // A Mac's disk does not tell Fix from fix, and git cannot have both fix and fix/login.
-  const branches = (await ask("for-each-ref", "--format=%(refname:lstrip=2)/", "refs/heads")).join("\n").toLowerCase();
-  const isTaken = (branch: string) =>
-    `\n${branches}`.includes(`\n${branch.toLowerCase()}/`) || existsSync(pathOf(branch));
+  const { branch, path } = await claimName(folder, parent, name, isChosen);
 
-  if (isChosen && isTaken(name))
-    throw refusal(`There is already a branch or a worktree named ${excerpt(name)}.`, "Give another name.");
-  let branch = name;
-  for (let number = 2; isTaken(branch); number++) branch = `${name}-${number}`;
+  async function discard() {
+    removeTree(path);
+    // With its folder gone, this only makes git forget it. The second --force is for one that git left locked.
+    await git(folder, "worktree", "remove", "--force", "--force", path);
+    await git(folder, "branch", "-D", branch);
+    removeIfEmpty(parent);
+  }
 
-  const path = pathOf(branch);
-  const added = await git(["worktree", "add", "--quiet", "-b", branch, path, "HEAD"], CHECKOUT_MS);
-  if (!added.ok)
-    throw refusal(
-      `The worktree could not be made: ${added.error}.`,
-      `Remove what is left of ${excerpt(path)} and its branch, then try again.`,
-    );
+  const failure = await checkOut(folder, path, branch);
+  if (failure) {
+    await discard();
+    throw refusal(`The worktree could not be made: ${failure}.`, `Mend that, or ${WITHOUT}.`);
+  }
+  // A folder that git does not track is not in the worktree.
   const inner = resolve(path, prefix);
-  return {
-    branch,
-    // A folder that git does not track is not in the worktree.
-    folder: existsSync(inner) ? inner : path,
-    discard: () => git(["worktree", "remove", path]).then(() => git(["branch", "-d", branch])),
-  };
+  return { branch, folder: existsSync(inner) ? inner : path, discard };
+}
+
+/** Checkout runs the repository's hooks and filters, such as git-lfs, which a login service's PATH would not find. */
+const gitEnv = () => ({ PATH: searchPath(), LC_ALL: "C" });
+
+const git = (folder: string, ...args: string[]) =>
+  run("git", ["-C", folder, ...args], { env: gitEnv(), timeoutMs: QUERY_MS });
+
+/** What git prints, without the last line break. A path may hold others. */
+async function ask(folder: string, ...args: string[]): Promise<string> {
+  const outcome = await git(folder, ...args);
+  if (outcome.ok) return outcome.stdout.replace(/\n$/, "");
+  throw outcome.error.includes("not a git repository")
+    ? refusal(`${excerpt(folder)} is not in a git repository.`, `Choose a folder that is, or ${WITHOUT}.`)
+    : refusal(`No worktree was made: ${outcome.error}.`, `Mend that, or ${WITHOUT}.`);
+}
+
+async function findMainCheckout(folder: string): Promise<string> {
+  const gitFolder = resolve(realPath(folder), await ask(folder, "rev-parse", "--git-common-dir"));
+  // A submodule's is inside the outer repository's .git.
+  if (gitFolder.includes("/.git/")) return ask(folder, "rev-parse", "--show-toplevel");
+  return gitFolder.replace(/(\/\.bare|\/?\.git)$/, "");
+}
+
+/** One start at a time, so that two cannot take one name, and the one that fails discard the other's worktree. */
+const inTurn = pLimit(1);
+
+/** Makes the branch and its empty folder. */
+const claimName = (folder: string, parent: string, name: string, isChosen: boolean) =>
+  inTurn(async () => {
+    const pathOf = (branch: string) => join(parent, branch.replaceAll("/", "-"));
+    // A Mac's disk does not tell Fix from fix, and git cannot have both fix and fix/login.
+    const branches = await ask(folder, "for-each-ref", "--format=%(refname:lstrip=2)/", "refs/heads");
+    const isTaken = (branch: string) =>
+      `\n${branches}`.toLowerCase().includes(`\n${branch.toLowerCase()}/`) || existsSync(pathOf(branch));
+
+    if (isChosen && isTaken(name))
+      throw refusal(`There is already a branch or a worktree named ${excerpt(name)}.`, "Give another name.");
+    let branch = name;
+    for (let number = 2; isTaken(branch); number++) branch = `${name}-${number}`;
+
+    const path = pathOf(branch);
+    await ask(folder, "branch", branch, "HEAD");
+    // If this fails, so does the checkout, which says why.
+    orUndefined(() => mkdirSync(path, { recursive: true }));
+    return { branch, path };
+  });
+
+/** Resolves with the cause if it fails. Git gets a process group, so that its hooks end with it. */
+async function checkOut(folder: string, path: string, branch: string): Promise<string | undefined> {
+  const args = ["-C", folder, "worktree", "add", "--quiet", path, branch];
+  const child = spawn("git", args, {
+    env: { ...process.env, ...gitEnv() },
+    detached: true,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  endGroupOnExit(child);
+  let lastWords = "";
+  child.stderr.setEncoding("utf8").on("data", (chunk) => (lastWords = (lastWords + String(chunk)).slice(-300)));
+
+  try {
+    // A hook may leave a program running that keeps the output open, so its end is not awaited.
+    await once(child, "exit", { signal: AbortSignal.timeout(CHECKOUT_MINUTES * 60_000) });
+  } catch (error) {
+    if (!child.pid) return messageOf(error);
+    process.kill(-child.pid, "SIGKILL");
+    return `the checkout took more than ${CHECKOUT_MINUTES} minutes`;
+  }
+  if (child.exitCode === 0) return undefined;
+  return (
+    excerpt(lastWords, 300).replace(/\.$/, "") || "git, or the repository's post-checkout hook, failed without a word"
+  );
 }
 
 const refusal = (message: string, remedy: string) => new BeckonError("no-worktree", message, remedy);

@@ -11,13 +11,16 @@ import { createApi } from "../api/api";
 import { conversationMethods } from "../api/conversation";
 import { jumpMethods } from "../api/jumps";
 import { latestTerminals, launchMethods } from "../api/launch";
+import { resumeMethods } from "../api/resume";
 import { followConfig } from "../config/follow";
 import { followCheckouts } from "../feed/checkouts";
 import { createDirectories, type SessionDirectory } from "../feed/directory";
 import { createFeed } from "../feed/feed";
+import { followLaunches } from "../feed/launches";
 import { watchLiveness } from "../feed/liveness";
 import { followRecentFolders } from "../feed/recent-folders";
 import { watchUnseen } from "../feed/seen";
+import { followUsualTerminal } from "../feed/usual-terminal";
 import { createRemotes } from "../remotes/remotes";
 import { serveClients } from "../server/clients";
 import { openEndpoint } from "../server/endpoint";
@@ -50,7 +53,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const services = { config, clock, problems, save, signal };
 
   // The feed, and what it follows.
-  const terminals = createTerminals(state.grants, services);
+  const terminals = createTerminals(state, services);
   const remotes = createRemotes({ ...services, problems: linkProblems, file: paths.remotes, id, stored: state });
   const ledger = createLedger(state.sessions, state.savedAt, state.ended);
   if (state.savedAt > clock.now()) ledger.setBack(state.savedAt - clock.now());
@@ -58,6 +61,8 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const { own, all: directory } = createDirectories(feed, remotes, terminals, (session) => agents.reveal(session));
   const checkouts = followCheckouts(feed, signal);
   const recentFolders = followRecentFolders(feed, state.recentFolders);
+  followLaunches(feed);
+  followUsualTerminal(feed, terminals, signal);
   // Remove dead sessions before observing the agents, so that a session resumed meanwhile gets its id back.
   await watchLiveness(feed, signal);
 
@@ -84,7 +89,8 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   // Saving. The store subscribes before the clients do, so that no wait is shown that a crash could lose.
   usage.onChange(() => save());
   const general = () => ({
-    ended: own.ended(),
+    ended: ledger.storedEnded(clock.now()),
+    usualTerminal: terminals.usual(),
     pausedUntil: pausedUntil(),
     burst: banners.stored(),
     menuBar: menuBar.stored(),
@@ -103,6 +109,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
     ...methods,
     ...conversationMethods(feed, agents, routes),
     ...alertMethods(own, alerter, phone, menuBar),
+    ...resumeMethods(feed),
     ...launchMethods(feed, terminals, recentFolders, beckon),
   };
   function serve(shown: SessionDirectory, links: typeof remotes.status, troubles: Problems[]) {
@@ -113,6 +120,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
         terminals,
         config,
         markSeen,
+        checkResume: handlers.checkResume,
         latestTerminals: () => latestTerminals(feed.ledger),
       }),
       status: () => ({ ...status(), remotes: links(), unreadFolders: checkouts.unread() }),

@@ -100,7 +100,7 @@ add("new", "Start an agent in a new tmux window or terminal")
   .argument("[folder]", "with none, recent ones are offered")
   .option("--prompt <text>", "its first prompt")
   .addOption(place.default("auto"))
-  .option("--worktree [name]", "in a new git worktree and branch; with no name, the prompt's first words")
+  .option("--worktree [name]", "in a new git worktree and branch; with no name, the agent's and the time")
   .option("--background", "in a tmux window, without going to it")
   .action(newSession);
 program.command("launch <ticket> [pid]", { hidden: true }).action(launch);

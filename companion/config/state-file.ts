@@ -36,6 +36,9 @@ const end = z.object({ at: z.number(), reason: idleReason, viewed: flag, isQuiet
 const tick = z.object({ unseen: z.boolean() });
 const request = z.object({ id: z.string(), key: z.string(), kind, at: z.number(), outlivesTurn: z.boolean() });
 
+const texts = z.record(z.string(), z.string());
+const needs = z.object({ paths: z.array(z.string()), digests: texts, withheld: z.array(z.string()) });
+
 const session = z.object({
   id: sessionId,
   facts: z.object({
@@ -45,6 +48,8 @@ const session = z.object({
     terminal: terminal.optional(),
     cwd: text,
     resumeCommand: text,
+    resumeFolder: text,
+    launch: needs.extend({ variables: texts, options: z.array(z.string()) }).optional(),
     transcript: text,
     awaited: z.object({ agent: z.string(), hasPrompt: z.boolean() }).optional(),
   }),
@@ -68,6 +73,7 @@ const ended = z.object({
   agent: z.string(),
   cwd: text,
   resumeCommand: text,
+  needs: needs.extend({ folder: text }).optional(),
   endedAt: z.number(),
   how: z.string(),
   unseen: z.boolean(),
@@ -104,6 +110,8 @@ const general = z.object({
   refusedRemotes: times.default({}),
   pausedUntil: z.number().optional(),
   grants: z.record(z.string(), z.string()).default({}),
+  /** The terminal that the latest session was in. */
+  usualTerminal: text,
   agentsHeardAt: times,
   menuBar: z.object({ deeplink: methods.menuBarFetched.params.shape.deeplink, heardAt: z.number() }).optional(),
 });

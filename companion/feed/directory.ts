@@ -1,5 +1,6 @@
 import { remoteJumpTarget } from "../remotes/jump-target";
 import type { Remotes } from "../remotes/remotes";
+import { resumeCommandOf } from "../sessions/resume";
 import type { Session } from "../sessions/session";
 import type { JumpTarget, Terminals } from "../terminals/terminals";
 import type { Feed, RowList } from "./feed";
@@ -23,7 +24,13 @@ export function createDirectories(
     mayReturn: () => false,
     jumpTarget(id, overSsh) {
       const session = feed.ledger.get(id);
-      return terminals.jumpTarget({ ...session?.facts, overSsh, reveal: session && (() => reveal(session)) });
+      const resumeCommand = session && resumeCommandOf(session.facts);
+      return terminals.jumpTarget({
+        ...session?.facts,
+        resumeCommand,
+        overSsh,
+        reveal: session && (() => reveal(session)),
+      });
     },
   };
   const all: SessionDirectory = {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { BeckonError, codeOf, orUndefined } from "../../shared/errors";
-import { companionMessage, MAX_RELAYED_BYTES, PROTOCOL_VERSION, withValidResults } from "../../shared/protocol";
+import { MAX_RELAYED_BYTES } from "../../shared/limits";
+import { companionMessage, PROTOCOL_VERSION, withValidResults } from "../../shared/protocol";
 import type { Ask, Ended, Row } from "../../shared/protocol";
 import { createRequests } from "../../shared/requests";
 import { parseJson } from "../../shared/text";

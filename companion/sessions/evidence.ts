@@ -17,6 +17,19 @@ export interface Terminal {
   missing?: "none" | "unsure";
 }
 
+/** The account and the settings that a session was started with. It is saved, so it holds no secret and no prose. */
+export interface Launch {
+  variables: Record<string, string>;
+  /** The words of the options, with a placeholder for each value that is `withheld`. */
+  options: string[];
+  /** The files and folders that the options name. */
+  paths: string[];
+  /** For each variable that holds a secret, a digest that is just long enough to tell it from another. */
+  digests: Record<string, string>;
+  /** The options whose values are not saved. */
+  withheld: string[];
+}
+
 /** What is known of a session apart from its state. */
 export interface Facts {
   agent: string;
@@ -28,7 +41,10 @@ export interface Facts {
   title?: string;
   cwd?: string;
   checkout?: { repository?: string; worktree?: string; branch?: string };
+  /** The agent's own command that resumes the conversation, and the folder in which it finds it. */
   resumeCommand?: string;
+  resumeFolder?: string;
+  launch?: Launch;
   /** The agent's own record of the conversation, where only a hook tells its name. */
   transcript?: string;
   /** The agent reports its exit even when its terminal is closed, so an exit with no report is a death. */

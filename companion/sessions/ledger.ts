@@ -47,6 +47,7 @@ export interface Ledger extends Sessions {
   row(id: string): Row | undefined;
   rows(): Row[];
   ended(now: number): Ended[];
+  storedEnded(now: number): StoredEnded[];
 }
 
 /** Holds the sessions, starting from those in the state file. */
@@ -155,6 +156,7 @@ export function createLedger(
     row: rows.get,
     rows: rows.all,
     ended: ended.all,
+    storedEnded: ended.stored,
     dueAt: () => nextDeadline,
     isFull,
     setBack(byMs) {
@@ -183,10 +185,10 @@ export function createLedger(
 
 /** The new conversation takes over the old one's terminal and history, but not its turn or its title. */
 function succeed(previous: Session, next: Session): Session {
-  const { agent, agentSessionId, process, terminal, cwd, checkout } = previous.facts;
+  const { agent, agentSessionId, process, terminal, launch, cwd, checkout } = previous.facts;
   return {
     ...next,
-    facts: mergeFacts({ agent, agentSessionId, process, terminal, cwd, checkout }, next.facts),
+    facts: mergeFacts({ agent, agentSessionId, process, terminal, launch, cwd, checkout }, next.facts),
     mutedAt: previous.mutedAt,
     trail: [...previous.trail, ...next.trail],
   };

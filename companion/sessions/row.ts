@@ -1,5 +1,6 @@
 import type { Row } from "../../shared/protocol";
 import { folderName } from "../../shared/text";
+import { resumeCommandOf } from "./resume";
 import { dialogsOf, isUnseen, type Session } from "./session";
 
 const TERMINAL_NOTES = { none: "no terminal", unsure: "terminal unknown" };
@@ -48,7 +49,7 @@ function toAgentsRow(session: Session): Row | undefined {
     note: [noteOf(session), missing && TERMINAL_NOTES[missing]].filter(Boolean).join("; ") || undefined,
     contextPercent: session.contextPercent,
     conflict: session.conflict,
-    resumeCommand: facts.resumeCommand,
+    resumeCommand: resumeCommandOf(facts),
   };
 }
 

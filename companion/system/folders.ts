@@ -1,4 +1,5 @@
 import { spawn, type ChildProcess } from "node:child_process";
+import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
@@ -55,6 +56,9 @@ export function isResponsive(folder: string): Promise<boolean> {
   checks.set(folder, check);
   return check;
 }
+
+/** What does not respond is not missing: a terminal, with its own permissions, may reach it. */
+export const isMissing = async (path: string): Promise<boolean> => (await isResponsive(path)) && !existsSync(path);
 
 /** A folder's name without links, or as it was given if it does not answer. */
 export const realFolder = async (folder: string): Promise<string> =>

@@ -23,6 +23,8 @@ export interface Driver {
 export interface Opener {
   /** The value for the `terminal` setting, which is also the program or the application to start. */
   name: string;
+  /** Recognises the terminal's own process, if its executable's name does not start with `name`. */
+  process?: RegExp;
   /** The arguments that come before the command. */
   args?: string[];
   /** On macOS, an AppleScript to run instead of starting the program. Its argument is the command. */

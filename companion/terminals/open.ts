@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BeckonError } from "../../shared/errors";
 import type { Terminal } from "../sessions/evidence";
@@ -11,8 +12,9 @@ import type { Bookmark, Opener, WindowOptions } from "./driver";
 import { newWindowInDefaultServer } from "./drivers/tmux";
 import { DRIVERS, OPENERS } from "./index";
 import { jump } from "./jump";
+import { isMultiplexer, locate } from "./locate";
 import type { Variables } from "./place";
-import { findRoute } from "./route";
+import { findRoute, surround } from "./route";
 
 /** A terminal that cannot open its window exits within this time. */
 const START_MS = 700;
@@ -51,6 +53,16 @@ export async function openInTmux(window: TmuxWindow, candidates: Terminal[], aut
   window.onStart?.(pid);
   if (!window.isBackground) await jump({ terminal: { process: { pid }, env: {} } }, automation);
   return true;
+}
+
+/** The name of the terminal that shows a session, through tmux too, if Beckon can open a window of it. */
+export async function findOpener(terminal: Terminal, automation: Automation): Promise<string | undefined> {
+  const table = readProcessTable();
+  const place = await locate(terminal, table);
+  const client = place.lineage.some(isMultiplexer) ? (await surround(place, automation)).pane?.client : undefined;
+  const { command = "" } = (client ? await locate(client, table) : place).owner ?? {};
+  const isOwner = ({ name, process }: Opener) => (process ? process.test(command) : basename(command).startsWith(name));
+  return OPENERS.filter(isOwner).find(isAvailable)?.name;
 }
 
 /** What a new terminal takes the front from: that terminal's other tabs, and the desktop's other windows. */

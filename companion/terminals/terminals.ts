@@ -5,7 +5,7 @@ import type { ProcessTable } from "../system/processes";
 import { createAutomation, type Grants, type RunScript } from "./automation";
 import type { Level } from "./driver";
 import { jump, revealTab, routeTo, travel } from "./jump";
-import { bookmarksForOpening, openInTerminal, openInTmux, type TmuxWindow } from "./open";
+import { bookmarksForOpening, findOpener, openInTerminal, openInTmux, type TmuxWindow } from "./open";
 import type { JumpSubject } from "./place";
 import { isOn, type Trip } from "./trip";
 import { isInView } from "./view";
@@ -22,12 +22,25 @@ export interface JumpTarget {
 }
 
 /** Everything that the companion does with terminals. */
-export function createTerminals(stored: Grants, { config, problems, save }: Services) {
-  const automation = createAutomation(stored, (problem) => {
+export function createTerminals(
+  stored: { grants: Grants; usualTerminal?: string },
+  { config, problems, save }: Services,
+) {
+  const automation = createAutomation(stored.grants, (problem) => {
     problems.set("grants", problem);
     save();
   });
   problems.set("grants", automation.problem());
+
+  let usual = stored.usualTerminal;
+  const chosen = () => (config().terminal === "auto" ? (usual ?? "auto") : config().terminal);
+
+  async function noteUsual(terminal: Terminal) {
+    const found = await findOpener(terminal, automation);
+    if (!found || found === usual) return;
+    usual = found;
+    save();
+  }
 
   function jumpTarget(target: JumpSubject): JumpTarget {
     // A target serves one trip, in which the check and the jump share a route.
@@ -45,13 +58,14 @@ export function createTerminals(stored: Grants, { config, problems, save }: Serv
 
   return {
     grants: automation.grants,
+    usual: () => usual,
+    noteUsual,
     jumpTarget,
     createWayBack: () => createWayBack(automation.orIn),
-    bookmarksForOpening: () => bookmarksForOpening(config().terminal),
+    bookmarksForOpening: () => bookmarksForOpening(chosen()),
     openInTmux: (window: TmuxWindow, candidates: Terminal[], inClient?: RunScript) =>
       openInTmux(window, candidates, automation.orIn(inClient)),
-    open: (command: string, inClient?: RunScript) =>
-      openInTerminal(command, config().terminal, automation.orIn(inClient)),
+    open: (command: string, inClient?: RunScript) => openInTerminal(command, chosen(), automation.orIn(inClient)),
   };
 }
 

@@ -123,7 +123,7 @@ export default function NewAgentSession({ arguments: args, launchContext }: Part
             <Form.TextField
               id="branch"
               title="Branch"
-              placeholder="The first words of the prompt"
+              placeholder="The agent's name and the time"
               info="Names the new branch and its folder, so it is saved on disk."
             />
           )}

@@ -1,9 +1,9 @@
-import { mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../../shared/client";
 import { filesHolding } from "../support/files";
 import { describeWith } from "../support/needs";
-import { BECKON, end, eventually, onCleanup, read, sandbox, write } from "../support/sandbox";
+import { BECKON, end, eventually, onCleanup, read, sandbox, write, writeProfile } from "../support/sandbox";
 import { terminal, tmuxServer } from "../support/tmux";
 
 test("run starts the companion, passes on arguments and status, and adds no hooks to an installed plugin's", async () => {
@@ -34,6 +34,7 @@ test("new refuses a folder that does not exist, and tmux where there is none", a
 test("new learns the pid of an agent in a terminal from its ticket", async () => {
   const box = sandbox();
   box.standIn("claude", "exec sleep 600");
+  writeProfile(box);
   const openers = ["osascript", "x-terminal-emulator"].map((name) => box.standIn(name));
   await box.serve();
   await box.ask("new", { agent: "claude", folder: box.home, where: "terminal" });
@@ -68,11 +69,12 @@ describeWith(["tmux"], "new, inside tmux", () => {
 });
 
 /** A running companion, a repository with one commit, and a default tmux server of the sandbox's own with no client. */
-async function project(agent = "claude", script = "exec sleep 600") {
+async function project(agent = "claude", script = "exec sleep 600", name = "shop") {
   const box = sandbox();
   box.env.TMUX_TMPDIR = box.root;
   box.standIn(agent, `echo $$ > ${box.root}/pid; ${script}`);
-  const shop = join(box.home, "shop");
+  const shop = join(box.home, name);
+  writeProfile(box);
   write(join(shop, "api/index.js"), "");
   const git = async (...args) =>
     (await box.exec("git", ["-c", "user.name=a", "-c", "user.email=a@b", "-C", shop, ...args])).stdout;
@@ -95,19 +97,88 @@ describeWith(["tmux", "git"], "new, in a worktree and in the background", () => 
     await expect(start({ worktree: "-f" })).rejects.toThrow('"-f" cannot be the name of a branch.');
     await expect(start({ where: "terminal" })).rejects.toThrow("cannot open in the background");
     await expect(start({ worktree: "fix/login" })).rejects.toThrow("no running tmux was found");
-    expect([await git("branch"), readdirSync(`${shop}.worktrees`)]).toEqual(["* main\n", []]);
+    expect([await git("branch"), existsSync(`${shop}.worktrees`)]).toEqual(["* main\n", false]);
   });
 
-  test("names the branch and the window from the prompt, and lists a silent agent until it ends", async () => {
+  async function withHook(postCheckout, name = "shop") {
+    const made = await project("claude", "exec sleep 600", name);
+    await made.git("init", "-b", "main");
+    await made.commit();
+    await made.server.pane(["new-session"]);
+    write(join(made.shop, ".git/hooks/post-checkout"), `#!/bin/sh\n${postCheckout}`, 0o755);
+    return { ...made, start: () => made.box.beckon("new", "claude", made.shop, "--background", "--worktree", "fix") };
+  }
+
+  test("a checkout that fails says why, and leaves no branch, folder or worktree", async () => {
+    const { shop, git, start } = await withHook("touch made-by-the-hook; echo 'No packages.' >&2; exit 1");
+    expect(await start()).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("could not be made: No packages."),
+    });
+    expect([await git("branch"), existsSync(`${shop}.worktrees`)]).toEqual(["* main\n", false]);
+    expect((await git("worktree", "list")).trim().split("\n")).toHaveLength(1);
+  });
+
+  test("a checkout that outlasts any other request shows progress, and ends in a start", async () => {
+    const { start, pid } = await withHook("sleep 21; sleep 20 &");
+    expect(await start()).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("on the new branch fix"),
+      stderr: expect.stringMatching(/^Checking out the worktree, \d+s so far…\n/),
+    });
+    await pid();
+  });
+
+  test("of two starts with one name, the one that is refused leaves the other's worktree alone", async () => {
+    const { shop, start } = await withHook("sleep 1");
+    const codes = (await Promise.all([start(), start()])).map(({ code }) => code);
+    expect([codes.sort(), readdirSync(`${shop}.worktrees/fix`)]).toEqual([
+      [0, 1],
+      [".git", "api"],
+    ]);
+  });
+
+  test("a repository whose name holds a line break has its worktree beside it", async () => {
+    const { shop, start, pid } = await withHook("", "sh\nop");
+    expect(await start()).toMatchObject({ code: 0 });
+    expect(readdirSync(`${shop}.worktrees`)).toEqual(["fix"]);
+    await pid();
+  });
+
+  test("a first prompt at the limit arrives whole, and a larger one is refused before a worktree is made", async () => {
+    const { box, shop, git } = await withHook("");
+    const calls = box.standIn("claude", "exec sleep 600");
+    const start = (prompt) =>
+      box.ask("new", { agent: "claude", folder: shop, background: true, worktree: true, prompt });
+    await expect(start("語".repeat(50_000))).rejects.toThrow("at most 100000 bytes, and this one has 150000");
+    await expect(start("語".repeat(500_000))).rejects.toMatchObject({ code: "too-large" });
+    expect(await git("branch")).toBe("* main\n");
+    const prompt = ` ${"語".repeat(33_333)}`;
+    await start(prompt);
+    await eventually(() => expect(calls()).toEqual([["--", prompt]]));
+  });
+
+  test("with no caller, it starts the copy that the user's shell would, and refuses a mere alias", async () => {
+    const { box, shop, server } = await project();
+    await server.pane(["new-session"]);
+    const calls = box.standIn("own", "exec sleep 600", join(box.root, "own/claude"));
+    writeProfile(box, `PATH=${box.root}/own:/usr/bin:/bin; alias qwen=true`);
+    await box.ask("new", { agent: "claude", folder: shop, background: true });
+    await eventually(() => expect(calls()).toEqual([[]]));
+    await expect(box.ask("new", { agent: "qwen", folder: shop, background: true })).rejects.toThrow(
+      "not on your shell's PATH",
+    );
+  });
+
+  test("names the branch and the window without the prompt, and lists a silent agent until it ends", async () => {
     const { box, shop, git, commit, server, pid, companion } = await project();
     await git("init", "-b", "main");
     await commit();
-    await git("branch", "fix-touch-x-pid");
     const first = await server.pane(["new-session", "-s", "work"]);
     const client = await server.attach("work");
     const prompt = "--prompt=-Fix #(touch x) #{pid} secret;";
     const { stdout } = await box.beckon("new", "claude", join(shop, "api"), prompt, "--worktree", "--background");
-    const name = "fix-touch-x-pid-2";
+    const [name] = /claude-\d{4}-\d{4}/.exec(stdout);
     expect(stdout).toBe(
       `Started in the background, in the tmux window ${name}, on the new branch ${name}.\n` +
         `Its folder is ~/shop.worktrees/${name}/api\n`,
@@ -126,6 +197,13 @@ describeWith(["tmux", "git"], "new, in a worktree and in the background", () => 
     process.kill(await pid());
     await box.expectRows([]);
     expect((await box.snapshot()).ended).toEqual([]);
+  });
+
+  test("names a window for its folder, since tmux's arguments must not hold the prompt", async () => {
+    const { box, shop, server } = await project();
+    await server.pane(["new-session"]);
+    const started = await box.ask("new", { agent: "claude", folder: shop, background: true, prompt: "Fix it" });
+    expect(started.window).toBe("shop");
   });
 
   test("gives the row up to a session under its wrapper, but not to another in its folder", async () => {

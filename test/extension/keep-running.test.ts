@@ -5,7 +5,7 @@ import { RELEASE } from "../../shared/release";
 import { shellCommand } from "../../shared/text";
 import { BUILT, open } from "../support/raycast";
 import { cached } from "../support/raycast-api";
-import { eventually, pretendMac, read, sandbox, write } from "../support/sandbox";
+import { eventually, pretendMac, read, sandbox, write, writeProfile } from "../support/sandbox";
 
 const SETUP = ["setup", "--yes", "--no-service"];
 const refresh = (box) => open("agent-status", box, { launchType: "background" });
@@ -96,7 +96,7 @@ test("the menu restarts a companion that an older Raycast started, and passes on
   const variables = join(box.root, "variables");
   box.standIn("osascript", `env > ${variables}`);
   box.standIn("claude");
-  write(join(box.home, ".profile"), `PATH=${box.bin}:$PATH`);
+  writeProfile(box);
   await carried(box, ...SETUP);
   await refresh(box);
   const first = await eventually(() => box.ask("status"));

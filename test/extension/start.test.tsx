@@ -2,11 +2,12 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { load, propsOf, show } from "../support/raycast";
 import { confirmAlert, showHUD, showToast } from "../support/raycast-api";
-import { eventually, sandbox } from "../support/sandbox";
+import { eventually, sandbox, writeProfile } from "../support/sandbox";
 
 async function startCommand() {
   const box = sandbox();
   box.standIn("claude");
+  writeProfile(box);
   const opened = box.standIn(process.platform === "darwin" ? "osascript" : "x-terminal-emulator");
   await box.serve();
   const folder = join(box.home, "shop");

@@ -27,7 +27,7 @@ test.each([
   const box = sandbox();
   if (script) box.standIn("made-up-agent", script);
   // The start-up files print a greeting, and leave a program running.
-  box.standIn("shell", `echo Hello; PATH=${box.bin} $4; exec /bin/sleep 600`);
+  box.standIn("shell", `echo Hello; export PATH=${box.bin}; eval "$4"; exec /bin/sleep 600`);
   jest.spyOn(os, "userInfo").mockReturnValue({ shell: join(box.bin, "shell") });
   const agent = { label: "Agent", program: "made-up-agent", testedVersions };
   expect(await checkVersions([agent])).toMatchObject([{ level, message }]);

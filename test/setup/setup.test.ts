@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { findOnPath } from "../../companion/system/run";
-import { BASH, BECKON, end, read, sandbox, write } from "../support/sandbox";
+import { STARTED_BY } from "../../shared/environment";
+import { BASH, BECKON, end, read, sandbox, write, writeProfile } from "../support/sandbox";
 
 const SETTINGS = '{ "model": "opus" }\n';
 const hooksFile = (folder) => join(folder, "skills/beckon/hooks/hooks.json");
@@ -202,4 +203,13 @@ describe("uninstall", () => {
     await box.beckon("uninstall", "--yes", "--purge");
     expect(tree(box.paths.home)).toEqual(["config.json.mine"]);
   });
+});
+
+test("from Raycast, a link is judged by the PATH of the user's shell", async () => {
+  const box = withClaude();
+  writeProfile(box, 'PATH="$HOME/.local/bin:/usr/bin:/bin"');
+  const env = { PATH: undefined, [STARTED_BY]: "1.104.25" };
+  const { stdout } = await box.exec(process.execPath, [BECKON, "setup", "--yes", "--no-service"], { env });
+  expect(stdout).toContain("✓ Link ~/.local/bin/beckon");
+  expect(stdout).not.toContain("not on your PATH");
 });

@@ -17,3 +17,5 @@ export function describeWith(programs, name, suite) {
   process.stderr.write(`Skipped "${name}": it needs ${missing}.\n`);
   return describe.skip(name, suite);
 }
+
+export const describeOnLinux = process.platform === "darwin" ? (_, ...suite) => describe.skip(...suite) : describeWith;

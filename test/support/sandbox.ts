@@ -221,6 +221,11 @@ export function pretendMac(box) {
     box.preload(`require(${JSON.stringify(join(ROOT, `test/support/preload/${name}.cjs`))});`);
 }
 
+/** Gives the login shell its start-up files. By default they put the stand-ins before any agent of the developer's. */
+export function writeProfile(box, script = `PATH=${shellCommand(box.env.PATH)}`) {
+  for (const file of [".profile", ".zlogin"]) write(join(box.home, file), script);
+}
+
 /** Moves the wall clock of Node programs in the sandbox, but not their timers, as sleep does. Returns how to move it again. */
 export function shiftClock(box, ms = 0) {
   const file = join(box.root, "shift");

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { peekState } from "../../companion/config/state-file";
 import { findOnPath } from "../../companion/system/run";
 import { shellCommand } from "../../shared/text";
 import { writeLauncher } from "../support/launcher";
@@ -35,6 +36,8 @@ async function waitInTerminal() {
 
   box.agent("a", { pid: pane.pid }).status("waiting");
   const companion = await box.serve();
+  // The companion notes the terminal, and with that the socket of tmux.
+  await eventually(() => expect(peekState(box.paths.state).usualTerminal).toBe("terminal"));
   const answer = `case $2 in *"front window"*) echo ${tty} ;; *) echo found ;; esac`;
   return { box, companion, server, pane, tty, view, answer };
 }
@@ -55,7 +58,7 @@ describeWith(["tmux", "lsof"], "a jump on a Mac", () => {
       return box.programsOf(companion).slice(length);
     }
     const jumping = ["tmux", "osascript", "osascript"];
-    expect(await programsOfJump()).toEqual(["ps", "lsof", "tmux", "lsappinfo", "lsappinfo", ...jumping]);
+    expect(await programsOfJump()).toEqual(["ps", "tmux", "lsappinfo", "lsappinfo", ...jumping]);
     expect([await view(), osascript()[0].at(-1)]).toEqual([pane.id, tty]);
     // Whether the user has moved since is asked while the process table is being read.
     const second = await programsOfJump();
@@ -100,13 +103,13 @@ test("a sweep of twenty sessions reads the process table once", async () => {
   for (let i = 0; i < 20; i++) box.agent(`a${i}`).status("busy");
   const first = await box.serve();
   const readings = (companion) => box.programsOf(companion).filter((name) => name === "ps").length;
-  // One is for the companion's own lock.
-  expect([(await box.rows()).length, readings(first)]).toEqual([20, 2]);
+  // The others are for the companion's own lock, for how the sessions were started, and for the newest one's terminal.
+  await eventually(async () => expect([(await box.rows()).length, readings(first)]).toEqual([20, 4]));
 
   await box.beckon("stop");
-  // Now the stored sessions are swept as well.
+  // Now the stored sessions are swept as well, and their terminal is known.
   const second = await box.serve();
-  expect([(await box.rows()).length, readings(second)]).toEqual([20, 3]);
+  expect([(await box.rows()).length, readings(second)]).toEqual([20, 4]);
 });
 
 describeWith(["tmux", "lsof"], "the walkthrough on a Mac", () => {

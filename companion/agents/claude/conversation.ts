@@ -2,7 +2,7 @@ import { shellCommand } from "../../../shared/text";
 import type { Facts } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
 import { trackCalls, type Calls } from "../kit/calls";
-import { inFolder, toTitle } from "../kit/claims";
+import { toTitle } from "../kit/claims";
 import type { PidFile } from "./pid-file";
 import { trackTeam, type Team } from "./team";
 import { stableInput } from "./tools";
@@ -57,15 +57,18 @@ export function factsOf(conversation: Conversation, file: PidFile | undefined): 
     title: file?.nameSource === "derived" ? (firstPrompt ?? name) : (name ?? firstPrompt),
     cwd: cwd ?? file?.cwd,
     resumeCommand: resumeCommand(conversation, file),
+    resumeFolder: isJob(file) ? undefined : (file?.cwd ?? conversation.projectDir ?? cwd),
     announcesExit: true,
     startedEmpty: conversation.startedEmpty,
   };
 }
 
+/** A session in the background, which a terminal attaches to from any folder. */
+const isJob = (file?: PidFile): file is PidFile & { jobId: string } => file?.kind === "bg" && !!file.jobId;
+
 function resumeCommand(conversation: Conversation, file: PidFile | undefined): string {
   const configDir = file?.configDir ?? conversation.configDir;
   const claude = configDir ? `CLAUDE_CONFIG_DIR=${shellCommand(configDir)} claude` : "claude";
-  if (file?.kind === "bg" && file.jobId) return `${claude} attach ${shellCommand(file.jobId)}`;
-  const folder = file?.cwd ?? conversation.projectDir ?? conversation.cwd;
-  return inFolder(folder, `${claude} --resume ${shellCommand(conversation.sessionId)}`);
+  const args = isJob(file) ? ["attach", file.jobId] : ["--resume", conversation.sessionId];
+  return `${claude} ${shellCommand(...args)}`;
 }

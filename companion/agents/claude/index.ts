@@ -6,6 +6,7 @@ import { createControl, listenerOf } from "./control";
 import { SCENES } from "./demo";
 import { respond } from "./hook-output";
 import { defaultFolder, installer } from "./installer";
+import { launchRule } from "./launch";
 import type { PidFile } from "./pid-file";
 import { createRecovery } from "./recovery";
 import { prepareRun, sweepRuns } from "./run";
@@ -19,6 +20,7 @@ export const claude: Agent = {
   program: "claude",
   testedVersions: [{ from: "2.1.314", to: "2.1.358" }],
   installer,
+  launchRule,
   observe,
   // Even after "--", a single word would be taken for a subcommand.
   promptArgs: (prompt) => ["--", /\s/.test(prompt) ? prompt : `${prompt} `],

@@ -17,6 +17,7 @@ import { createFormFinder } from "./form-finder";
 import { guardPatch } from "./guard";
 import { installer, usualHome } from "./installer";
 import { isEvent, isOfConversation, notification, payload } from "./payload";
+import { launchRule } from "./programs";
 import { recover } from "./recovery";
 import { exchangeIn } from "./rollout";
 import { createSurvey } from "./survey";
@@ -30,6 +31,7 @@ export const codex: Agent = {
   program: "codex",
   testedVersions: [{ from: "0.177.3", to: "0.177.3" }],
   installer,
+  launchRule,
   observe,
   promptArgs: (prompt) => ["--", prompt],
   variables: ["CODEX_HOME"],

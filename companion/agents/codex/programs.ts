@@ -1,6 +1,7 @@
 import { basename, resolve } from "node:path";
 import type { Caller } from "../kit/caller";
 import { parseCommandLine } from "../kit/command-line";
+import type { LaunchRule } from "../kit/launch";
 
 /** A live Codex process. */
 export interface Program {
@@ -71,3 +72,11 @@ function readArguments(args: string[], { isSplit, readsKeys }: Circumstances) {
   }
   return parseCommandLine(args, { program: NAME, takesValue: TAKES_VALUE, startsPrompt });
 }
+
+export const launchRule: LaunchRule = {
+  program: /^codex(\.js|-(x86_64|aarch64).*)?$/,
+  variables: /^(OPENAI_(API_KEY|BASE_URL)|CODEX_API_KEY)$/,
+  flags: /^--(oss|search|no-daemon|strict-config)$/,
+  values: /^(-[cmpsa]|--(config|enable|disable|model|local-provider|profile|sandbox|ask-for-approval|add-dir))$/,
+  operands: new RegExp(`${OPENS_A_THREAD.source}|${THREAD_ID.source}`),
+};

@@ -1,7 +1,7 @@
 import { fieldsOf, shellCommand } from "../../../shared/text";
 import type { Facts, ProcessId, Terminal, Testimony } from "../../sessions/evidence";
 import { trackCalls, type Calls } from "../kit/calls";
-import { inFolder, rowId, toTitle } from "../kit/claims";
+import { rowId, toTitle } from "../kit/claims";
 import type { Status } from "./daemon";
 import type { ThreadPlacement } from "./pane-matching";
 import type { Activity } from "./title";
@@ -72,7 +72,8 @@ export function factsOf(thread: Thread, shownAs: ThreadPlacement, usualHome: str
     terminal: terminal ?? terminalOf(shownAs),
     title: toTitle(thread.sideOf ? `Side: ${name ?? preview ?? ""}` : (name ?? preview)),
     cwd,
-    resumeCommand: inFolder(cwd, `${codex} resume ${shellCommand(id)}`),
+    resumeCommand: `${codex} resume ${shellCommand(id)}`,
+    resumeFolder: cwd,
   };
 }
 

@@ -4,9 +4,9 @@ import type { Evidence, Facts } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
 import type { Agent, Hook, Observer, ObserverContext } from "../agent";
 import { createAdmission } from "../kit/admission";
-import { about, inFolder, rowId, toTitle } from "../kit/claims";
+import { about, rowId, toTitle } from "../kit/claims";
 import { oneOf, parsePayload } from "../kit/fields";
-import { headlessRule } from "./command-line";
+import { headlessRule, launchRule } from "./command-line";
 import { createConversation, type Conversation } from "./conversation";
 import { defaultFolder, folderOf, isSession, logOf, sessionsOf } from "./files";
 import { installer } from "./installer";
@@ -22,6 +22,7 @@ export const copilot: Agent = {
   program: "copilot",
   testedVersions: [{ from: "1.0.102", to: "1.0.102" }],
   installer,
+  launchRule,
   observe,
   promptArgs: (prompt) => [`--interactive=${prompt}`],
   variables: ["COPILOT_HOME"],
@@ -110,5 +111,6 @@ const factsOf = (agentSessionId: string, folder: string, cwd?: string): Facts =>
   agentSessionId,
   cwd,
   transcript: logOf(folder, agentSessionId),
-  resumeCommand: inFolder(cwd, shellCommand("copilot", `--resume=${agentSessionId}`)),
+  resumeCommand: shellCommand("copilot", `--resume=${agentSessionId}`),
+  resumeFolder: cwd,
 });

@@ -7,7 +7,7 @@ import type { Claim, Evidence, Testimony } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
 import type { Hook, ObserverContext } from "../agent";
 import type { Caller } from "../kit/caller";
-import { about, closed, inFolder, opened, rowId, toTitle } from "../kit/claims";
+import { about, closed, opened, rowId, toTitle } from "../kit/claims";
 import {
   describeMessage,
   describeQuestions,
@@ -128,7 +128,8 @@ export function createAdapter(
       startedEmpty: event === "SessionStart" ? parsed.source !== "resume" : undefined,
       transcript: parsed.transcript_path,
       title: known?.title ?? toTitle(prompt),
-      resumeCommand: inFolder(cwd, shellCommand("gemini", "--resume", agentSessionId)),
+      resumeCommand: shellCommand("gemini", "--resume", agentSessionId),
+      resumeFolder: cwd,
     };
     const isSibling = ({ id, facts }: Session) =>
       id !== row && facts.agent === "gemini" && facts.process?.pid === caller?.pid;

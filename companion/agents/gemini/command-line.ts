@@ -1,5 +1,6 @@
 import { processes } from "../../system/processes";
 import { parseCommandLine, type Syntax } from "../kit/command-line";
+import type { LaunchRule } from "../kit/launch";
 
 export const PROGRAM = /^gemini(\.js)?$/;
 
@@ -16,3 +17,12 @@ export function asksForHeadless(args: string[]): boolean {
   const { options } = parseCommandLine(args, SYNTAX);
   return options.has("-p") || options.has("--prompt");
 }
+
+export const launchRule: LaunchRule = {
+  program: PROGRAM,
+  variables:
+    /^(GEMINI_(CLI_HOME|API_KEY|MODEL|SANDBOX)|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|CLOUD_(PROJECT|LOCATION)|GEMINI_BASE_URL|GENAI_USE_\w+))$/,
+  flags: /^(-s|--sandbox)$/,
+  // Its lists take one word each time, with commas in it.
+  values: /^(-[me]|--(model|extensions|(admin-)?policy|allowed-[a-z-]+|include-directories))$/,
+};

@@ -7,7 +7,7 @@ import type { Agent } from "../agent";
 import { callerOf, type Caller } from "../kit/caller";
 import { createDialogReader, DIALOG_POLL_MS, dialogIn, showsScreenDialog } from "../kit/screen-dialogs";
 import { createAdapter, isEnding } from "./adapter";
-import { PROGRAM } from "./command-line";
+import { launchRule, PROGRAM } from "./command-line";
 import { CUE, DIALOGS } from "./dialogs";
 import { installer } from "./installer";
 import { hidesTitle } from "./settings";
@@ -20,6 +20,8 @@ export const gemini: Agent = {
   npmPackage: "@google/gemini-cli",
   testedVersions: [{ from: "0.72.0", to: "0.72.0" }],
   installer,
+  launchRule,
+  variables: ["GEMINI_CLI_HOME"],
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],
 
   async observe(context) {

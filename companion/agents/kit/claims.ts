@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { sessionId } from "../../../shared/protocol";
 import { HOST_MARK } from "../../../shared/sessions";
-import { excerpt, shellCommand } from "../../../shared/text";
+import { excerpt } from "../../../shared/text";
 import type { Claim, Evidence, Request } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
 import type { Description } from "./describe";
@@ -28,7 +28,3 @@ export const opened = (key: string, description: Description, traits?: Partial<R
 /** Closes those of the session's open requests that fit. */
 export const closed = (session: Session | undefined, fits: (request: Request & { at: number }) => unknown): Claim[] =>
   session?.requests.filter(fits).map(({ key }) => ({ type: "request-closed", key })) ?? [];
-
-/** Puts `cd` before a command. Agents find a conversation to resume by the folder that it started in. */
-export const inFolder = (folder: string | undefined, command: string): string =>
-  folder ? `${shellCommand("cd", folder)} && ${command}` : command;

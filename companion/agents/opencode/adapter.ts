@@ -5,7 +5,7 @@ import type { Claim, Evidence, Testimony } from "../../sessions/evidence";
 import type { Session } from "../../sessions/session";
 import type { Hook, ObserverContext } from "../agent";
 import type { Caller } from "../kit/caller";
-import { about, closed, inFolder, opened, rowId, toTitle } from "../kit/claims";
+import { about, closed, opened, rowId, toTitle } from "../kit/claims";
 import { describeQuestions, describeTool, SHELL } from "../kit/describe";
 import { id, lenient, name, parsePayload, path, text } from "../kit/fields";
 import { readInvocation } from "./command-line";
@@ -82,12 +82,21 @@ export function createAdapter({ sessions, listHeadless }: ObserverContext, viewe
     const process = caller && { pid: caller.pid, start: caller.start };
     // A turn that is under way can be seen only through its own server.
     const attach = serverUrl && conversation.busy ? ["attach", serverUrl, ...(cwd ? ["--dir", cwd] : [])] : [];
-    const resumeCommand = inFolder(cwd, shellCommand("opencode", ...attach, "--session", agentSessionId));
+    const resumeCommand = shellCommand("opencode", ...attach, "--session", agentSessionId);
     // placement.ts follows the terminal of a shared server's conversation from here on.
     const own = { terminal: { process, env } };
     const firstPlace = () => viewers.placeOf({ agentSessionId }) ?? (command ? { terminal: UNKNOWN_TERMINAL } : own);
     const place = !isShared ? own : session ? {} : firstPlace();
-    const facts = { agent: "opencode", agentSessionId, title, cwd, process, ...place, resumeCommand };
+    const facts = {
+      agent: "opencode",
+      agentSessionId,
+      title,
+      cwd,
+      process,
+      ...place,
+      resumeCommand,
+      resumeFolder: cwd,
+    };
     const isLeft = ({ id, facts, shown }: Session) =>
       facts.agent === "opencode" && facts.process?.pid === caller?.pid && id !== row && shown?.state === "idle";
     const left = !session && caller?.tty && !command && !isShared ? sessions.all().filter(isLeft) : [];

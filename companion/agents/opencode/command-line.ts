@@ -1,4 +1,5 @@
 import { parseCommandLine, type Syntax } from "../kit/command-line";
+import type { LaunchRule } from "../kit/launch";
 
 export const PROGRAM = /^\.?opencode2?(\.exe)?$/;
 
@@ -23,3 +24,11 @@ export function readInvocation(args: string[]): Invocation {
   const isShared = command ? command === "serve" || command === "web" : options.has("--port");
   return { command, isShared, folder: options.get("--dir") };
 }
+
+/** The model and the mode belong to the conversation, so no option chooses them again. */
+export const launchRule: LaunchRule = {
+  program: PROGRAM,
+  variables: /^(OPENCODE_(CONFIG\w*|PERMISSION)|XDG_(CONFIG|DATA)_HOME)$/,
+  flags: /^--standalone$/,
+  values: /^--server$/,
+};

@@ -2,7 +2,7 @@ import type { Agent, Hook } from "../agent";
 import { callerOf, type Caller } from "../kit/caller";
 import { createAdapter } from "./adapter";
 import { holdFor, narrowed } from "./answers";
-import { readInvocation } from "./command-line";
+import { launchRule, readInvocation } from "./command-line";
 import { createControl } from "./control";
 import { installer } from "./installer";
 import { createPlacement } from "./placement";
@@ -17,6 +17,7 @@ export const opencode: Agent = {
     { from: "2.2.5", to: "2.2.5" },
   ],
   installer,
+  launchRule,
   promptArgs: (prompt) => [`--prompt=${prompt}`],
 
   async observe(context) {

@@ -2,9 +2,9 @@ import { shellCommand } from "../../../shared/text";
 import type { Claim, Facts } from "../../sessions/evidence";
 import type { Agent, Hook, Observer, ObserverContext } from "../agent";
 import { createAdmission } from "../kit/admission";
-import { about, inFolder, rowId, toTitle } from "../kit/claims";
+import { about, rowId, toTitle } from "../kit/claims";
 import { oneOf, parsePayload } from "../kit/fields";
-import { headlessRule } from "./command-line";
+import { headlessRule, launchRule } from "./command-line";
 import { createConversation, type Conversation } from "./conversation";
 import { installer } from "./installer";
 import { EVENTS, payload as payloadSchema, promptOf, type Event, type Payload } from "./payload";
@@ -17,6 +17,8 @@ export const qwen: Agent = {
   program: "qwen",
   testedVersions: [{ from: "0.24.4", to: "0.24.4" }],
   installer,
+  launchRule,
+  variables: ["QWEN_HOME"],
   observe,
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],
 };
@@ -91,6 +93,7 @@ function factsOf(event: Event, payload: Payload, known?: Facts): Facts {
     transcript: payload.transcript_path,
     title: known?.title ?? toTitle(promptOf(payload)),
     startedEmpty: event === "SessionStart" ? source === "startup" || source === "clear" : undefined,
-    resumeCommand: inFolder(cwd, shellCommand("qwen", "--resume", agentSessionId)),
+    resumeCommand: shellCommand("qwen", "--resume", agentSessionId),
+    resumeFolder: cwd,
   };
 }

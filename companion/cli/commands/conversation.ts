@@ -1,6 +1,4 @@
-import { text as readText } from "node:stream/consumers";
-import { BeckonError } from "../../../shared/errors";
-import { MAX_PROMPT_LENGTH } from "../../../shared/protocol";
+import { checkReplyLength } from "../../../shared/limits";
 import { printable, withoutBom } from "../../../shared/text";
 import { describeDuration, describePlace, describeReason } from "../../../shared/wording";
 import { callCompanion, withCompanion } from "../client";
@@ -31,11 +29,7 @@ export async function show(name: string, { json }: { json?: boolean }): Promise<
 }
 
 export async function reply(session: string, given: string): Promise<void> {
-  const text = given === "-" ? withoutBom(await readText(process.stdin)) : given;
-  if (text.length > MAX_PROMPT_LENGTH) {
-    const remedy = "Put the text in a file, and name that file in the reply.";
-    throw new BeckonError("too-large", `A reply can have at most ${MAX_PROMPT_LENGTH} characters.`, remedy);
-  }
+  const text = given === "-" ? await readReply() : given;
   await callCompanion("reply", { session, text });
   print("Sent.");
 }
@@ -43,4 +37,14 @@ export async function reply(session: string, given: string): Promise<void> {
 export async function interrupt(session: string): Promise<void> {
   await callCompanion("interrupt", { session });
   print("Interrupted.");
+}
+
+/** Stops reading once the text is too long. */
+async function readReply(): Promise<string> {
+  let text = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    text = withoutBom(text + String(chunk));
+    checkReplyLength(text);
+  }
+  return text;
 }

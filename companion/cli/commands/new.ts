@@ -2,10 +2,12 @@ import { resolve } from "node:path";
 import { BeckonError } from "../../../shared/errors";
 import type { Params } from "../../../shared/protocol";
 import { printable } from "../../../shared/text";
-import { describeStart } from "../../../shared/wording";
+import { describeCheckout, describeStart } from "../../../shared/wording";
 import { tilde } from "../../system/files";
 import { callCompanion } from "../client";
 import { ask, isInteractive, print } from "../output";
+
+const PROGRESS_MS = 3000;
 
 type Options = Pick<Params<"new">, "prompt" | "worktree" | "background"> & { in: Params<"new">["where"] };
 
@@ -13,9 +15,22 @@ export async function newSession(agent: string, given: string | undefined, { in:
   const folder = resolve(given ?? (isInteractive() ? await chooseFolder() : "."));
   // An unset variable in `--worktree "$name"` must not start the agent in the main checkout.
   const worktree = options.worktree === "" || options.worktree;
-  const started = await callCompanion("new", { ...options, agent, folder, worktree, where, from: process.pid });
+  const starting = callCompanion("new", { ...options, agent, folder, worktree, where, from: process.pid });
+  const started = await (worktree ? showingProgress(starting) : starting);
   print(`${printable(describeStart(started, options.background))}.`);
   if (started.branch && started.folder) print(`Its folder is ${printable(tilde(started.folder))}`);
+}
+
+/** A large repository, git-lfs or a hook can make a checkout take minutes. */
+function showingProgress<T>(starting: Promise<T>): Promise<T> {
+  const startedAt = performance.now();
+  const say = (text: string) => process.stderr.write(`${text}\n`);
+  const timer = setInterval(() => say(describeCheckout(performance.now() - startedAt)), PROGRESS_MS);
+  process.once("SIGINT", () => {
+    say("\nBeckon goes on with the checkout, and then starts the session. See `beckon list`.");
+    process.exit(130);
+  });
+  return starting.finally(() => clearInterval(timer));
 }
 
 async function chooseFolder(): Promise<string> {

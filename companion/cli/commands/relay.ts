@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { dial } from "../../../shared/connection";
 import { notRunning } from "../../../shared/errors";
 import { beckonPaths } from "../../../shared/paths";
-import { MAX_RELAYED_BYTES, MAX_REQUEST_BYTES } from "../../../shared/protocol";
+import { MAX_RELAYED_BYTES, MAX_REQUEST_BYTES } from "../../../shared/limits";
 import { fieldsOf, parseJson } from "../../../shared/text";
 import { companionStatus, startInBackground } from "../../setup/companion-process";
 import { readLines } from "../../system/lines";

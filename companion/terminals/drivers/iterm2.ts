@@ -58,7 +58,7 @@ export const iterm2: Driver = {
   layer: "terminal",
   platform: "darwin",
   variables: ["TERM_PROGRAM", "ITERM_SESSION_ID"],
-  opener: { name: "iterm2", script: { app: APP, source: SCRIPTS.open } },
+  opener: { name: "iterm2", process: /\/iTerm/, script: { app: APP, source: SCRIPTS.open } },
   bookmark: () => bookmark,
   async find(place, automation) {
     if (!(await isIn(place, /\/iTerm[^/]*\.app\/|\/iTermServer/, (env) => env.TERM_PROGRAM === "iTerm.app")))

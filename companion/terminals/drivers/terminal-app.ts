@@ -51,7 +51,12 @@ export const terminalApp: Driver = {
   layer: "terminal",
   platform: "darwin",
   variables: ["TERM_PROGRAM"],
-  opener: { name: "terminal", script: { app: APP, source: SCRIPTS.open }, defaultOn: "darwin" },
+  opener: {
+    name: "terminal",
+    process: /\/Terminal\.app\//,
+    script: { app: APP, source: SCRIPTS.open },
+    defaultOn: "darwin",
+  },
   bookmark: () => bookmark,
   async find(place, automation) {
     if (!(await isIn(place, /\/Terminal\.app\//, (env) => env.TERM_PROGRAM === "Apple_Terminal"))) return undefined;

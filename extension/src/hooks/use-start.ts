@@ -1,11 +1,12 @@
 import { useEffect, useRef } from "react";
-import { confirmAlert, PopToRootType, showHUD, showToast, Toast } from "@raycast/api";
-import { BeckonError, codeOf } from "../../../shared/errors";
+import { confirmAlert, PopToRootType, showHUD } from "@raycast/api";
+import { checkFirstPrompt } from "../../../shared/limits";
 import type { Params } from "../../../shared/protocol";
 import { reveal } from "../../../shared/text";
-import { describeStart } from "../../../shared/wording";
+import { describeCheckout, describeStart } from "../../../shared/wording";
 import { ask } from "../lib/companion";
 import { withToast } from "../lib/feedback";
+import { showProgress } from "../lib/progress";
 import type { LaunchOptions, StartRequest } from "../lib/start-request";
 
 /** An alert cannot show a longer prompt whole, so the form does. */
@@ -19,8 +20,13 @@ export function useStart(request?: StartRequest, options?: LaunchOptions) {
     if (isBusy.current) return;
     isBusy.current = true;
     await withToast(async () => {
-      await showToast({ style: Toast.Style.Animated, title: params.worktree ? "Making a worktree…" : "Starting…" });
-      const started = await ask("new", params).catch(explainSilence);
+      checkFirstPrompt(params.prompt);
+      const toast = await showProgress(params.worktree ? describeCheckout(0) : "Starting…");
+      const startedAt = performance.now();
+      const timer = setInterval(() => {
+        if (params.worktree) toast.title = describeCheckout(performance.now() - startedAt);
+      }, 1000);
+      const started = await ask("new", params).finally(() => clearInterval(timer));
       // Otherwise Raycast would come back to this form, with the prompt still in it.
       await showHUD(describeStart(started, params.background), { popToRootType: PopToRootType.Immediate });
     })();
@@ -35,13 +41,6 @@ export function useStart(request?: StartRequest, options?: LaunchOptions) {
   });
 
   return start;
-}
-
-/** The companion goes on after the reply is overdue, so a second try would start a second agent. */
-function explainSilence(error: unknown): never {
-  if (codeOf(error) !== "timeout") throw error;
-  const remedy = "A large checkout or a macOS prompt can hold it up. Look in the list before you try again.";
-  throw new BeckonError("timeout", "The session has not started yet.", remedy);
 }
 
 /**
