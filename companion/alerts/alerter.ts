@@ -4,9 +4,10 @@ import type { SessionDirectory } from "../feed/directory";
 import type { ListedSession } from "../sessions/session";
 import { MAX_ENDED } from "../sessions/ended";
 import type { Banners, Holder } from "./desktop/banners";
-import { decide, MOST_SHOWN_APART, wordAlert, wordDeath, wordDeaths, type AlertKind, type Memory } from "./policy";
+import { decide, lastKindOf, MOST_SHOWN_APART, type AlertKind, type Memory } from "./policy";
 import { createViewChecks } from "./view-checks";
 import type { Warnings } from "./warnings";
+import { wordAlert, wordDeath, wordDeaths } from "./wording";
 
 type Entry = Memory & Holder;
 
@@ -31,6 +32,14 @@ export function createAlerter(options: Options) {
 
   function show(row: Row, kind: AlertKind, entry: Entry) {
     banners.show({ ...wordAlert(row, config(), clock.now()), session: row.id, kind }, entry, () => readAnswerable(row));
+  }
+
+  /** Takes over a banner that the last companion left up, unless its cause has ended or another has replaced it. */
+  function takeOver(row: Row, told: Memory["told"]) {
+    const entry = entries.get(row.id);
+    if (!entry?.up || entry.shownIn || entry.told !== told) return;
+    const words = { ...wordAlert(row, config(), clock.now()), session: row.id, kind: lastKindOf(told) };
+    banners.takeOver(words, entry, () => readAnswerable(row));
   }
 
   /** The session's request, if its banner is to have buttons. */
@@ -98,7 +107,11 @@ export function createAlerter(options: Options) {
     onPause,
 
     follow(changes: ListedSession[]) {
-      for (const change of changes) consider(change);
+      for (const change of changes) {
+        const told = unclaimed.get(change.session.id)?.told;
+        consider(change);
+        if (told && change.row) takeOver(change.row, told);
+      }
       const gone = changes.flatMap(({ session, row }) => (row || session.mutedAt !== undefined ? [] : session.id));
       if (gone.length && config()["alerts.failed"]) announceDeaths(gone);
       // An entry from the state file may be that of a session which ended while no companion ran.

@@ -1,6 +1,4 @@
-import type { Ended, Row } from "../../shared/protocol";
-import { describeActivity, describeDuration, describePlace, describeReason } from "../../shared/wording";
-import { labelOf } from "../agents/index";
+import type { Row } from "../../shared/protocol";
 import type { ListedSession } from "../sessions/session";
 import type { Config } from "../config/settings";
 
@@ -116,38 +114,8 @@ function occasionOf({ row, session, clockOffset = 0 }: ListedSession): Occasion 
   return { kind: end.reason === "failed" ? "failed" : "finished", at: end.at };
 }
 
-export function wordAlert(row: Row, config: Config, now: number): { title: string; subtitle: string; body: string } {
-  const age = row.state === "waiting" && now - row.since >= 60_000 ? ` for ${describeDuration(now - row.since)}` : "";
-  const [reason, place] = [describeReason(row), describePlace(row)];
-  // A session's title can be its first prompt, so `alerts.showText` hides the title too.
-  if (!config["alerts.showText"])
-    return { title: `${reason}${age}: ${place || row.agent}`, subtitle: labelOf(row.agent), body: reason };
-  return {
-    title: `${reason}${age}: ${row.title}`,
-    subtitle: [labelOf(row.agent), place].filter(Boolean).join(" · "),
-    body: describeActivity(row) || reason,
-  };
-}
-
-/** Says what has happened and not what holds now, since a banner cannot change without being shown anew. */
-export function wordBurst(kinds: AlertKind[]): { kind: AlertKind; title: string; subtitle: string; body: string } {
-  const verbs = { waiting: "began to wait", failed: "failed", finished: "finished" };
-  const present = (["waiting", "failed", "finished"] as const).filter((kind) => kinds.includes(kind));
-  const body = present.map((kind) => `${kinds.filter((each) => each === kind).length} ${verbs[kind]}`).join(", ");
-  return { kind: present[0] ?? "waiting", title: `${kinds.length} alerts`, subtitle: "", body };
-}
-
-/** `mayBeMore` is for when more sessions have ended than the list of ended ones keeps. */
-export const wordDeaths = (count: number, mayBeMore: boolean): [title: string, message: string] => [
-  `Died: ${mayBeMore ? "at least " : ""}${count} sessions`,
-  "They died in the middle of a turn. Resume them from Recently Ended.",
-];
-
-export function wordDeath(ended: Ended, config: Config): [title: string, message: string] {
-  const [agent, place] = [labelOf(ended.agent), describePlace(ended)];
-  const name = config["alerts.showText"] ? ended.title : place;
-  return [
-    `Died: ${name || agent}`,
-    `${[agent, place].filter(Boolean).join(" in ")} died in the middle of a turn. Resume it from Recently Ended.`,
-  ];
+/** The kind of the alert that was told last. */
+export function lastKindOf(told: Memory["told"]): AlertKind {
+  const kinds: AlertKind[] = ["waiting", "finished", "failed"];
+  return kinds.reduce((last, kind) => ((told[kind] ?? 0) > (told[last] ?? 0) ? kind : last));
 }

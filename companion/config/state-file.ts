@@ -94,10 +94,14 @@ const push = z.object({
   isShared: flag,
 });
 
-const alert = z.object({
+const banner = z.object({
+  process: processId.optional(),
+  notification: z.object({ id: z.number(), service: z.string() }).optional(),
+});
+
+const alert = banner.extend({
   told: times,
   up: z.boolean(),
-  process: processId.optional(),
   shownIn: z.enum(["nothing yet", "burst"]).optional(),
 });
 
@@ -106,7 +110,7 @@ const general = z.object({
   ended: z.array(ended).default([]),
   limits: z.array(limit.extend({ alerted: flag })).default([]),
   recentFolders: z.array(z.string()).default([]),
-  burst: z.object({ process: processId.optional() }).optional(),
+  burst: banner.optional(),
   refusedRemotes: times.default({}),
   pausedUntil: z.number().optional(),
   grants: z.record(z.string(), z.string()).default({}),

@@ -1,18 +1,19 @@
 import { existsSync } from "node:fs";
 import type { Action, Finding } from "../../shared/actions";
 import { withClient } from "../../shared/client";
-import { toProblem } from "../../shared/errors";
+import { messageOf, toProblem } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Problem, Result, UnreadFolder } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
 import { shellCommand } from "../../shared/text";
 import { describeDuration, describePause } from "../../shared/wording";
 import { AGENT_LABELS, findAgent } from "../agents/index";
+import { linux } from "../alerts/desktop/linux";
+import { checkNotificationService } from "../alerts/desktop/notification-service";
 import { readOrBeWary } from "../config/follow";
 import { KEYS } from "../config/settings";
 import { MISMATCH, MISSING } from "../remotes/failures";
 import { tilde } from "../system/files";
-import { findProgram } from "../system/run";
 import { checkVersions } from "./agent-versions";
 import { appStatus } from "./app";
 import { configFileOf } from "./config-file";
@@ -183,8 +184,8 @@ async function checkNotifications(paths: Paths): Promise<Draft[]> {
     const faults = await diagnoseBanners(paths);
     return faults.length ? faults : [ok("macOS allows Beckon's banners.")];
   }
-  const remedy = "Install libnotify (on Debian, libnotify-bin).";
-  return findProgram("notify-send") ? [] : [note("notify-send is not installed, so there are no banners.", remedy)];
+  const cause = await checkNotificationService().then(() => undefined, messageOf);
+  return cause ? [note(`There are no banners: ${cause}.`, linux.remedy)] : [];
 }
 
 /** The menu bar fetches every 10 s, though Raycast's timing is loose. */

@@ -11,6 +11,7 @@ function desk(stored = { alerts: {} }) {
       shown.push([title, body].filter(Boolean).join(": "));
       up.add(session);
     },
+    takeOver() {},
     withdraw: (session) => up.delete(session),
   };
   if (stored.burst) up.add("burst");

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { standInWithInput } from "../support/banners";
 import { attended } from "../support/crowd";
 import { DUNST, startDunst } from "../support/desktop";
 import { describeWith } from "../support/needs";
@@ -26,8 +27,8 @@ describeWith(DUNST, "buttons in dunst", () => {
     await dunst.openMenu();
     await eventually(() => expect(menu()).toHaveLength(2));
     expect((await dunst.history()).map(([, body]) => body)).toEqual([
-      "Claude Code · shop\nBash\nCommand: npm test",
-      "Claude Code · shop\nBash: ls rm -rf .",
+      "Claude Code\nBash\nCommand: npm test",
+      "Claude Code\nBash: ls rm -rf .",
     ]);
     expect(await box.rows()).toMatchObject([{ requests: [{ answerable: true }] }]);
   });
@@ -40,12 +41,13 @@ test("on a Mac a press answers its own request, whichever waiting notifier is ha
   // Only the notifier of the second banner is handed a press.
   const script = `case $* in *claude:b*-action*) until [ -s "${pressed}" ]; do sleep 0.1; done; cat "${pressed}";; *-action*) exec sleep 600;; esac`;
   await box.beckon("setup", "--yes", "--no-service");
-  const notifier = box.standIn("terminal-notifier", script);
+  const notifier = standInWithInput(box, "terminal-notifier", script);
   await box.serve(box.paths.launcher);
   const first = await attended(box, "a").asks();
   await attended(box, "b").asks({ ...BASH, tool_input: { command: "ls" } });
   await eventually(() => expect(notifier()).toHaveLength(2));
-  const banner = notifier().find((args) => args.includes('"claude:a"'));
+  const { args: banner, input } = notifier().find(({ args }) => args.includes('"claude:a buttons"'));
+  expect([input, banner.join().includes("npm test")]).toEqual(["Bash\nCommand: npm test", false]);
   expect(banner.slice(-4)).toEqual(["Allow", "Deny"].flatMap((verb) => ["-action", `${verb} ${first.id.slice(-8)}`]));
 
   write(pressed, banner.at(-1));

@@ -1,9 +1,10 @@
-import { DUNST, startDunst } from "../support/desktop";
+import { peekState } from "../../companion/config/state-file";
+import { DUNST, startBus, startDunst } from "../support/desktop";
 import { describeWith } from "../support/needs";
 import { BASH, end, eventually, sandbox, sleep } from "../support/sandbox";
 import { tmuxServer } from "../support/tmux";
 
-const ASKS = ["Needs permission: shop", "Claude Code · shop\nBash: npm test"];
+const ASKS = ["Needs permission: shop", "Claude Code\nBash: npm test"];
 /** Longer than an alert takes to settle. */
 const QUIET_MS = 1200;
 
@@ -37,8 +38,8 @@ describeWith([...DUNST, "tmux"], "banners in dunst", () => {
     await sleep(QUIET_MS);
     await dunst.expectDisplayed(1);
     expect(await dunst.history()).toEqual([
-      ["Needs permission: --version $(id)", "Claude Code · shop\nBash: printf '\\n' &lt;b&gt; &amp;&amp; `id`"],
-      ["Failed: --version $(id)", "Claude Code · shop\nRate limited"],
+      ["Needs permission: shop", "Claude Code\n--version $(id)\nBash: printf '\\n' &lt;b&gt; &amp;&amp; `id`"],
+      ["Failed: shop", "Claude Code\n--version $(id)\nRate limited"],
     ]);
   });
 
@@ -146,15 +147,42 @@ describeWith([...DUNST, "tmux"], "banners in dunst", () => {
     expect(await dunst.history()).toEqual([["Beckon", "This is a test alert. Notifications work."]]);
   });
 
-  test("a notify-send too old for actions falls back to a plain banner, and that is reported", async () => {
+  test("no program has a banner's text among its arguments", async () => {
     const { box, dunst } = await desktop();
-    box.standIn("notify-send", `case "$*" in *--action*) exit 1; esac; PATH=\${PATH#*:} exec notify-send "$@"`);
-    await box.agent("a").hook("PermissionRequest", BASH);
+    const word = crypto.randomUUID();
+    const agent = box.agent("a");
+    await agent.hook("UserPromptSubmit", { prompt: word });
+    await agent.hook("PermissionRequest", { tool_name: "Bash", tool_input: { command: word } });
     await dunst.expectDisplayed(1);
-    expect(await dunst.history()).toEqual([["Needs permission: shop", "Claude Code · shop: Bash: npm test"]]);
-    expect((await box.beckon("doctor")).stdout).toContain(
-      "✗ Notifications are failing: notify-send failed with exit status 1.",
+    expect((await box.exec("ps", ["-eww", "-o", "args"])).stdout).not.toContain(word);
+    expect((await dunst.history()).join()).toContain(`${word}\nBash: ${word}`);
+  });
+
+  test("one that the user has dismissed does not come back after a crash", async () => {
+    const { box, dunst, companion } = await desktop();
+    box.agent("a").status("waiting");
+    await dunst.expectDisplayed(1);
+    await eventually(() => expect(peekState(box.paths.state).alerts["claude:a"].notification).toBeDefined());
+    await dunst.history();
+    await eventually(() => expect(peekState(box.paths.state).alerts["claude:a"].notification).toBeUndefined());
+    await end(companion);
+    await box.serve();
+    await sleep(QUIET_MS);
+    await dunst.expectDisplayed(0);
+  });
+
+  test.each([
+    ["no bus", () => {}, "the session bus cannot be reached"],
+    ["a bus with no service", (box) => startBus(box), "no notification service is running"],
+  ])("with %s, doctor and the list say so", async (_, prepare, cause) => {
+    const box = sandbox({ config: { alerts: { sound: false, graceSeconds: 0 } } });
+    await prepare(box);
+    await box.serve();
+    box.agent("a").status("waiting");
+    await eventually(async () =>
+      expect((await box.beckon("list")).stdout).toContain(`Notifications are failing: ${cause}`),
     );
+    expect((await box.beckon("doctor")).stdout).toContain(`There are no banners: ${cause}`);
   });
 
   test("the sound is played, once it has been switched on", async () => {

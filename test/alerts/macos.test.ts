@@ -1,6 +1,8 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { DISPLAY_SCRIPT } from "../../companion/alerts/desktop/macos";
 import { shellCommand } from "../../shared/text";
+import { standInWithInput } from "../support/banners";
 import { BASH, end, eventually, pretendMac, ROOT, sandbox } from "../support/sandbox";
 
 /** The installed app, with scripts in place of the two macOS programs. */
@@ -8,8 +10,13 @@ async function mac(notifierScript = "") {
   const box = sandbox({ config: {} });
   pretendMac(box);
   await box.beckon("setup", "--yes", "--no-service");
-  const notifier = box.standIn("terminal-notifier", notifierScript);
-  return { box, notifier, osascript: box.standIn("osascript"), companion: await box.serve(box.paths.launcher) };
+  const notifier = standInWithInput(box, "terminal-notifier", notifierScript);
+  return {
+    box,
+    notifier,
+    osascript: standInWithInput(box, "osascript"),
+    companion: await box.serve(box.paths.launcher),
+  };
 }
 
 /** terminal-notifier reads each value as a quoted property-list string. */
@@ -21,23 +28,24 @@ const options = (args) =>
 test("a banner is sent in its session's group, jumps on a click, and is withdrawn even after a crash", async () => {
   const { box, notifier, companion } = await mac('[ "$1" != -remove ] || cat');
   const agent = box.agent("a");
+  await agent.hook("UserPromptSubmit", { prompt: "\\Fix it" });
   await agent.hook("PermissionRequest", { tool_name: "Bash", tool_input: { command: 'echo "$HOME" `id` \\' } });
   await eventually(() => expect(notifier()).toHaveLength(1));
-  const { "-execute": onClick, ...sent } = options(notifier()[0]);
+  const { "-execute": onClick, ...sent } = options(notifier()[0].args);
+  expect(notifier()[0].input).toBe('\\Fix it\nBash: echo "$HOME" `id` \\');
   expect(sent).toEqual({
     "-title": "Needs permission: shop",
-    "-subtitle": "Claude Code · shop",
-    "-message": 'Bash: echo "$HOME" `id` \\',
+    "-subtitle": "Claude Code",
     "-sound": "Ping",
     "-group": agent.id,
   });
   const clicked = await box.exec("/bin/sh", ["-c", onClick], { env: { PATH: "" } });
-  expect(clicked.stdout).toContain("Could not reach shop");
+  expect(clicked.stdout).toContain("Could not reach \\Fix it");
 
   await end(companion);
   agent.status("busy");
   await box.serve(box.paths.launcher);
-  await eventually(() => expect(notifier().at(-1)).toEqual(["-remove", agent.id]));
+  await eventually(() => expect(notifier().at(-1).args).toEqual(["-remove", agent.id]));
 });
 
 test("a notifier that fails falls back to osascript and a sound, is reported, and is forgiven once it works", async () => {
@@ -46,11 +54,10 @@ test("a notifier that fails falls back to osascript and a sound, is reported, an
   const agent = box.agent("a");
   await agent.hook("PermissionRequest", { ...BASH, tool_input: { command: '" & (do shell script "id") & "' } });
   await eventually(() => expect(osascript()).toHaveLength(1));
-  const [, script, ...text] = osascript()[0];
-  expect(script).toBe(`on run argv
-display notification (item 3 of argv) with title (item 1 of argv) subtitle (item 2 of argv)
-end run`);
-  expect(text).toEqual(["--", "Needs permission: shop", "Claude Code · shop", 'Bash: " & (do shell script "id") & "']);
+  expect(osascript()[0]).toEqual({
+    args: ["-l", "JavaScript", "-e", DISPLAY_SCRIPT, "--", "Needs permission: shop", "Claude Code"],
+    input: 'Bash: " & (do shell script "id") & "',
+  });
   await eventually(() => expect(afplay()).toEqual([["/System/Library/Sounds/Ping.aiff"]]));
   expect((await box.snapshot()).problems).toMatchObject([
     { message: "Notifications are failing: terminal-notifier failed (Not allowed)." },
@@ -125,8 +132,8 @@ test("an extension that comes without terminal-notifier falls back to osascript"
     (await box.exec(process.execPath, [join(extension, "manage-beckon.js"), "setup", "--yes", "--no-service"])).code,
   ).toBe(0);
   rmSync(join(box.bin, "terminal-notifier"));
-  const osascript = box.standIn("osascript");
+  const osascript = standInWithInput(box, "osascript");
   await box.serve(box.paths.launcher);
   await box.agent("a").hook("PermissionRequest", BASH);
-  await eventually(() => expect(osascript()[0]).toContain("Bash: npm test"));
+  await eventually(() => expect(osascript()[0].input).toBe("Bash: npm test"));
 });

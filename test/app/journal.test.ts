@@ -1,7 +1,10 @@
 import { once } from "node:events";
 import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { dial } from "../../shared/connection";
+import { BANNERS, hearBanners } from "../support/banners";
 import { filesHolding } from "../support/files";
+import { testWith } from "../support/needs";
 import { BASH, end, eventually, read, sandbox, write } from "../support/sandbox";
 
 const journalOf = (box) => `${box.paths.state}.journal`;
@@ -33,24 +36,24 @@ test("a wait keeps its start if the companion is killed in the instant that it s
   expect(waits(await box.rows())).toEqual(waits(JSON.parse(shown).sessions));
 });
 
-test("an alert is not repeated if the companion is killed in the instant that it shows it", async () => {
+testWith(BANNERS, "an alert is not repeated if the companion is killed in the instant that it shows it", async () => {
   const box = sandbox({ config: { alerts: { graceSeconds: 0, sound: false } } });
+  await hearBanners(box, `kill -9 $(cat ${box.root}/pid)`);
   const companion = await box.serve();
+  write(join(box.root, "pid"), `${companion.pid}`);
   await prime(box);
-  const notifier = box.isMac ? "terminal-notifier" : "notify-send";
-  box.standIn(notifier, `kill -9 ${companion.pid}`);
   await Promise.all([once(companion, "exit"), box.agent("a").hook("PermissionRequest", BASH)]);
 
-  const later = box.standIn(notifier);
+  const later = await hearBanners(box);
   await box.serve();
   await box.agent("b", { cwd: "/srv/later" }).hook("PermissionRequest", BASH);
   await eventually(() => expect(later().join()).toContain("later"));
   expect(later().join()).not.toContain("shop");
 });
 
-test("an alert that was being held back when the companion was killed is shown by the next", async () => {
+testWith(BANNERS, "an alert that was being held back when the companion was killed is shown by the next", async () => {
   const box = sandbox({ config: { alerts: { graceSeconds: 0, sound: false } } });
-  const shown = box.standIn(box.isMac ? "terminal-notifier" : "notify-send");
+  const shown = await hearBanners(box);
   const companion = await box.serve();
   await box.agent("a").hook("PermissionRequest", BASH);
   await eventually(() => expect(shown()).toHaveLength(1));
@@ -60,7 +63,7 @@ test("an alert that was being held back when the companion was killed is shown b
   Object.assign(state.alerts["claude:a"], { up: true, shownIn: "nothing yet" });
   write(box.paths.state, state);
   await box.serve();
-  await eventually(() => expect(shown().filter((call) => call.join().includes("shop"))).toHaveLength(2));
+  await eventually(() => expect(shown().filter((call) => call.includes("shop"))).toHaveLength(2));
 });
 
 test("the journal holds no text, survives a line that was cut short, and is folded into the state file", async () => {

@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { BANNERS, hearBanners } from "../support/banners";
 import { filesHolding } from "../support/files";
-import { BASH, end, read, ROOT, sandbox, sleep, write } from "../support/sandbox";
+import { testWith } from "../support/needs";
+import { BASH, end, eventually, read, ROOT, sandbox, sleep, write } from "../support/sandbox";
 
 const essentials = (rows) =>
   rows.map(({ id, state, reason, since, unseen, muted, cwd, requests }) => ({
@@ -67,10 +69,10 @@ test("what happened while the companion was down is taken from the witness, and 
   ]);
 });
 
-test("no prompt, title, command or reply reaches a file", async () => {
-  const box = sandbox({ config: { version: 1 } });
-  // A notifier that fails and has its arguments quoted is the likeliest way into the log.
-  box.standIn("notify-send", "exit 1");
+testWith(BANNERS, "no prompt, title, command or reply reaches a file", async () => {
+  const box = sandbox({ config: { alerts: { graceSeconds: 0 } } });
+  // A notifier that fails and quotes its banner is the likeliest way into the log.
+  await hearBanners(box, 'echo "$input" >&2; exit 1');
   const companion = await box.serve();
   const [asking, done] = [box.agent("a"), box.agent("b")];
   asking.status("busy", { name: "SECRET title", nameSource: "user" });
@@ -81,6 +83,7 @@ test("no prompt, title, command or reply reaches a file", async () => {
     { title: "SECRET title", requests: [{ summary: "Bash: SECRET command" }] },
     { reply: "SECRET reply" },
   ]);
+  await eventually(() => expect(filesHolding(box.paths.home, "Notifications are failing")).toEqual(["beckon.log"]));
   await end(companion, "SIGTERM");
 
   expect(filesHolding(box.paths.home, asking.id)).toContain("state.json");

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
+import { BANNERS, hearBanners } from "../support/banners";
 import { filesHolding } from "../support/files";
-import { describeWith } from "../support/needs";
+import { describeWith, testWith } from "../support/needs";
 import { end, eventually, sandbox } from "../support/sandbox";
 import { tmuxServer } from "../support/tmux";
 
@@ -44,9 +45,9 @@ test("a session that exits in good order while the companion is stalled has not 
   expect(await endings(box)).toEqual({ [agent.id]: "exited" });
 });
 
-test("many sessions that die together raise one alert", async () => {
+testWith(BANNERS, "many sessions that die together raise one alert", async () => {
   const box = sandbox({ config: { alerts: { sound: false } } });
-  const notified = box.standIn(box.isMac ? "terminal-notifier" : "notify-send");
+  const notified = await hearBanners(box);
   const companion = await box.serve();
   const agents = [..."abcde"].map((name) => box.agent(name));
   for (const agent of agents) agent.status("busy");
@@ -54,7 +55,7 @@ test("many sessions that die together raise one alert", async () => {
   companion.kill("SIGSTOP");
   for (const { child } of agents) await end(child);
   companion.kill("SIGCONT");
-  await eventually(() => expect(notified().map(String)).toEqual([expect.stringContaining("Died: 5 sessions")]));
+  await eventually(() => expect(notified()).toEqual([expect.stringContaining("Died: 5 sessions")]));
 });
 
 describeWith(["tmux"], "an agent that does not announce its exit", () => {

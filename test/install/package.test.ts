@@ -35,8 +35,6 @@ describeWith(["git"], "installed with the checkout gone", () => {
   async function expectToWork({ box, beckon }) {
     for (const agent of [".claude", ".codex", ".gemini", ".config/opencode", ".copilot", ".qwen"])
       mkdirSync(join(box.home, agent), { recursive: true });
-    // Without one, notify-send makes a folder in the home.
-    box.env.XDG_RUNTIME_DIR = box.root;
     // A service manager that is there, so that its file is written too.
     box.standIn("systemctl", '[ "$2" != start ]');
     const before = listing(box.home);

@@ -7,8 +7,8 @@ import { sandbox } from "../support/sandbox";
 
 // Compiling a script reads its application's dictionary, and may launch that application. So `npm test` leaves this out.
 
-async function expectToCompile(script) {
-  const compiled = await sandbox().exec("/usr/bin/osacompile", ["-o", "compiled.scpt", "-e", script]);
+async function expectToCompile(script, language = "AppleScript") {
+  const compiled = await sandbox().exec("/usr/bin/osacompile", ["-l", language, "-o", "compiled.scpt", "-e", script]);
   expect(compiled).toMatchObject({ code: 0 });
 }
 
@@ -24,7 +24,7 @@ const isInstalled = ({ id }) =>
     { encoding: "utf8" },
   ).stdout?.trim() === "false";
 
-test("the fallback banner compiles", () => expectToCompile(DISPLAY_SCRIPT));
+test("the fallback banner compiles", () => expectToCompile(DISPLAY_SCRIPT, "JavaScript"));
 
 // Terminal is on every Mac, so its scripts cannot be skipped by a check that has gone wrong.
 for (const { APP, SCRIPTS } of [terminalApp, iterm2, ghostty]) {

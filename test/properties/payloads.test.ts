@@ -5,9 +5,11 @@ import { EVENTS as COPILOT } from "../../companion/agents/copilot/payload";
 import { EVENTS as QWEN } from "../../companion/agents/qwen/payload";
 import { withClient } from "../../shared/client";
 import { methods } from "../../shared/protocol";
+import { BANNERS, hearBanners } from "../support/banners";
 import { filesHolding } from "../support/files";
 import { post, postHook } from "../support/http";
 import { withMod } from "../support/mod";
+import { testWith } from "../support/needs";
 import { BASH, end, eventually, QUIET, sandbox } from "../support/sandbox";
 
 const EVENTS = {
@@ -135,36 +137,49 @@ test("any parameters get a reply, and leave the companion up", async () => {
   );
 });
 
-test("a secret in a prompt, a reply, a command, a question or a tool's output reaches no file", async () => {
-  const SECRET = "s3cr3t-m4rk";
-  const box = sandbox({ config: { alerts: { graceSeconds: 0, sound: false }, guard: { enabled: true } } });
-  // Even a notifier that fails, and repeats what it was given.
-  box.standIn("notify-send", 'echo "$@" >&2; exit 1');
-  const companion = await box.serve();
-  const [agentsShowingIt, replying] = [new Set(), new Set()];
-  const expectNowhere = () => expect(filesHolding(box.home, SECRET)).toEqual([]);
+testWith(
+  BANNERS,
+  "a secret in a prompt, a reply, a command, a question or a tool's output reaches no file",
+  async () => {
+    const SECRET = "s3cr3t-m4rk";
+    const box = sandbox({ config: { alerts: { graceSeconds: 0, sound: false }, guard: { enabled: true } } });
+    // Even a notifier that fails, and repeats what it was given.
+    await hearBanners(box, 'echo "$input" >&2; exit 1');
+    const companion = await box.serve();
+    const [agentsShowingIt, replying] = [new Set(), new Set()];
+    const expectNowhere = () => expect(filesHolding(box.home, SECRET)).toEqual([]);
 
-  await fc.assert(
-    fc.asyncProperty(route, ids, tools, fc.string(), fc.boolean(), async ([event, agent], id, tool, around, isTorn) => {
-      const body = JSON.stringify(speaking(around + SECRET + around, id, tool));
-      await postHook(box, event, isTorn && !around ? body.slice(0, -1) : body, agent);
-      const exchanges = await withClient(box.paths.socket, (client) => {
-        const { sessions } = client.snapshot;
-        for (const row of sessions) if (JSON.stringify(row).includes(SECRET)) agentsShowingIt.add(row.agent);
-        // A session may have left the list meanwhile.
-        return Promise.all(sessions.map(({ id: session }) => client.request("show", { session }).catch(() => ({}))));
-      });
-      for (const { session, reply } of exchanges) if (reply?.includes(SECRET)) replying.add(session.agent);
-      expectNowhere();
-    }),
-    { seed: 3, numRuns: 500, endOnFailure: true },
-  );
-  const agent = await withMod(box, "modded");
-  await box.ask("reply", { session: agent.id, text: SECRET });
-  await end(agent.host);
-  await eventually(async () => expect((await box.snapshot()).ended[0].id).toBe(agent.id));
-  await end(companion, "SIGTERM");
-  expectNowhere();
-  expect([...replying]).toEqual(expect.arrayContaining(["claude", "codex", "gemini", "script"]));
-  expect([...agentsShowingIt].sort()).toEqual(Object.keys(EVENTS));
-});
+    await fc.assert(
+      fc.asyncProperty(
+        route,
+        ids,
+        tools,
+        fc.string(),
+        fc.boolean(),
+        async ([event, agent], id, tool, around, isTorn) => {
+          const body = JSON.stringify(speaking(around + SECRET + around, id, tool));
+          await postHook(box, event, isTorn && !around ? body.slice(0, -1) : body, agent);
+          const exchanges = await withClient(box.paths.socket, (client) => {
+            const { sessions } = client.snapshot;
+            for (const row of sessions) if (JSON.stringify(row).includes(SECRET)) agentsShowingIt.add(row.agent);
+            // A session may have left the list meanwhile.
+            return Promise.all(
+              sessions.map(({ id: session }) => client.request("show", { session }).catch(() => ({}))),
+            );
+          });
+          for (const { session, reply } of exchanges) if (reply?.includes(SECRET)) replying.add(session.agent);
+          expectNowhere();
+        },
+      ),
+      { seed: 3, numRuns: 500, endOnFailure: true },
+    );
+    const agent = await withMod(box, "modded");
+    await box.ask("reply", { session: agent.id, text: SECRET });
+    await end(agent.host);
+    await eventually(async () => expect((await box.snapshot()).ended[0].id).toBe(agent.id));
+    await end(companion, "SIGTERM");
+    expectNowhere();
+    expect([...replying]).toEqual(expect.arrayContaining(["claude", "codex", "gemini", "script"]));
+    expect([...agentsShowingIt].sort()).toEqual(Object.keys(EVENTS));
+  },
+);

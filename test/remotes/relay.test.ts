@@ -1,8 +1,10 @@
 import { existsSync, appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { destinationOf } from "../../companion/remotes/tabs";
+import { BANNERS, hearBanners } from "../support/banners";
 import { attended } from "../support/crowd";
 import { withMod } from "../support/mod";
+import { testWith } from "../support/needs";
 import { BASH, BECKON, eventually, read, sandbox, shiftClock, sleep, write } from "../support/sandbox";
 
 const relayOf = ({ env }) => ["env", ...Object.entries(env).map((pair) => pair.join("=")), BECKON, "relay"];
@@ -219,9 +221,9 @@ test.each([
   expect(await box.beckon("remote", "list")).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
 });
 
-test("a remote row is read, replied to and snoozed, and its death is listed and announced", async () => {
+testWith(BANNERS, "a remote row is read, replied to and snoozed, and its death is listed and announced", async () => {
   const [near, far] = [sandbox({ config: { alerts: { waiting: false, finished: false } } }), sandbox()];
-  const [notifier, macNotifier] = [near.standIn("notify-send"), near.standIn("terminal-notifier")];
+  const banners = await hearBanners(near);
   await Promise.all([near.serve(), far.serve()]);
   await near.beckon("remote", "add", "far", "--", ...relayOf(far));
   const agent = await withMod(far);
@@ -240,7 +242,7 @@ test("a remote row is read, replied to and snoozed, and its death is listed and 
   await eventually(async () => expect((await near.beckon("count")).stdout).toBe("0\n"));
 
   agent.host.kill("SIGKILL");
-  await eventually(() => expect([...notifier(), ...macNotifier()].join()).toContain("Died: shop"));
+  await eventually(() => expect(banners().join()).toContain("Died: far:shop"));
   expect((await near.snapshot()).ended).toMatchObject([{ id: session, host: "far", how: "died" }]);
   expect((await near.beckon("open", session)).stderr).toContain("Resume it on that machine");
 });

@@ -97,7 +97,7 @@ describe("what ended", () => {
     expect(run.feed.all.ended().map(({ id, how, unseen }) => `${id} ${how}${unseen ? " unseen" : ""}`)).toEqual([
       ...["claude:5 died", "claude:3 exited unseen", "claude:2 died", "claude:1 died", "claude:4 exited"],
     ]);
-    expect(run.announced).toEqual(["Died: claude", "Died: claude"]);
+    expect(run.announced).toEqual(["Died: Claude Code", "Died: Claude Code"]);
   });
 
   test("leaves out a session that was never prompted, which cannot be resumed", async () => {

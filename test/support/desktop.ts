@@ -13,11 +13,10 @@ async function startX(box) {
   box.env.DISPLAY = `:${await firstLine(server)}`;
 }
 
-export const DUNST = ["Xvfb", "dbus-daemon", "dbus-send", "dunst", "dunstctl", "notify-send"];
+export const DUNST = ["Xvfb", "dbus-daemon", "dbus-send", "dunst", "dunstctl"];
 
-/** Gives the sandbox a session bus with the real dunst on it. */
-export async function startDunst(box, setting = "") {
-  await startX(box);
+/** Gives the sandbox a session bus of its own. */
+export async function startBus(box) {
   // No service folders, so that the bus starts nothing by itself.
   const config = join(box.root, "bus.conf");
   write(
@@ -28,6 +27,12 @@ export async function startDunst(box, setting = "") {
   box.env.DBUS_SESSION_BUS_ADDRESS = await firstLine(
     box.background("dbus-daemon", [`--config-file=${config}`, "--print-address"], PIPED),
   );
+}
+
+/** Gives the sandbox a session bus with the real dunst on it. */
+export async function startDunst(box, setting = "") {
+  await startX(box);
+  await startBus(box);
   const settings = join(box.root, "dunstrc");
   write(settings, `[global]\nmarkup = full\nstack_duplicates = false\n${setting}\n[urgency_normal]\ntimeout = 0\n`);
   box.background("dunst", ["-config", settings]);

@@ -19,3 +19,6 @@ export function describeWith(programs, name, suite) {
 }
 
 export const describeOnLinux = process.platform === "darwin" ? (_, ...suite) => describe.skip(...suite) : describeWith;
+
+/** As `describeWith`, for one test. */
+export const testWith = (programs, name, body) => describeWith(programs, name, () => test("holds", body));

@@ -32,6 +32,7 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
       alerts.push({ t: clock.now(), kind, row: ledger.row(session) });
       up.add(session);
     },
+    takeOver() {},
     withdraw: (session) => up.delete(session),
     announce: async (title) => announced.push(title),
     settled() {},

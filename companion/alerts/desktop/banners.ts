@@ -2,17 +2,16 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { BeckonError, messageOf, toProblem } from "../../../shared/errors";
 import type { Result } from "../../../shared/protocol";
 import { shellCommand } from "../../../shared/text";
-import type { ProcessId } from "../../sessions/evidence";
 import type { Services } from "../../config/services";
 import type { StoredState } from "../../config/state-file";
-import type { Banner, Channel } from "./channel";
+import type { Banner, Channel, Handle } from "./channel";
 import { linux } from "./linux";
 import { macos } from "./macos";
-import { notify } from "./notifier";
 import type { AlertKind } from "../policy";
 import { showWhole } from "../whole-request";
 
 type Request = Result<"getRequest">;
+type Alert = Omit<Banner, "sound" | "onClick">;
 
 const channel: Channel = process.platform === "darwin" ? macos : linux;
 
@@ -20,9 +19,7 @@ const channel: Channel = process.platform === "darwin" ? macos : linux;
 export const BURST = "burst";
 
 /** What is stored about the way in which an alert is shown. */
-export interface Holder {
-  /** The process that holds its banner up, where the system needs one. */
-  process?: ProcessId;
+export interface Holder extends Handle {
   /** Set if the alert has no banner of its own. */
   shownIn?: "nothing yet" | "burst";
 }
@@ -31,7 +28,7 @@ export interface Holder {
 export async function withdrawStored({ alerts = {}, burst }: Partial<StoredState> = {}): Promise<void> {
   const up = Object.entries(alerts).filter(([, { up, shownIn }]) => up && !shownIn);
   const holders: [string, Holder][] = burst ? [...up, [BURST, burst]] : up;
-  await Promise.allSettled(holders.map(([id, { process }]) => channel.withdraw(id, process)));
+  await Promise.allSettled(holders.map(([id, holder]) => channel.withdraw(id, holder)));
 }
 
 /** Shows and withdraws banners, and reports a notifier that fails. `beckon` is the command that a click runs. */
@@ -70,41 +67,56 @@ export function createBanners({ config, problems, save }: Services, beckon: () =
 
   async function show(banner: Banner, holder: Holder) {
     let worked = true;
-    await channel.show(banner, {
-      started(process) {
-        holder.process = process;
+    await channel.show(banner, holder, {
+      changed({ process, notification }) {
+        Object.assign(holder, { process, notification });
         save(banner.session === BURST ? undefined : [banner.session]);
       },
       failed(cause) {
         worked = false;
         complain(cause);
-        void channel.fallBack(banner);
+        void channel.fallBack?.(banner);
       },
     });
     if (worked) problems.set("notifier");
   }
 
+  /** The banner gets buttons if `readRequest` gives a request that it can show whole. */
+  function present(words: Alert, holder: Holder, readRequest: () => Promise<Request | undefined>, isSilent = false) {
+    const jump = words.session === BURST ? ["next"] : ["focus", "--from-banner", words.session];
+    const onClick = shellCommand(...beckon(), ...jump);
+    enqueue(words.session, async () => {
+      const request = await readRequest();
+      const sound = isSilent ? undefined : soundFor(words.kind);
+      await show({ ...words, ...(request && withButtons(request)), onClick, sound }, holder);
+    });
+  }
+
   return {
-    /** The banner gets buttons if `readRequest` gives a request that it can show whole. */
-    show(words: Omit<Banner, "sound" | "onClick">, holder: Holder, readRequest: () => Promise<Request | undefined>) {
-      const jump = words.session === BURST ? ["next"] : ["focus", "--from-banner", words.session];
-      const onClick = shellCommand(...beckon(), ...jump);
-      enqueue(words.session, async () => {
-        const request = await readRequest();
-        await show({ ...words, ...(request && withButtons(request)), onClick, sound: soundFor(words.kind) }, holder);
+    show: present,
+
+    /** On Linux only the companion that showed a banner hears a click on it, so the next one shows it again in its place. */
+    takeOver(words: Alert, holder: Holder, readRequest: () => Promise<Request | undefined>) {
+      if (holder.notification) present(words, holder, readRequest, true);
+    },
+
+    withdraw(id: string, holder: Holder) {
+      enqueue(id, async () => {
+        // A banner that has just been clicked or dismissed is already gone; that is no failure.
+        await channel.withdraw(id, holder).catch(() => {});
+        holder.notification = undefined;
       });
     },
-    // A banner that has just been clicked or dismissed is already gone; that is no failure.
-    withdraw: (id: string, holder: Holder) => enqueue(id, () => channel.withdraw(id, holder.process).catch(() => {})),
+
     settled: () => Promise.all([...queues.values()].map((inTurn) => inTurn(() => {}))),
 
-    /** A one-off notification, such as the test alert. */
-    async announce(title: string, message: string) {
-      const sound = config()["alerts.sound"] ? "Ping" : undefined;
-      const cause = await notify({ title, message: channel.literal(message), sound });
+    /** A one-off notification, such as the test alert. Only its body may hold the user's text. */
+    async announce(title: string, body: string) {
+      const notice = { title, body, sound: config()["alerts.sound"] ? channel.sounds.notice : undefined };
+      const cause = await channel.announce(notice);
       if (!cause) return problems.set("notifier");
       complain(cause);
-      void channel.fallBack({ title, subtitle: "", body: message, sound });
+      void channel.fallBack?.(notice);
       throw failure(cause);
     },
   };

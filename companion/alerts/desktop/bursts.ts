@@ -1,7 +1,8 @@
 import type { Services } from "../../config/services";
 import type { StoredState } from "../../config/state-file";
 import { createAlarm } from "../../system/clock";
-import { MOST_SHOWN_APART, wordBurst, type AlertKind } from "../policy";
+import { lastKindOf, MOST_SHOWN_APART, type AlertKind } from "../policy";
+import { wordBurst } from "../wording";
 import { BURST, type Banners, type Holder } from "./banners";
 
 /** How long an alert is held back, to see whether others come with it. */
@@ -25,12 +26,11 @@ export function foldBursts(banners: Banners, stored: StoredState, { config, cloc
   let shared: Holder | undefined = stored.burst;
   let [heldSince, foldedAt] = [0, -Infinity];
 
-  for (const [id, holder] of Object.entries(stored.alerts)) {
-    const kinds: AlertKind[] = ["waiting", "finished", "failed"];
-    const [kind = "waiting"] = kinds.sort((a, b) => (holder.told[b] ?? 0) - (holder.told[a] ?? 0));
-    if (holder.shownIn === "burst") folded.set(id, { kind, holder, at: -Infinity });
-  }
+  for (const [id, holder] of Object.entries(stored.alerts))
+    if (holder.shownIn === "burst") folded.set(id, { kind: lastKindOf(holder.told), holder, at: -Infinity });
+  const sharedWords = () => ({ ...wordBurst([...folded.values()].map(({ kind }) => kind)), session: BURST });
   if (!folded.size) withdrawShared();
+  else if (shared) banners.takeOver(sharedWords(), shared, async () => undefined);
 
   const burstMs = () => config()["alerts.burstSeconds"] * 1000;
 
@@ -59,8 +59,7 @@ export function foldBursts(banners: Banners, stored: StoredState, { config, cloc
     if (shared) banners.withdraw(BURST, shared);
     [shared, foldedAt] = [shared ?? {}, clock.elapsed()];
     save();
-    const words = wordBurst([...folded.values()].map(({ kind }) => kind));
-    banners.show({ ...words, session: BURST }, shared, async () => undefined);
+    banners.show(sharedWords(), shared, async () => undefined);
   }
 
   function withdrawShared() {

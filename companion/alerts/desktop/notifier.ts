@@ -9,9 +9,9 @@ import { run } from "../../system/run";
 const TIME_LIMIT_MS = 30_000;
 const BUNDLE = "terminal-notifier.app";
 
-export interface Notification {
+/** terminal-notifier's options. The message is not among them: it goes on standard input. */
+export interface NotifierOptions {
   title: string;
-  message: string;
   subtitle?: string;
   sound?: string;
   group?: string;
@@ -34,22 +34,18 @@ export function notifierBundle(app = PACKAGE_ROOT): string {
 
 export const terminalNotifier = (app?: string): string => join(notifierBundle(app), "Contents/MacOS/terminal-notifier");
 
-/** terminal-notifier reads each value as a property list, in which a bare text may be taken for something else. */
-export const notifierArgs = (notification: Notification): string[] =>
-  Object.entries(notification).flatMap(([name, value]: [string, string | undefined]) =>
-    value ? [`-${name}`, `"${value.replace(/["\\]/g, "\\$&")}"`] : [],
+/** terminal-notifier reads each value as a property list, and then drops one leading backslash. */
+export const notifierArgs = (options: NotifierOptions): string[] =>
+  Object.entries(options).flatMap(([name, value]: [string, string | undefined]) =>
+    value ? [`-${name}`, `"${value.replace(/^\\/, "\\\\").replace(/["\\]/g, "\\$&")}"`] : [],
   );
 
 /** Shows a banner that waits for nothing. Resolves with the cause if that fails; never throws. */
-export async function notify(notification: Notification): Promise<string | undefined> {
-  const { title, message } = notification;
-  const [program, args] =
-    process.platform === "darwin"
-      ? [terminalNotifier(), notifierArgs(notification)]
-      : ["notify-send", ["--app-name=Beckon", "--", title, message]];
-  const outcome = await run(program, args, { timeoutMs: TIME_LIMIT_MS });
+export async function notify(options: NotifierOptions, message: string): Promise<string | undefined> {
+  const program = terminalNotifier();
+  const outcome = await run(program, notifierArgs(options), { input: message, timeoutMs: TIME_LIMIT_MS });
   if (outcome.ok) return undefined;
   // A notifier's own words may quote the banner, and so the user's text.
-  const quotes = [title, message].some((text) => text && outcome.error.includes(text.slice(0, 20)));
+  const quotes = message.split("\n").some((line) => line && outcome.error.includes(line.slice(0, 20)));
   return quotes ? `${basename(program)} failed` : outcome.error.replace(program, basename(program));
 }

@@ -1,0 +1,167 @@
+// The desktop's notification service on Linux, spoken to over D-Bus, so that no text is a program's argument.
+import type { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Message } from "@jellybrick/dbus-next";
+import * as z from "zod";
+import { codeOf } from "../../../shared/errors";
+import { asset } from "../../system/release";
+import type { Handle } from "./channel";
+
+const NOTIFICATIONS = "org.freedesktop.Notifications";
+const BUS = "org.freedesktop.DBus";
+/** The bus may have to start the service first. */
+const REPLY_MS = 10_000;
+
+export interface Notification {
+  summary: string;
+  body: string;
+  /** Each button's label, by its name. The one named "default" is a click on the banner itself. */
+  actions?: Record<string, string>;
+  sound?: string;
+  staysUp?: boolean;
+}
+
+interface Listener {
+  onAction(name: string): void;
+  onClosed(): void;
+}
+
+type Receipt = NonNullable<Handle["notification"]>;
+
+/** The library takes 4 MB, which a Mac, or a machine that shows no banner, need not pay. */
+const loadLibrary = () => import("@jellybrick/dbus-next");
+
+/** Who hears of each banner that is up. A service tells only the connection that showed it. */
+const listeners = new Map<number, Listener>();
+let connection: Promise<Connection> | undefined;
+let users = 0;
+
+type Connection = Awaited<ReturnType<typeof connect>>;
+
+async function connect() {
+  const { Message, sessionBus } = await loadLibrary();
+  const bus = sessionBus().on("message", hearSignal);
+  const lost = new Promise<never>((_, reject) =>
+    (bus as EventEmitter).on("error", (cause) => reject(unreachable(cause))),
+  );
+  // Its banners have gone with the bus. The next job connects anew.
+  lost.catch(() => listeners.clear());
+
+  async function call<T>(
+    destination: string,
+    member: string,
+    result: z.ZodType<T>,
+    signature = "",
+    ...body: unknown[]
+  ) {
+    const path = `/${destination.replaceAll(".", "/")}`;
+    const reply = bus
+      .call(new Message({ destination, path, interface: destination, member, signature, body }))
+      .catch(refused);
+    const silence = sleep(REPLY_MS, undefined, { ref: false }).then(() => {
+      throw new Error("the notification service did not answer in time");
+    });
+    return result.parse((await Promise.race([reply, lost, silence]))?.body[0]);
+  }
+
+  await call(BUS, "AddMatch", z.unknown(), "s", `type=signal,sender=${NOTIFICATIONS},interface=${NOTIFICATIONS}`);
+  return { call, hangUp: () => bus.disconnect() };
+}
+
+function unreachable(cause: unknown): Error {
+  const isBeyondNode =
+    process.env.DBUS_SESSION_BUS_ADDRESS?.startsWith("unix:abstract=") && parseInt(process.versions.node) < 22;
+  const why = isBeyondNode ? "its abstract address needs Node.js 22" : (codeOf(cause) ?? "there is none");
+  return new Error(`the session bus cannot be reached (${String(why)})`);
+}
+
+/** The service's own words may quote the banner, so only the error's name is kept. */
+function refused(error: unknown): never {
+  const { type = "an error" } = z.object({ type: z.string().optional() }).catch({}).parse(error);
+  throw new Error(
+    type === `${BUS}.Error.ServiceUnknown`
+      ? "no notification service is running"
+      : `the notification service answered with ${type}`,
+  );
+}
+
+function hearSignal({ interface: source, member, body: [id, action] }: Message) {
+  if (source !== NOTIFICATIONS || typeof id !== "number") return;
+  if (member === "ActionInvoked" && listeners.has(id)) {
+    listeners.get(id)?.onAction(String(action));
+    // Some services, such as dunst, leave a banner up after a click.
+    withBus((bus) => close(bus, id)).catch(() => {});
+  }
+  if (member !== "NotificationClosed") return;
+  listeners.get(id)?.onClosed();
+  listeners.delete(id);
+  hangUpIfIdle();
+}
+
+/** An open connection would keep a command such as `beckon stop` from exiting. */
+function hangUpIfIdle() {
+  if (users || listeners.size) return;
+  connection?.then(({ hangUp }) => hangUp()).catch(() => {});
+  connection = undefined;
+}
+
+async function withBus<T>(job: (connection: Connection) => Promise<T>): Promise<T> {
+  users++;
+  try {
+    return await job(await (connection ??= connect()));
+  } finally {
+    users--;
+    hangUpIfIdle();
+  }
+}
+
+/** Each run of a service numbers its banners from 1, so a saved number may be that of another program's banner. */
+async function nameOfService({ call }: Connection): Promise<string> {
+  const owner = await call(BUS, "GetNameOwner", z.string(), "s", NOTIFICATIONS).catch(() => "");
+  return `${await call(BUS, "GetId", z.string())} ${owner}`;
+}
+
+const capabilitiesOf = ({ call }: Connection) => call(NOTIFICATIONS, "GetCapabilities", z.array(z.string()));
+
+const close = ({ call }: Connection, id: number) => call(NOTIFICATIONS, "CloseNotification", z.unknown(), "u", id);
+
+const escapeMarkup = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+/** Throws, with the cause, unless a service answers. */
+export const checkNotificationService = (): Promise<unknown> => withBus(capabilitiesOf);
+
+export const showNotification = (
+  notification: Notification,
+  replaced?: Receipt,
+  listener?: Listener,
+): Promise<Receipt> =>
+  withBus(async (bus) => {
+    const { summary, body, actions = {}, sound, staysUp } = notification;
+    const { Variant } = await loadLibrary();
+    const text = (await capabilitiesOf(bus)).includes("body-markup") ? escapeMarkup(body) : body;
+    const service = await nameOfService(bus);
+    const id = await bus.call(
+      NOTIFICATIONS,
+      "Notify",
+      z.number(),
+      "susssasa{sv}i",
+      "Beckon",
+      replaced?.service === service ? replaced.id : 0,
+      asset("icons/icon.png"),
+      summary.toWellFormed(),
+      text.toWellFormed(),
+      Object.entries(actions).flat(),
+      sound ? { "sound-name": new Variant("s", sound) } : { "suppress-sound": new Variant("b", true) },
+      staysUp ? 0 : -1,
+    );
+    if (listener) listeners.set(id, listener);
+    return { id, service };
+  });
+
+export const closeNotification = ({ id, service }: Receipt): Promise<void> =>
+  withBus(async (bus) => {
+    if (service !== (await nameOfService(bus))) return;
+    listeners.delete(id);
+    // A service may refuse to close a banner that has just gone.
+    await close(bus, id).catch(() => {});
+  });
