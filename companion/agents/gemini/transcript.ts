@@ -1,13 +1,37 @@
 import * as z from "zod";
 import type { Exchange } from "../agent";
-import { contentText, lastExchange, readEnd } from "../kit/transcript";
+import { lenient, name } from "../kit/fields";
+import { contentText, lastExchange, readEnd, type Utterance } from "../kit/transcript";
 
-const message = z.object({ type: z.enum(["user", "gemini"]), content: contentText });
+const message = z.object({ id: name, type: name, content: contentText });
+type Message = z.infer<typeof message>;
 
-export const exchangeIn = (transcript?: string): Exchange =>
-  lastExchange(
-    readEnd(transcript, /"type":"(user|gemini)"/, message).map(({ type, content: text = "" }) => ({
-      by: type === "user" ? "user" : "agent",
-      text,
-    })),
-  );
+/** A line of the chat recording: a message, or the word that some were taken back, as after Esc. */
+const line = message.extend({
+  $rewindTo: name,
+  $patch: lenient(z.object({ removeIds: lenient(z.array(z.string())) })),
+});
+
+/** What Gemini CLI tells the model in the user's name. */
+const NOT_TYPED = /^\s*<(session|hook)_context>/;
+
+export function exchangeIn(transcript?: string): Exchange {
+  let messages: Message[] = [];
+  for (const { $rewindTo, $patch, ...written } of readEnd(transcript, /"type":"|"\$(rewindTo|patch)"/, line)) {
+    if ($rewindTo) messages = before(messages, $rewindTo);
+    else if ($patch) messages = messages.filter(({ id = "" }) => !$patch.removeIds?.includes(id));
+    else messages.push(written);
+  }
+  return lastExchange(messages.flatMap(toUtterance));
+}
+
+/** A message that is not found is in the part of the file that was not read, so all of these came after it. */
+function before(messages: Message[], id: string): Message[] {
+  const index = messages.findIndex((each) => each.id === id);
+  return index < 0 ? [] : messages.slice(0, index);
+}
+
+function toUtterance({ type, content: text = "" }: Message): Utterance[] {
+  if (type === "gemini") return [{ by: "agent", text }];
+  return type === "user" && !NOT_TYPED.test(text) ? [{ by: "user", text }] : [];
+}

@@ -5,12 +5,15 @@ import { lastExchange, readEnd, type Utterance } from "../kit/transcript";
 
 const record = z.object({
   type: z.enum(["user", "assistant"]),
-  /** Set on what Qwen Code tells the model in the user's name. */
+  /** Set on what Qwen Code tells the model in the user's name, and on a prompt that was typed during a turn. */
   subtype: name,
+  systemPayload: lenient(z.object({ displayText: text })),
   message: z.object({ parts: firstItems(z.object({ text, thought: lenient(z.boolean()) })) }),
 });
 
-function toUtterance({ type, subtype, message }: z.infer<typeof record>): Utterance {
+function toUtterance({ type, subtype, systemPayload, message }: z.infer<typeof record>): Utterance {
+  // Such a message holds the prompt with a preface for the model.
+  if (subtype === "mid_turn_user_message") return { by: "user", text: systemPayload?.displayText ?? "" };
   const spoken = subtype ? [] : message.parts.flatMap(({ text, thought }) => (thought ? [] : (text ?? [])));
   return { by: type === "user" ? "user" : "agent", text: spoken.join("") };
 }
