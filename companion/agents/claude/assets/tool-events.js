@@ -1,5 +1,6 @@
 // Tells Beckon of tool calls in batches, in place of hooks that would each start a process.
-// It listens to `tool.*` events, since an organization's policy hides the `classic.*` ones from a user's mods.
+// An organization's policy hides the `classic.*` events from a user's mods, so it uses others. It has no `tool.call` or
+// `tool.run` hook for tools in general: one that merely might match a web search keeps it from moving to the background.
 
 const SOCKET = "@SOCKET@";
 const HOOKS_PLUGIN = "beckon";
@@ -7,6 +8,10 @@ const REPLACED = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBa
 /** The guard must know of a write at once, and a message sets a teammate to work. */
 const URGENT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit", "SendMessage"];
 const QUEUE_MS = 1000;
+/** Claude Code refuses to post a body above 4 MB, so only the start of a larger input than this is sent. */
+const MAX_INPUT_LENGTH = 100_000;
+/** A call that a script or a plugin makes has no result in the conversation, and so is never seen to end. */
+const KEPT_CALLS = 256;
 
 /** The variables that a hook would send. Null where the hooks stay, and undefined until that is known. */
 let env;
@@ -25,29 +30,26 @@ export function carryToolEvents(on) {
     return next({ ...plugin, provides: { ...plugin.provides, hooks } });
   });
 
-  // Unlike `tool.call`, this event has the input that a permission request will have.
+  // This event has the input that a permission request will have.
   on("tool.check", async ($, event, next) => {
     const verdict = await next(event);
-    const { tool, input, tool_use_id: id, agentId } = event;
-    if (!env || !calls.has(id)) return verdict;
-    const payload = { tool_name: tool, tool_input: input, tool_use_id: id, agent_id: agentId };
-    const mayAsk = verdict.decision === "ask";
-    calls.set(id, { payload, isUrgent: mayAsk || URGENT_TOOLS.includes(tool) });
-    enqueue($, "PreToolUse", payload, mayAsk);
+    // An upgrade of Beckon reloads this file alone, in a session whose hooks were removed long before.
+    if (env === undefined) env = await terminalEnv($).catch(() => null);
+    if (env && event.tool_use_id) begin($, event, verdict.decision === "ask");
     return verdict;
   });
 
-  on("tool.call", async ($, event, next) => {
-    // An upgrade of Beckon reloads this file alone, in a session whose hooks were removed long before.
-    if (env === undefined) env = await terminalEnv($).catch(() => null);
-    if (!env) return next(event);
-    calls.set(event.tool_use_id, {});
-    let outcome;
-    try {
-      return (outcome = await next(event));
-    } finally {
-      finish($, event.tool_use_id, outcome);
-    }
+  on("session.append", { door: "tool-result" }, ($, event, next) => {
+    for (const block of event.message.content) finish($, block.tool_use_id, block.is_error);
+    return next(event);
+  });
+
+  // Only the tool's own result tells of a new teammate.
+  on("tool.call", { tool: "Agent" }, async ($, event, next) => {
+    const outcome = await next(event);
+    const { status, name, tmux_pane_id } = outcome?.result ?? {};
+    if (status === "teammate_spawned") finish($, event.tool_use_id, false, { status, name, tmux_pane_id });
+    return outcome;
   });
 }
 
@@ -60,15 +62,30 @@ async function terminalEnv($) {
   return { CLAUDE_PID, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_CODE_ENTRYPOINT: entrypoint };
 }
 
+function begin($, { tool, input, tool_use_id: id, agentId }, mayAsk) {
+  const isLarge = JSON.stringify(input ?? null).length > MAX_INPUT_LENGTH;
+  const tool_input = isLarge ? { ...startOf(input), "(cut short)": true } : input;
+  const payload = { tool_name: tool, tool_input, tool_use_id: id, agent_id: agentId };
+  calls.set(id, { payload, isUrgent: mayAsk || URGENT_TOOLS.includes(tool) });
+  if (calls.size > KEPT_CALLS) calls.delete(calls.keys().next().value);
+  enqueue($, "PreToolUse", payload, mayAsk);
+}
+
+/** The start of each text and list. Beckon pairs such a call with its request by how its input begins. */
+function startOf(value) {
+  if (typeof value === "string") return value.slice(0, 2000);
+  if (Array.isArray(value)) return value.slice(0, 20).map(startOf);
+  if (typeof value !== "object" || !value) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, startOf(each)]));
+}
+
 /** A refusal ends a call too, as a failure. */
-function finish($, id, outcome) {
-  const { payload, isUrgent } = calls.get(id) ?? {};
+function finish($, id, hasFailed, teammate) {
+  const call = calls.get(id);
+  if (!call) return;
   calls.delete(id);
-  if (!payload) return;
-  if (!outcome || outcome.isError || outcome.deny) return enqueue($, "PostToolUseFailure", payload, isUrgent);
-  const { status, name, tmux_pane_id } = outcome.result ?? {};
-  const teammate = status === "teammate_spawned" ? { status, name, tmux_pane_id } : undefined;
-  enqueue($, "PostToolUse", { ...payload, tool_response: teammate }, isUrgent || !!teammate);
+  const event = hasFailed ? "PostToolUseFailure" : "PostToolUse";
+  enqueue($, event, { ...call.payload, tool_response: teammate }, call.isUrgent || !!teammate);
 }
 
 /** An urgent event, such as one that may open or end a wait, has the whole queue sent at once. */
