@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { REQUEST_KINDS } from "../../../shared/protocol";
-import type { Claim, Testimony } from "../../sessions/evidence";
+import type { Claim, Testimony, WaitReason } from "../../sessions/evidence";
 import type { ProcessInfo } from "../../system/processes";
 import { id, lenient, path } from "../kit/fields";
 
@@ -40,6 +40,14 @@ export type PidFile = z.infer<typeof pidFile> & {
 
 export const SHELL_NOTE = "a background shell is running";
 
+const WAIT_REASONS = new Map<string | undefined, WaitReason>([
+  ["permission prompt", "permission"],
+  ["sandbox request", "permission"],
+  ["worker request", "permission"],
+  ["input needed", "question"],
+  ["goal proposal", "plan"],
+]);
+
 /** What the file says about the session's state. */
 export function testify({ status, waitingFor }: PidFile): Claim {
   const witness = (testimony: Testimony): Claim => ({ type: "witness", testimony });
@@ -49,9 +57,7 @@ export function testify({ status, waitingFor }: PidFile): Claim {
   if (status === "shell") return witness({ state: "idle", note: SHELL_NOTE, sees });
   // A menu that the user opened hides whether a turn is running behind it.
   if (status !== "waiting" || waitingFor === "dialog open") return { type: "witness-lost" };
-  const reason =
-    waitingFor === "permission prompt" ? "permission" : waitingFor === "input needed" ? "question" : "other";
-  return witness({ state: "waiting", reason, sees });
+  return witness({ state: "waiting", reason: WAIT_REASONS.get(waitingFor) ?? "other", sees });
 }
 
 /** `ps` gives a start in whole seconds. */

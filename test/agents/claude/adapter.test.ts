@@ -143,6 +143,16 @@ test("automatic compaction leaves a turn running", async () => {
   expect(s.states()).toEqual(["running working 0"]);
 });
 
+test.each([
+  ["sandbox request", "permission"],
+  ["worker request", "permission"],
+  ["goal proposal", "plan"],
+])("a wait for a %s has the reason %s", async (waitingFor, reason) => {
+  const s = await scenario();
+  await s.file({ status: "waiting", waitingFor });
+  expect(s.states()).toEqual([`waiting ${reason} 0`]);
+});
+
 test("an unknown waitingFor is a wait, and never goes stale", async () => {
   const s = await scenario();
   await s.file({ status: "waiting", waitingFor: "something new" }, 100 * STALE_MS);
