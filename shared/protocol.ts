@@ -143,7 +143,7 @@ const requestPart = z.object({
   label: z.string(),
   text: z.string(),
   format: z.enum(["text", "shell", "diff", "json", "markdown"]).catch("text"),
-  /** A "command" that a shell runs, the "path" of a file, a "change" to that file, or a "patch" that names its files. */
+  /** A "command" that a shell runs, the "path" of a file, a "change" to that file, a "patch" that names its files, or a "warning". */
   role: z.string().optional(),
 });
 export type RequestPart = z.infer<typeof requestPart>;
@@ -236,6 +236,8 @@ const evidence = z.array(z.object({ at: z.number(), source: z.string(), said: z.
 const explanation = z.object({ session: row, because: z.string(), pid: z.number().optional(), evidence });
 const exchange = z.object({
   session: row,
+  /** Opaque. A reply that names it is refused once a later turn has begun. */
+  turn: z.string().optional(),
   prompt: z.string().optional(),
   /** As the agent wrote it. For a session that waits, what it said last before it asked. */
   reply: z.string().optional(),
@@ -294,9 +296,10 @@ export const methods = {
   testAlert: aboutMachine(ofSession.partial(), none),
   status: aboutMachine(none, status),
 
-  explain: aboutSession(ofSession, explanation),
+  /** `toAct` finds the session as the methods do that act on one. */
+  explain: aboutSession(ofSession.extend({ toAct: z.boolean().optional() }), explanation),
   show: aboutSession(ofSession, exchange),
-  reply: aboutSession(ofSession.extend({ text: z.string() }), sent),
+  reply: aboutSession(ofSession.extend({ text: z.string(), turn: z.string().optional() }), sent),
   interrupt: aboutSession(ofSession, sent),
   snooze: aboutSession(ofSession.extend({ seconds: pauseSeconds }), none),
   markSeen: aboutSession(ofSession.extend({ inView: z.boolean().optional() }), none),
@@ -305,7 +308,7 @@ export const methods = {
 
   /** `brief` leaves out the lines of context around an edit. */
   getRequest: aboutRequest(z.object({ request: z.string(), brief: z.boolean().optional() }), wholeRequest),
-  answer: aboutRequest(answer.extend({ request: z.string() }), sent),
+  answer: aboutRequest(answer.extend({ request: z.string() }), sent.extend({ confirmed: z.boolean().optional() })),
 };
 
 export type Method = keyof typeof methods;

@@ -1,4 +1,4 @@
-import type { Ended, Jump, Limit, Result, Row, State } from "./protocol";
+import type { Answer, Ended, Jump, Limit, Result, Row, State } from "./protocol";
 import { folderName } from "./text";
 
 export const STATE_NAMES: Record<State, string> = {
@@ -106,3 +106,13 @@ export const describeLimits = (...args: Parameters<typeof describeLimitParts>): 
 
 export const describeCheckout = (elapsedMs: number): string =>
   `Checking out the worktree${elapsedMs < 1000 ? "" : `, ${describeDuration(elapsedMs)} so far`}…`;
+
+/** Such as `"Fix the test" in shop (main)`. */
+export const describeSession = (row: Row): string =>
+  [`"${row.title}"`, describePlace(row)].filter(Boolean).join(" in ");
+
+/** What became of an answer, such as "Denied". */
+export function describeAnswered({ decision }: Answer, { confirmed }: Result<"answer">): string {
+  if (confirmed) return !decision ? "Answered" : decision === "deny" ? "Denied" : "Allowed";
+  return `${!decision ? "Answer" : decision === "deny" ? "Denial" : "Approval"} sent, but not confirmed`;
+}

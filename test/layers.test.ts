@@ -13,7 +13,8 @@ const mentions = (pattern, allowed) =>
   SOURCES.filter((file) => !allowed.test(file) && pattern.test(readFileSync(join(ROOT, file), "utf8")));
 
 test.each(AGENTS.map(({ name }) => name))("only its folder and the list of agents name %s", (name) => {
-  const pattern = new RegExp(name, "i");
+  // Another agent may read the variables of a model's maker, such as GEMINI_API_KEY.
+  const pattern = new RegExp(`${name}(?!\\)_\\(API_KEY)`, "i");
   expect(mentions(pattern, /^$/)).toContain(`companion/agents/${name}/index.ts`);
   expect(mentions(pattern, new RegExp(`^companion/agents/(index.ts|${name}/)`))).toEqual([]);
 });

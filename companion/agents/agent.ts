@@ -31,6 +31,8 @@ export interface Agent extends Source {
   promptArgs(prompt: string): string[];
   /** The options and variables that a resumed session must be given again. */
   launchRule: LaunchRule;
+  /** The flags and variables with which the agent loads no hooks or plugins of the user's. */
+  silencers?: string[];
   /** The agent's environment variables that the hook script is to send. */
   variables?: string[];
   /** Shell code that the hook script runs before anything else, with the agent's name as `$1`. */
@@ -81,10 +83,10 @@ export type Supervise = <T>(
 export interface Observer {
   /** Called for one hook at a time, while its script waits. Throws a BeckonError to refuse the payload. */
   hook(hook: Hook): HookOutput | void | Promise<HookOutput | void>;
-  /** For an agent that is not answered through a held hook. Resolves with whether the request was still open. */
-  answer?(session: Session, request: Request, answer: Answer): Promise<boolean>;
+  /** For an agent that is not answered through a held hook. Undefined if the request was no longer open. */
+  answer?(session: Session, request: Request, answer: Answer): Promise<Delivery | undefined>;
   /** Asks the agent about an open request: which answers it takes now, and any parts that its hook left out. */
-  inspect?(session: Session, request: Request): Promise<Pick<Request, "offer" | "parts"> | undefined>;
+  inspect?(session: Session, request: Request): Promise<Pick<Request, "offer" | "parts" | "cannotAnswer"> | undefined>;
   /** Reads the last exchange from the agent's own transcript. */
   recall?(session: Session): Exchange | Promise<Exchange>;
   /** The tool at work, where hooks tell it. */
@@ -100,6 +102,12 @@ export interface Observer {
   forget?(session: Session): void;
 }
 
+/** An answer that has been handed to its agent. */
+export interface Delivery {
+  /** Whether the agent shows that it took the answer. Rejects if it shows that its terminal was first. */
+  confirm(): Promise<boolean>;
+}
+
 export interface Exchange {
   prompt?: string;
   reply?: string;
@@ -110,6 +118,8 @@ export interface Exchange {
 export interface Control {
   /** Why the route is not open to this session, if it is not. */
   obstacle(session: Session): string | undefined;
+  /** Why a route that is open would take an interrupt, but no reply. */
+  obstacleToReply(session: Session): string | undefined;
   reply(session: Session, text: string): Promise<void>;
   interrupt(session: Session): Promise<void>;
 }
@@ -140,4 +150,6 @@ export interface Hold {
   memo?: unknown;
   /** What the hook prints to give this answer. */
   output(answer: Answer): object;
+  /** Called once the hook has been given the answer. See `Delivery`. */
+  confirm(answer: Answer): Promise<boolean>;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Answer, Offer } from "../../shared/protocol";
-import type { Hold, ObserverContext } from "./agent";
+import type { Delivery, Hold, ObserverContext } from "./agent";
 
 /** Keeps each held hook until its request is answered or over. A request is answerable only while its hook is connected. */
 export function createHolds({ sessions, report, clock }: Pick<ObserverContext, "sessions" | "report" | "clock">) {
@@ -33,11 +33,12 @@ export function createHolds({ sessions, report, clock }: Pick<ObserverContext, "
       return new Promise((resolve) => (hold.release = resolve));
     },
 
-    /** Whether a hook was there to take the answer. */
-    deliver(request: string, answer: Answer): boolean {
+    /** Undefined if no hook was there to take the answer. */
+    deliver(request: string, answer: Answer): Delivery | undefined {
       const [ticket = "", hold] = [...holds].find(([, each]) => each.request === request && each.release) ?? [];
       hold?.release?.(hold.output(answer));
-      return holds.delete(ticket);
+      holds.delete(ticket);
+      return hold && { confirm: () => hold.confirm(answer) };
     },
 
     /** Releases the session's hooks whose requests have closed. An agent leaves its hook running after a Yes in the terminal. */

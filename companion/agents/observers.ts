@@ -7,7 +7,7 @@ import type { Evidence, Request } from "../sessions/evidence";
 import type { Change } from "../sessions/ledger";
 import type { Session } from "../sessions/session";
 import type { Problems } from "../system/problems";
-import type { Hold, Hook, Observer, ObserverContext, Source } from "./agent";
+import type { Delivery, Hold, Hook, Observer, ObserverContext, Source } from "./agent";
 import { createHolds } from "./holds";
 import { parsePayload } from "./kit/fields";
 import { withoutPartialOffer } from "./kit/partial";
@@ -73,8 +73,8 @@ export async function observeAgents(
       return output && "hold" in output ? issue(output.hold) : { ...output };
     },
 
-    /** Resolves with whether the agent was still there to take the answer. */
-    answer: async (session: Session, request: Request, answer: Answer): Promise<boolean> =>
+    /** Undefined if the agent was no longer there to take the answer. */
+    answer: async (session: Session, request: Request, answer: Answer): Promise<Delivery | undefined> =>
       observerOf(session)?.answer?.(session, request, answer) ?? holds.deliver(request.id, answer),
 
     reveal: async (session: Session): Promise<void> => observerOf(session)?.reveal?.(session),

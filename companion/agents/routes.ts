@@ -1,5 +1,5 @@
 import type { Config } from "../config/settings";
-import type { Evidence } from "../sessions/evidence";
+import type { Evidence, Route } from "../sessions/evidence";
 import type { Session } from "../sessions/session";
 import type { ObserverContext } from "./agent";
 import { about } from "./kit/claims";
@@ -19,10 +19,18 @@ export function createRoutes(
     return !control ? NO_ROUTE : config()["replies.enabled"] ? control.obstacle(session) : TURNED_OFF;
   }
 
+  const obstacleToReply = (session: Session) =>
+    obstacle(session) ?? observerOf(session)?.control?.obstacleToReply(session);
+
+  function routeOf(session: Session): Route {
+    if (obstacle(session)) return "closed";
+    return obstacleToReply(session) ? "interrupts-only" : "open";
+  }
+
   function review(chosen = sessions.all()) {
     const news = chosen.flatMap((session) => {
-      const isOpen = !obstacle(session);
-      return isOpen === session.hasRoute ? [] : about(session.id, [{ type: "route", isOpen }], "route", clock.now());
+      const route = routeOf(session);
+      return route === session.route ? [] : about(session.id, [{ type: "route", route }], "route", clock.now());
     });
     report(news);
   }
@@ -30,12 +38,12 @@ export function createRoutes(
   /** A session that comes or goes can change the route of another. Other evidence concerns only its own. */
   function follow(evidence: Evidence[]) {
     const own = [...new Set(evidence.map(({ session }) => sessions.get(session)))];
-    const isSettled = own.every((session) => session?.hasRoute !== undefined);
+    const isSettled = own.every((session) => session?.route);
     review(isSettled ? own.filter((session) => session !== undefined) : undefined);
   }
 
   orders.onChange(() => review());
-  return { obstacle, follow, review: () => review() };
+  return { obstacle, obstacleToReply, follow, review: () => review() };
 }
 
 export type Routes = ReturnType<typeof createRoutes>;

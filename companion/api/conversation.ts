@@ -1,4 +1,4 @@
-import { BeckonError } from "../../shared/errors";
+import { BeckonError, codeOf, messageOf } from "../../shared/errors";
 import { checkReplyLength } from "../../shared/limits";
 import type { Row } from "../../shared/protocol";
 import { startOf } from "../../shared/text";
@@ -11,6 +11,7 @@ import { dialogsOf, type Session } from "../sessions/session";
 import { becomesTrue } from "../system/wait";
 import type { Handlers } from "./handlers";
 import { noSession } from "./lookup";
+import { isLatestTurn, turnIdOf } from "./turn-id";
 
 /** How long a reply that the agent has taken may need to show as a turn. Until then, a second reply is refused. */
 const TURN_SHOWS_MS = 3000;
@@ -39,8 +40,9 @@ export function conversationMethods(
 
   function whyNot(session: Session, { state, replyable, interruptible }: Row) {
     const obstacle = session.suspendedAt ? "That session is suspended." : routes.obstacle(session);
+    const obstacleAtRest = state === "idle" ? routes.obstacleToReply(session) : undefined;
     return {
-      cannotReply: replyable ? undefined : (obstacle ?? WHY_NO_REPLY[state]),
+      cannotReply: replyable ? undefined : (obstacle ?? obstacleAtRest ?? WHY_NO_REPLY[state]),
       cannotInterrupt: interruptible ? undefined : (obstacle ?? "That session has no turn to stop."),
     };
   }
@@ -49,7 +51,7 @@ export function conversationMethods(
     const { session, row, observer } = find(id);
     const reason = whyNot(session, row)[doubt];
     if (!reason && observer?.control) return [observer.control, session];
-    throw new BeckonError("refused", reason ?? "", `Go there with \`beckon focus ${id}\`.`);
+    throw refusal(reason ?? "", id);
   }
 
   return {
@@ -64,6 +66,7 @@ export function conversationMethods(
       const recalled = prompt && (isMute || end?.reply) ? {} : ((await observer?.recall?.(session)) ?? {});
       return {
         session: row,
+        turn: turnIdOf(session),
         prompt: bounded(prompt ?? recalled.prompt),
         reply: isMute ? undefined : bounded(end?.reply ?? recalled.reply ?? end?.preview),
         activity: row.state === "running" ? (observer?.activity?.(session) ?? recalled.activity) : undefined,
@@ -71,7 +74,7 @@ export function conversationMethods(
       };
     },
 
-    async reply({ session: id, text: given }) {
+    async reply({ session: id, text: given, turn }) {
       checkReplyLength(given);
       const text = given.replaceAll("\r\n", "\n").trim();
       if (!text) throw new BeckonError("bad-reply-text", "The reply is empty.", "Write something.");
@@ -81,12 +84,20 @@ export function conversationMethods(
           "The reply holds a control character.",
           "Remove it, and send it again.",
         );
+      if (turn !== undefined && !isLatestTurn(find(id).session, turn)) {
+        const remedy = `Read what it says now, with \`beckon show ${id}\`.`;
+        throw new BeckonError(
+          "later-turn",
+          "That session has begun a later turn than the one that you answered.",
+          remedy,
+        );
+      }
       const [control, session] = controlOf(id, "cannotReply");
       if (replying.has(id))
         throw new BeckonError("refused", "Another reply is on its way there.", "Wait for its turn to end.");
       replying.add(id);
       try {
-        await control.reply(session, text);
+        await control.reply(session, text).catch(offerJump(id));
         // The agent does not take the reply for a typed prompt, so its turn could pass for a scheduled one.
         feed.reportNow(id, { type: "prompted" });
         const hasTurn = async () => feed.ledger.get(id)?.turn?.startedAt !== session.turn?.startedAt;
@@ -99,11 +110,18 @@ export function conversationMethods(
 
     async interrupt({ session: id }) {
       const [control, session] = controlOf(id, "cannotInterrupt");
-      await control.interrupt(session);
+      await control.interrupt(session).catch(offerJump(id));
       return { status: "sent" };
     },
   };
 }
+
+const refusal = (reason: string, id: string) =>
+  new BeckonError("refused", reason, `Go there with \`beckon focus ${id}\`.`);
+
+const offerJump = (id: string) => (error: unknown) => {
+  throw codeOf(error) === "refused" ? refusal(messageOf(error), id) : error;
+};
 
 const bounded = (text?: string) =>
   text && text.length > MAX_EXCHANGE_TEXT

@@ -13,8 +13,8 @@ export async function withFileChange(
   parts: RequestPart[],
   { file, content, replaces }: FileChange,
 ): Promise<RequestPart[]> {
-  const overwriting = (text: string): RequestPart[] =>
-    replaces ? parts : [{ label: "Replaces", format: "text", text }, ...parts];
+  const afterPath = (part: RequestPart) => parts.toSpliced(parts.findIndex(({ role }) => role === "path") + 1, 0, part);
+  const overwriting = (text: string) => (replaces ? parts : afterPath({ label: "Replaces", format: "text", text }));
   if (!(await isResponsive(dirname(file)))) return overwriting("Unknown: the file's folder does not respond.");
   const found = await stat(file).catch(() => undefined);
   if (!found) return parts;
@@ -24,7 +24,7 @@ export async function withFileChange(
   const text = old === undefined || changed === undefined ? undefined : diffOf(old, changed);
   if (text === undefined) return overwriting(`An existing file of ${found.size} bytes`);
   if (replaces) return parts.map((part) => (part.role === "change" && text ? { ...part, text } : part));
-  return [{ label: "Change to the existing file", format: "diff", text: text || "None" }, ...parts];
+  return afterPath({ label: "Change to the existing file", format: "diff", text: text || "None" });
 }
 
 /** Undefined unless the passage is in the file just as the edit expects. */

@@ -6,13 +6,16 @@ import type { RunScript } from "../terminals/automation";
 import type { Checked, Handlers } from "./handlers";
 import { findRow } from "./lookup";
 
+const ONLY_READS: Method[] = ["show", "explain"];
+
 /** Returns a function that runs a method here, or on the machine that has the method's session or request. */
 export function route<Own extends Method>(handlers: Handlers<Own>, directory: SessionDirectory) {
   return async <M extends Own>(method: M, params: Checked<M>, inClient?: RunScript): Promise<Result<M>> => {
     const { scope } = methods[method];
     if (scope === "machine") return handlers[method](params, inClient);
     const named = String(fieldsOf(params)[scope]);
-    const id = scope === "session" ? findRow(directory, named).id : named;
+    const toAct = !ONLY_READS.includes(method) || fieldsOf(params).toAct === true;
+    const id = scope === "session" ? findRow(directory, named, toAct).id : named;
     const origin = directory.originOf(id);
     const resolved = { ...params, [scope]: origin?.id ?? id };
     if (!origin) return handlers[method](resolved, inClient);

@@ -3,21 +3,34 @@ import type { Ended, Row } from "../../shared/protocol";
 import { bareId } from "../../shared/sessions";
 import { excerpt } from "../../shared/text";
 import { describePlace } from "../../shared/wording";
+import type { Named } from "../feed/departures";
 import type { RowList } from "../feed/feed";
 
 const SHORTEST_ID_END = 6;
 const LISTED_CANDIDATES = 10;
 
-type Named = Pick<Row, "id" | "title" | "branch" | "worktree" | "cwd">;
+/** After a restart an ended session's title is not known, so for this long any part of a title may be meant for it. */
+const UNTITLED_MS = 60 * 60_000;
 
-export function findRow(list: RowList, name: string): Row {
-  const found = list.get(name)?.row ?? findByName(list, name);
+/** With `toAct`, a name that also fits a conversation that has gone is refused: the user may mean that one. */
+export function findRow(list: RowList, name: string, toAct = false): Row {
+  const byId = list.get(name)?.row;
+  if (byId) return byId;
+  const found = findByName(list, name);
   if (!found) throw noSession(name);
-  if ("state" in found) return found;
+  if (!("state" in found))
+    throw new BeckonError(
+      "no-session",
+      `"${excerpt(found.title, 60)}" has ended.`,
+      `Resume it with \`beckon open ${found.id}\`.`,
+    );
+
+  const rival = toAct ? findDeparted(list, name, fitOf(found, name)) : undefined;
+  if (!rival) return found;
   throw new BeckonError(
-    "no-session",
-    `"${excerpt(found.title, 60)}" has ended.`,
-    `Resume it with \`beckon open ${found.id}\`.`,
+    "ambiguous",
+    `"${excerpt(name, 60)}" may mean "${excerpt(rival.title, 60)}", which has ended or was cleared.`,
+    `If you mean this session, name it by its id:${lineFor(found)}`,
   );
 }
 
@@ -29,30 +42,45 @@ export function findEnded(list: RowList, name: string): Ended | undefined {
 export const noSession = (name: string) =>
   new BeckonError("no-session", `There is no session "${excerpt(name, 60)}".`, "It may have ended. See `beckon list`.");
 
-/**
- * People name a session by either end of its id, by its title, branch or worktree, or else by part of its title.
- * A live session wins over an ended one, unless the ended one fits better.
- */
-function findByName(list: RowList, name: string): Row | Ended | undefined {
+/** How well a name fits a session, best first. */
+const FIT = { id: 0, name: 1, partOfTitle: 2, none: 3 };
+
+/** People name a session by either end of its id, by its title, branch or worktree, or else by part of its title. */
+function fitOf(session: Named, name: string): number {
+  const { id, title, branch, worktree } = session;
   const lower = name.toLowerCase();
-  const fitsId = (row: Named) =>
-    (name.includes(":") ? row.id : bareId(row)).startsWith(name) ||
-    (name.length >= SHORTEST_ID_END && !name.includes(":") && row.id.endsWith(name));
-  const tests: ((row: Named) => boolean)[] = [
-    (row) => row.id === name || bareId(row) === name,
-    (row) => fitsId(row) || [row.title, row.branch, row.worktree].some((each) => each?.toLowerCase() === lower),
-    // An id that has gone must not be found in the title of another session.
-    (row) => !/^\S+:\S+$/.test(name) && row.title.toLowerCase().includes(lower),
-  ];
+  if (id === name || bareId(session) === name) return FIT.id;
+  const isPartOfId = name.includes(":")
+    ? id.startsWith(name)
+    : bareId(session).startsWith(name) || (name.length >= SHORTEST_ID_END && id.endsWith(name));
+  if (isPartOfId || [title, branch, worktree].some((each) => each?.toLowerCase() === lower)) return FIT.name;
+  // An id that has gone must not be found in the title of another session.
+  return !/^\S+:\S+$/.test(name) && title.toLowerCase().includes(lower) ? FIT.partOfTitle : FIT.none;
+}
+
+/** A live session wins over an ended one, unless the ended one fits better. */
+function findByName(list: RowList, name: string): Row | Ended | undefined {
   const groups: (Row | Ended)[][] = [list.rows(), list.ended()];
-  const matches = tests.flatMap((fits) => groups.map((group) => group.filter(fits))).find(({ length }) => length) ?? [];
+  const matches =
+    [FIT.id, FIT.name, FIT.partOfTitle]
+      .flatMap((fit) => groups.map((group) => group.filter((session) => fitOf(session, name) === fit)))
+      .find(({ length }) => length) ?? [];
   if (matches.length < 2) return matches[0];
-  const lines = matches
-    .slice(0, LISTED_CANDIDATES)
-    .map((row) => `\n  ${row.id}  ${excerpt(`${row.title}, in ${describePlace(row) || "no folder"}`, 120)}`);
   throw new BeckonError(
     "ambiguous",
     `"${excerpt(name, 60)}" fits ${matches.length} sessions.`,
-    `Name one of these:${lines.join("")}`,
+    `Name one of these:${matches.slice(0, LISTED_CANDIDATES).map(lineFor).join("")}`,
   );
 }
+
+/** A conversation that has gone, and that the name fits at least as well as `fit`. */
+function findDeparted(list: RowList, name: string, fit: number): Named | undefined {
+  if (fit === FIT.id) return undefined;
+  const departed = list.departed();
+  const restored = list.ended().filter(({ id }) => !departed.some((each) => each.id === id));
+  const mayHaveHadIt = ({ endedAt }: Ended) => fit === FIT.partOfTitle && Date.now() - endedAt < UNTITLED_MS;
+  return [...departed, ...restored].find((session) => fitOf(session, name) <= fit) ?? restored.find(mayHaveHadIt);
+}
+
+const lineFor = (session: Row | Ended) =>
+  `\n  ${session.id}  ${excerpt(`${session.title}, in ${describePlace(session) || "no folder"}`, 120)}`;

@@ -1,4 +1,5 @@
 import { BeckonError } from "../../shared/errors";
+import type { RequestPart } from "../../shared/protocol";
 import { excerpt } from "../../shared/text";
 import type { Observers } from "../agents/observers";
 import type { Feed } from "../feed/feed";
@@ -42,17 +43,17 @@ export function requestMethods(
       if (!found) throw new BeckonError("no-request", "That request is no longer open.", "See `beckon list`.");
       const { kind, summary = "", tool, parts = [], writes, isPartial } = found.request;
       const closer = await inspect(found);
-      const { offer = found.request.offer, parts: more = [] } = closer ?? {};
+      const { offer, parts: more = [] } = closer ?? { offer: found.request.offer };
       const incomplete =
         isPartial || (kind === "permission" && offer && found.observer?.inspect && !closer) || undefined;
       const own = writes && !(brief && writes.replaces) ? await withFileChange(parts, writes) : parts;
-      const cannotAnswer = offer ? undefined : whyUnanswerable(found.request);
+      const cannotAnswer = offer ? undefined : (closer?.cannotAnswer ?? whyUnanswerable(found.request));
       return {
         id,
         kind,
         summary,
         tool,
-        parts: [...own, ...more],
+        parts: [...more.filter(isWarning), ...own, ...more.filter((part) => !isWarning(part))],
         offer,
         answerable: !!offer,
         incomplete,
@@ -69,19 +70,22 @@ export function requestMethods(
         const found = process && (await probe(process)) === "gone" ? undefined : find(id);
         if (!found) throw known.includes(id) ? tooLate() : noRequest(id);
         const { session, request } = found;
-        const offer = (answer.decision === "allow" ? undefined : (await inspect(found))?.offer) ?? request.offer;
+        const { offer, cannotAnswer } = (answer.decision === "allow" ? undefined : await inspect(found)) ?? request;
         const jump = `Go there with \`beckon focus ${session.id}\`.`;
-        if (!offer) throw new BeckonError("unanswerable", whyUnanswerable(request), jump);
+        if (!offer) throw new BeckonError("unanswerable", cannotAnswer ?? whyUnanswerable(request), jump);
         checkAnswer(offer, answer);
-        if (!(await agents.answer(session, request, answer))) throw tooLate();
+        const delivery = await agents.answer(session, request, answer);
+        if (!delivery) throw tooLate();
         feed.reportNow(session.id, { type: "request-answered", key: request.key });
-        return { status: "sent" };
+        return { status: "sent", confirmed: await delivery.confirm() };
       } finally {
         answering.delete(id);
       }
     },
   };
 }
+
+const isWarning = ({ role }: RequestPart) => role === "warning";
 
 const noRequest = (id: string) =>
   new BeckonError(

@@ -15,7 +15,7 @@ export function nameFrom(text = ""): string | undefined {
   return words && [...words.join("-")].slice(0, MAX_LENGTH).join("").replace(/-$/, "");
 }
 
-/** Such as `claude-1231-0915`. Nothing of the prompt is in it, since a branch's name is saved and may be pushed. */
+/** The agent's name, the day and the time. Nothing of the prompt is in it, since a branch's name is saved and may be pushed. */
 export function nameByTime(agent: string, at = new Date()): string {
   const [month, day, hour, minute] = [at.getMonth() + 1, at.getDate(), at.getHours(), at.getMinutes()].map((figure) =>
     `${figure}`.padStart(2, "0"),

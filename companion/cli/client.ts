@@ -1,6 +1,6 @@
 import { withClient, type Client } from "../../shared/client";
 import { beckonPaths } from "../../shared/paths";
-import type { Ask } from "../../shared/protocol";
+import type { Ask, Row } from "../../shared/protocol";
 
 export const withCompanion = async <T>(job: (client: Client) => T | Promise<T>) =>
   withClient(beckonPaths().socket, job);
@@ -8,3 +8,7 @@ export const withCompanion = async <T>(job: (client: Client) => T | Promise<T>) 
 export const callCompanion: Ask = (method, params) => withCompanion(({ request }) => request(method, params));
 
 export const fetchSnapshot = () => withCompanion(({ snapshot }) => snapshot);
+
+/** The session that a command is to act on. The command then names it by its id, and says which it was. */
+export const sessionToActOn = async (name: string, ask = callCompanion): Promise<Row> =>
+  (await ask("explain", { session: name, toAct: true })).session;

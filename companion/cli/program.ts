@@ -74,6 +74,7 @@ withJson("show", "Show a session's last prompt and its reply, or what it is doin
 add("reply", "Send the next prompt to an idle session")
   .argument("<session>", SESSION)
   .argument("<text>", "or - to read it from standard input; put -- before a text that starts with a dash")
+  .option("--turn <id>", "refuse if a later turn has begun since `beckon show` gave this id")
   .action(reply);
 add("interrupt", "Stop a session's turn").argument("<session>", SESSION).action(interrupt);
 add("seen", "Mark a finished turn as seen").argument("[session]", "with none, all of them").action(seen);

@@ -51,6 +51,7 @@ const session = z.object({
     resumeFolder: text,
     launch: needs.extend({ variables: texts, options: z.array(z.string()) }).optional(),
     transcript: text,
+    wasStopped: flag,
     awaited: z.object({ agent: z.string(), hasPrompt: z.boolean() }).optional(),
   }),
   turn: z.object({ id: text, startedAt: z.number(), tick: tick.optional(), end: end.optional() }).optional(),

@@ -1,11 +1,12 @@
 import type { Ended, Problem, Row } from "../../shared/protocol";
-import { compareRows } from "../../shared/sessions";
+import { compareRows, HOST_MARK } from "../../shared/sessions";
 import type { Remotes } from "../remotes/remotes";
 import type { Claim, Evidence } from "../sessions/evidence";
 import type { Change, Ledger } from "../sessions/ledger";
 import type { ListedSession } from "../sessions/session";
 import { createAlarm, type Clock } from "../system/clock";
 import { createTopic } from "../system/topic";
+import { createDepartures, type Named } from "./departures";
 
 /** The wall clock may lose this much between two readings without having been set back. */
 const CLOCK_DRIFT_MS = 500;
@@ -26,6 +27,8 @@ export interface RowList {
   rows(): Row[];
   /** Newest first. */
   ended(): Ended[];
+  /** Every conversation that has lately left the list, whether or not it can be resumed. */
+  departed(): Named[];
   get(id: string): ListedSession | undefined;
 }
 
@@ -33,6 +36,8 @@ export interface RowList {
 export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signal: AbortSignal) {
   const updates = createTopic<Update>();
   const flushAfter = createAlarm(clock, signal, flush);
+  const departures = createDepartures();
+  updates.subscribe(({ local, remote }) => departures.follow([...local, ...remote], clock.now()));
   let unpublished: Evidence[] = [];
   let isStarted = false;
   let clockOrigin = clock.now() - clock.elapsed();
@@ -66,6 +71,7 @@ export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signa
   const own: RowList = {
     rows: ledger.rows,
     ended: () => ledger.ended(clock.now()),
+    departed: () => departures.all(clock.now()).filter(({ id }) => !id.includes(HOST_MARK)),
     get(id) {
       const session = ledger.get(id);
       return session && { session, row: ledger.row(id) };
@@ -77,6 +83,7 @@ export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signa
       return others.length ? [...own.rows(), ...others].sort(compareRows) : own.rows();
     },
     ended: () => [...own.ended(), ...remotes.ended()].sort((a, b) => b.endedAt - a.endedAt),
+    departed: () => departures.all(clock.now()),
     get: (id) => own.get(id) ?? remotes.get(id),
   };
 

@@ -1,6 +1,5 @@
-import { basename } from "node:path";
 import { AGENTS } from "../agents/index";
-import { readLaunch, type LaunchRule } from "../agents/kit/launch";
+import { isAgentsCommand, readLaunch, type LaunchRule } from "../agents/kit/launch";
 import type { ProcessId } from "../sessions/evidence";
 import type { Session } from "../sessions/session";
 import { processes, readProcessTable, type ProcessTable } from "../system/processes";
@@ -39,17 +38,13 @@ export function followLaunches({ ledger, subscribe, report, clock }: Feed): void
 }
 
 /** The process that the user started. An agent's launcher may give its child other options, and keys from its own files. */
-async function findStarted(drawer: ProcessId, { program }: LaunchRule, table: ProcessTable) {
+async function findStarted(drawer: ProcessId, rule: LaunchRule, table: ProcessTable) {
   let started: { pid: number; args: string[] } | undefined;
   for (const { pid, tty } of await table.lineage(drawer)) {
     // With no terminal, the options are those of an editor or an SDK, not the user's.
     if (!tty) break;
     const args = await table.args(pid);
-    const names = args.map((arg) => basename(arg));
-    const isAgent = /^(node|bun)/.test(names[0] ?? "")
-      ? names.some((name) => program.test(name))
-      : program.test(names[0] ?? "");
-    if (!isAgent) break;
+    if (!isAgentsCommand(args, rule)) break;
     started = { pid, args };
   }
   return started;

@@ -38,6 +38,8 @@ export interface Facts {
   terminal?: Terminal;
   /** The agent has tabs of its own, and its terminal is showing another one. */
   isInHiddenTab?: boolean;
+  /** Its terminal may have gone to another conversation, and the agent does not tell. */
+  mayBeCovered?: boolean;
   title?: string;
   cwd?: string;
   checkout?: { repository?: string; worktree?: string; branch?: string };
@@ -51,6 +53,8 @@ export interface Facts {
   announcesExit?: boolean;
   /** The conversation was seen to begin, so it is empty until its first turn. */
   startedEmpty?: boolean;
+  /** The last interrupt was the user's own, in the middle of a turn, and not a refusal at a dialog. */
+  wasStopped?: boolean;
   /** The row only stands in for an agent that Beckon started, and that has yet to report. */
   awaited?: { agent: string; hasPrompt: boolean };
 }
@@ -102,6 +106,9 @@ export interface Sequel {
 }
 
 /** Everything that adapters, and the user, can report to the core. */
+/** What an agent takes from Beckon: an open route takes replies too. */
+export type Route = "open" | "interrupts-only" | "closed";
+
 export type Claim =
   | { type: "seen"; facts: Facts }
   | { type: "replaces"; previous: string }
@@ -140,7 +147,7 @@ export type Claim =
   /** The process has been stopped, as by Ctrl-Z, or runs again. */
   | { type: "suspended"; isSuspended: boolean }
   /** Whether Beckon has a route by which to send the session a prompt, or to interrupt it. */
-  | { type: "route"; isOpen: boolean }
+  | { type: "route"; route: Route }
   | { type: "viewed" }
   | { type: "snoozed"; until: number }
   | { type: "muted"; muted: boolean };

@@ -49,7 +49,7 @@ function absorb(session: Session, evidence: SessionEvidence, now: number): Sessi
     case "leaving":
       return { ...session, isLeaving: true };
     case "route":
-      return { ...session, hasRoute: evidence.isOpen };
+      return { ...session, route: evidence.route };
     case "snoozed": {
       const [since = 0, requests] = [session.shown?.since, dialogsOf(session).map(({ id }) => id)];
       return { ...session, snooze: { until: evidence.until, since, requests } };

@@ -20,7 +20,7 @@ function toAgentsRow(session: Session): Row | undefined {
   const end = idle ? turn?.end : undefined;
   const isSuspended = shown.reason === "suspended";
   const missing = facts.terminal?.missing;
-  const hasRoute = !!session.hasRoute && !shown.stale && !isSuspended;
+  const route = shown.stale || isSuspended ? "closed" : (session.route ?? "closed");
   return {
     id,
     agent: facts.agent,
@@ -43,8 +43,8 @@ function toAgentsRow(session: Session): Row | undefined {
     reply: end?.preview,
     question: end?.question,
     // Hooks alone cannot tell that the input box is free: a menu may be open.
-    replyable: hasRoute && idle && witness?.state === "idle",
-    interruptible: hasRoute && !idle && !turn?.end,
+    replyable: route === "open" && idle && witness?.state === "idle",
+    interruptible: route !== "closed" && !idle && !turn?.end,
     snoozedUntil: session.snooze?.until,
     note: [noteOf(session), missing && TERMINAL_NOTES[missing]].filter(Boolean).join("; ") || undefined,
     contextPercent: session.contextPercent,

@@ -1,5 +1,5 @@
 import type { Row } from "../../shared/protocol";
-import type { Facts, IdleReason, Request, Testimony, WaitReason } from "./evidence";
+import type { Facts, IdleReason, Request, Route, Testimony, WaitReason } from "./evidence";
 
 export interface TurnEnd {
   at: number;
@@ -59,7 +59,7 @@ export interface Session {
   mutedAt?: number;
   /** The wait that is snoozed: when it began, and the ids of the requests that it had. */
   snooze?: { until: number; since: number; requests: string[] };
-  hasRoute?: boolean;
+  route?: Route;
   isLeaving?: boolean;
   /** When a request was last answered through Beckon. */
   answeredAt?: number;

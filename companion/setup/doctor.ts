@@ -23,6 +23,7 @@ import { connectionStatus } from "./managed-folders";
 import { diagnoseBanners } from "./notifications";
 import { findRaycast } from "./raycast";
 import { loginService } from "./service";
+import { findSilencers } from "./silencers";
 
 type Draft = Omit<Finding, "topic">;
 type Status = Result<"status">;
@@ -52,6 +53,7 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
     service: () => checkService(paths),
     agents: () => checkAgents(paths, status),
     versions: () => checkVersions(connectedAgents(findConnections(paths))),
+    switches: () => findSilencers(connectedAgents(findConnections(paths))),
     sessions: () => (status ? checkSessions(paths) : []),
     folders: () => status?.unreadFolders.map(explainUnread) ?? [],
     remotes: () => checkRemotes(status),

@@ -27,6 +27,8 @@ export interface OpenFiles {
   output?: string;
   /** The paths of the Unix sockets that it serves. */
   sockets: string[];
+  /** The TCP ports that it listens on. */
+  ports: number[];
   /** The port at each end of its TCP connections. */
   connections: { local: number; peer: number }[];
 }

@@ -60,6 +60,9 @@ async function openFiles(pid: number): Promise<OpenFiles> {
   const isOpen = (inode = "") => open.has(`socket:[${inode}]`);
   const [executable, cwd, input, output] = await Promise.all(["exe", "cwd", "fd/0", "fd/1"].map(link));
   const [unix = "", ...tcp] = await Promise.all(["unix", "tcp", "tcp6"].map((table) => read(pid, `net/${table}`)));
+  const ends = [...tcp.join("").matchAll(/^ *\d+: \w+:(\w+) \w+:(\w+)(?: +\S+){6} +(\d+)/gm)]
+    .filter(([, , , inode]) => isOpen(inode))
+    .map(([, local = "", peer = ""]) => ({ local: parseInt(local, 16), peer: parseInt(peer, 16) }));
   return {
     executable,
     cwd,
@@ -68,9 +71,8 @@ async function openFiles(pid: number): Promise<OpenFiles> {
     sockets: [...unix.matchAll(/^\S+(?: +\S+){5} +(\d+) (.+)/gm)].flatMap(([, inode, path = ""]) =>
       isOpen(inode) ? [path] : [],
     ),
-    connections: [...tcp.join("").matchAll(/^ *\d+: \w+:(\w+) \w+:(\w+)(?: +\S+){6} +(\d+)/gm)]
-      .filter(([, , peer, inode]) => peer !== "0000" && isOpen(inode))
-      .map(([, local = "", peer = ""]) => ({ local: parseInt(local, 16), peer: parseInt(peer, 16) })),
+    ports: ends.flatMap(({ local, peer }) => (peer ? [] : local)),
+    connections: ends.filter(({ peer }) => peer),
   };
 }
 

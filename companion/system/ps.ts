@@ -84,6 +84,10 @@ export function parseOpenFiles(listing: string): OpenFiles {
     input: named("0"),
     output: named("1"),
     sockets: sockets.filter((path) => path && !path.startsWith("->")),
+    ports: files.flatMap(({ type, name }) => {
+      const [, port] = (type.startsWith("IPv") && /^[^>]*:(\d+)$/.exec(name)) || [];
+      return port ? Number(port) : [];
+    }),
     connections: files.flatMap(({ type, name }) => {
       const [, local, peer] = (type.startsWith("IPv") && /:(\d+)->.*:(\d+)$/.exec(name)) || [];
       return peer ? [{ local: Number(local), peer: Number(peer) }] : [];

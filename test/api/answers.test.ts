@@ -26,11 +26,33 @@ test.each([
     const { box, agent } = await session();
     agent.status("waiting");
     const { id, decision } = await agent.asks(payload);
-    expect(await box.beckon("answer", id, ...args)).toMatchObject({ code: 0, stdout: "Sent.\n" });
+    expect(await box.beckon("answer", id, ...args)).toMatchObject({ code: 0, stderr: "" });
     expect(await box.rows()).toMatchObject([{ state: "running", requests: [] }]);
     expect(await decision).toEqual(expected);
   },
 );
+
+test.each([
+  ["allow", { byHook: true }, 0, /^Allowed, for "shop" in shop: Bash: npm test\n$/],
+  ["deny", { byHook: true, hasFailed: true }, 0, /^Denied, for /],
+  ["deny", { byHook: false }, 1, /^Too late: it was approved in its terminal first/],
+  ["deny", undefined, 1, /^Too late: it was approved in its terminal first/],
+  ["allow", { byHook: false, hasFailed: true }, 1, /^Too late: it was answered in its terminal first/],
+])("%s, where the transcript then records %j, is worded by what happened", async (answer, ending, code, words) => {
+  const { box, agent } = await session();
+  // The second dialog keeps the status file at "waiting", whatever becomes of the first.
+  agent.status("waiting");
+  const { id, decision, settle } = await agent.asksOnRecord();
+  await agent.asksOnRecord({ ...BASH, tool_input: { command: "ls" } }, "call-2");
+  const [said] = await Promise.all([box.beckon("answer", id, answer), decision.then(() => ending && settle(ending))]);
+  expect([said.code, said.stdout + said.stderr]).toEqual([code, expect.stringMatching(words)]);
+});
+
+test("an answer of which the agent keeps no record is not called taken", async () => {
+  const { box, agent } = await session();
+  const { id } = await agent.asks();
+  expect((await box.beckon("answer", id, "deny")).stdout).toMatch(/^Denial sent, but not confirmed, for /);
+});
 
 test("an answer that the agent does not take leaves it Waiting after all", async () => {
   const { box, agent } = await session();
@@ -109,7 +131,7 @@ test("a Write over an existing file shows what it would change", async () => {
   const file_path = `${box.root}/notes`;
   write(file_path, "one\ntwo\n");
   const { id } = await agent.asks({ tool_name: "Write", tool_input: { file_path, content: "one\nthree\n" } });
-  expect((await box.ask("getRequest", { request: id })).parts[0]).toMatchObject({
+  expect((await box.ask("getRequest", { request: id })).parts[1]).toMatchObject({
     format: "diff",
     text: "@@ line 1\n one\n-two\n+three",
   });
@@ -121,7 +143,7 @@ test("a session with one open request can be named instead, and only a request t
   const [first, second] = [await agent.asks(), await agent.asks({ ...BASH, tool_input: { command: "ls" } })];
   expect(await refusal("shop")).toContain(`has 2 open requests.\nName one of these:\n  ${first.id}  Bash: npm test`);
   await box.ask("answer", { request: first.id, decision: "deny" });
-  expect((await box.beckon("answer", "shop", "allow")).stdout).toBe("Sent, for Bash: ls\n");
+  expect((await box.beckon("answer", "shop", "allow")).stdout).toMatch(/, for "shop" in shop: Bash: ls\n$/);
   expect(await second.decision).toEqual({ behavior: "allow" });
   expect(await Promise.all([second.id, "shop", "mistyped"].map(refusal))).toEqual(
     [/^Too late/, /^"shop" has no open request/, /^There is no request "mistyped"/].map(expect.stringMatching),

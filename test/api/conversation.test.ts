@@ -44,7 +44,7 @@ describe("show", () => {
     expect((await box.ask("show", { session: "a" })).activity).toBeUndefined();
   });
 
-  test("gives an edit first, with its context and a relative path, and a plan once", async () => {
+  test("gives an edit with its context, under its relative path, and a plan once", async () => {
     const box = sandbox();
     await box.serve();
     const [agent, file_path] = [attended(box), join(box.home, "shop/src/a.ts")];
@@ -55,9 +55,9 @@ describe("show", () => {
     });
     expect(await box.ask("getRequest", { request: id })).toMatchObject({
       summary: "Edit: src/a.ts",
-      parts: [{ text: "@@ line 2\n 2\n 3\n 4\n-old\n+$&\n 6" }, { text: "src/a.ts" }],
+      parts: [{ text: "src/a.ts" }, { text: "@@ line 2\n 2\n 3\n 4\n-old\n+$&\n 6" }],
     });
-    expect((await box.ask("getRequest", { request: id, brief: true })).parts[0].text).toBe("-old\n+$&");
+    expect((await box.ask("getRequest", { request: id, brief: true })).parts[1].text).toBe("-old\n+$&");
 
     await agent.asks({ ...PLAN, tool_input: { ...PLAN.tool_input, planFilePath: "/internal.md" } });
     expect((await box.beckon("show", "a")).stdout.match(/Paint it|internal/g)).toEqual(["Paint it"]);
@@ -71,6 +71,73 @@ describe("a reply", () => {
     const send = () => box.exec(BECKON, ["reply", "a", "-"], { input: `\ufeff${text.replace("\n", "\r\n")}\r\n` });
     const outcomes = await reply(() => Promise.all([send(), send()]));
     expect([outcomes.map(({ code }) => code).sort(), agent.did()]).toEqual([[0, 1], [JSON.stringify(text)]]);
+  });
+
+  test("says whom it reached, and is refused if it names a turn that a later one has followed", async () => {
+    const { box, agent, reply } = await idle();
+    async function finishTurn(question) {
+      await agent.hook("UserPromptSubmit", { prompt: "Tidy up" });
+      await agent.hook("Stop", { last_assistant_message: question });
+      await box.expectRows([{ question, replyable: true }]);
+      return (await box.ask("show", { session: "a" })).turn;
+    }
+    const earlier = await finishTurn("Shall I add a test?");
+    const latest = await finishTurn("Shall I drop the table?");
+    expect(await box.beckon("reply", "a", "Yes", "--turn", earlier)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("a later turn"),
+    });
+    expect(agent.did()).toEqual([]);
+    const { stdout } = await reply(() => box.beckon("reply", "a", "No", "--turn", latest));
+    expect(stdout).toBe('Replied to "Tidy up" in shop.\n');
+  });
+
+  test("never goes to another session because the one that its name meant was cleared", async () => {
+    const { box, agent } = await idle();
+    const neighbour = await withMod(box, "b");
+    for (const [each, prompt] of [
+      [agent, "login"],
+      [neighbour, "Delete the old login tables"],
+    ]) {
+      await each.hook("UserPromptSubmit", { prompt });
+      await each.hook("Stop");
+    }
+    await box.expectRows([{ replyable: true }, { replyable: true }]);
+    await agent.hook("SessionEnd", { reason: "clear" });
+    await agent.hook("SessionStart", { session_id: "next", source: "clear" });
+    agent.status("idle", { sessionId: "next" });
+    await eventually(async () => expect((await box.rows()).map(({ id }) => id)).not.toContain(agent.id));
+    for (const args of [
+      ["reply", "login", "Yes, go on"],
+      ["interrupt", "login"],
+      ["answer", "login", "allow"],
+    ]) {
+      expect(await box.beckon(...args)).toMatchObject({
+        code: 1,
+        stderr: expect.stringMatching(/"login".* has ended/),
+      });
+    }
+    expect(neighbour.did()).toEqual([]);
+  });
+
+  test("is not offered after Esc in a turn, until the user has typed again", async () => {
+    const { box, agent, refusal } = await idle();
+    await agent.hook("UserPromptSubmit", { prompt: "Tidy up" });
+    await agent.hook("Interrupt", { reason: "stop" });
+    await box.expectRows([{ reason: "interrupted", replyable: false }]);
+    expect(await refusal()).toContain("takes the next prompt only there");
+    await agent.hook("UserPromptSubmit", { prompt: "Go on" });
+    await agent.hook("Stop");
+    await box.expectRows([{ reason: "finished", replyable: true }]);
+  });
+
+  test("of 300 MB is refused by its limit, without being read whole", async () => {
+    const { box } = await idle();
+    const flood = `yes | head -c 300000000 | NODE_OPTIONS=--max-old-space-size=200 "$0" reply a -`;
+    expect(await box.exec("sh", ["-c", flood, BECKON])).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^A reply can have at most 100000 characters/),
+    });
   });
 
   test("is the user's turn, even when a scheduled one is due", async () => {
@@ -112,7 +179,7 @@ describe("a reply", () => {
 
   test.each([
     ["clear", "moved on to another conversation"],
-    ["start a turn", "it is busy"],
+    ["start a turn", "is busy"],
   ])("is refused by the mod when Beckon has yet to hear of: %s", async (step, reason) => {
     const { agent, refusal } = await idle();
     await agent.step(step);

@@ -44,10 +44,7 @@ describeWith(DUNST, "the first run with no agent", () => {
     expect(stdout).toMatch(/^No agent is installed[^]*the sessions are scripted/);
     expect(stdout.match(/^\d waiting.*/gm)).toEqual(["0 waiting", "1 waiting", "0 waiting", "0 waiting, 1 unseen"]);
     await dunst.expectDisplayed(0);
-    expect((await dunst.history()).map(([title]) => title)).toEqual([
-      "Needs permission: Demo: fix the login test",
-      "Finished: Demo: update the API guide",
-    ]);
+    expect((await dunst.history()).map(([title]) => title)).toEqual(["Needs permission: shop", "Finished: docs"]);
     expect([readdirSync(TMPDIR), readdirSync(box.home).filter((name) => name === ".beckon")]).toEqual([[], []]);
   });
 });

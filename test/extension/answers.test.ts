@@ -81,7 +81,9 @@ test("a plan is rendered, and can be approved with a mode or sent back", async (
   expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining({ title: expect.stringMatching(/^Too late/) }));
   await eventually(async () => {
     await a.choose("Approve Plan and Accept Edits");
-    expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining({ title: "Sent" }));
+    expect(showToast).toHaveBeenLastCalledWith(
+      expect.objectContaining({ title: expect.stringMatching(/^Approval sent/) }),
+    );
   });
   expect((await next.decision).updatedPermissions).toEqual([
     { type: "setMode", mode: "acceptEdits", destination: "session" },
@@ -148,7 +150,10 @@ test("with details off, the full view answers each wait in turn, once its reques
   expect(view.actions().slice(0, 2)).toMatchObject([{ title: "Jump to Session" }, { title: "Back to List" }]);
   await view.press("cmd+shift+a");
   expect(await a.decision).toEqual({ behavior: "allow" });
-  expect(showToast.mock.calls.flat().slice(1)).toMatchObject([{ style: "Animated" }, { title: "Sent" }]);
+  expect(showToast.mock.calls.flat().slice(1)).toMatchObject([
+    { style: "Animated" },
+    { title: "Approval sent, but not confirmed" },
+  ]);
 
   await view.expectDetail("```shell\nmake");
   await view.choose("Deny");

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { attended, QUESTIONS } from "../support/crowd";
 import { withMod } from "../support/mod";
 import { open, outcomes, propsOf, show } from "../support/raycast";
 import { cached, Clipboard, confirmAlert, pop, showHUD } from "../support/raycast-api";
@@ -55,7 +56,7 @@ test.each([
   await startTurn(box, agent, "Push");
   await sent;
   expect([agent.did(), pop.mock.calls.length]).toEqual([['"Push"'], 1]);
-  expect(outcomes().map(({ title }) => title)).toEqual(["Copied the reply", "Sent"]);
+  expect(outcomes().map(({ title }) => title)).toEqual(["Copied the reply", "Replied"]);
 
   await list.expectDetail("## Working\n\n> **You:** Push");
   const running = list.frames.map((frame) => JSON.stringify(frame)).filter((frame) => frame.includes("## Working"));
@@ -68,17 +69,40 @@ test.each([
   expect([...cached]).toEqual([]);
 });
 
-test("a reply that is refused keeps its form, says why, offers the jump, and can be sent again", async () => {
+test("a reply to a turn that another has followed is refused, and the form then shows what there is to answer", async () => {
   const { box, agent, replyForm } = await finished();
   const form = await replyForm();
-  await startTurn(box, agent, "Typed in the terminal");
-  for (let i = 0; i < 2; i++) await form.submit({ text: "Push" });
-  const message = "That session is in the middle of a turn.";
-  expect(outcomes()).toMatchObject([{ style: "Failure", message }, { message }]);
-  await eventually(() => expect(propsOf(form.root, "Form.Description").at(-1).text).toContain(message));
+  const described = () =>
+    propsOf(form.root, "Form.Description")
+      .map(({ text }) => text)
+      .join("\n");
+  await eventually(() => expect(described()).toContain("works"));
+  await finishTurn(agent, "Typed in the terminal", "Shall I drop the table?");
+  await box.expectRows([{ question: "Shall I drop the table?", replyable: true }]);
+
+  await form.submit({ text: "Yes" });
+  expect(outcomes()).toMatchObject([{ style: "Failure", message: expect.stringContaining("a later turn") }]);
+  await eventually(() => expect(described()).toMatch(/Shall I drop the table\?[^]*a later turn/));
   expect([agent.did(), pop.mock.calls]).toEqual([[], []]);
+
+  const sent = form.submit({ text: "No" });
+  await eventually(() => expect(agent.did()).toEqual(['"No"']));
+  await startTurn(box, agent, "No");
+  await sent;
   await outcomes()[0].primaryAction.onAction();
   expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^Could not reach/)]]);
+});
+
+test("a question is shown under the words that lead up to it", async () => {
+  const box = sandbox();
+  await box.serve();
+  const agent = attended(box);
+  agent.record({ type: "assistant", message: { content: [{ type: "text", text: "Red hides the errors." }] } });
+  await agent.asks(QUESTIONS);
+  const list = await openList(box);
+  await list.expectDetail(/Red hides the errors[^]*Which colour\?/);
+  const form = await show((await list.action("Answer")).target);
+  await eventually(() => expect(JSON.stringify(propsOf(form.root, "Form.Description"))).toContain("Red hides"));
 });
 
 test("a running row shows its prompt and each tool at work, and says why it takes no reply or interrupt", async () => {

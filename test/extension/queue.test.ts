@@ -1,3 +1,5 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { crowd } from "../support/crowd";
 import { all, open, propsOf, sections } from "../support/raycast";
 import { Clipboard, showHUD } from "../support/raycast-api";
@@ -31,6 +33,7 @@ test.each(["show-waiting-agents", "agent-status"])("%s marks all as seen", async
 test("sessions that ended are listed and not counted, and can be resumed from the list and the menu", async () => {
   const box = sandbox();
   const opened = box.standIn(process.platform === "darwin" ? "osascript" : "x-terminal-emulator");
+  mkdirSync(join(box.home, "shop"));
   const { busy, done } = await crowd(box);
   await done.hook("SessionEnd", { reason: "prompt_input_exit" });
   await end(done.child);

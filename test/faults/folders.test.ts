@@ -85,7 +85,7 @@ test("nothing in such a folder is touched by the companion itself", async () => 
   await agent.hook("PermissionRequest", { ...call, tool_input: { ...call.tool_input, content: "c" } });
 
   const [request] = await eventually(async () => [(await row(agent.id)).requests[0].id]);
-  expect((await box.ask("getRequest", { request })).parts[0].text).toContain("folder does not respond");
+  expect((await box.ask("getRequest", { request })).parts[1].text).toContain("folder does not respond");
   expect((await box.ask("launchOptions")).folders).toContain(cwd);
   expect((await box.ask("focus", { session: agent.id })).reached).toBe("none");
   expect(companion.exitCode).toBeNull();

@@ -25,7 +25,7 @@ async function underCap(runningSessions = 0) {
   await box.serve();
   const { id, decision } = await attended(box).asks();
   async function expectUnharmed() {
-    expect(await box.ask("answer", { request: id, decision: "allow" })).toEqual({ status: "sent" });
+    expect(await box.ask("answer", { request: id, decision: "allow" })).toMatchObject({ status: "sent" });
     expect(await decision).toEqual({ behavior: "allow" });
   }
   return { box, expectUnharmed };

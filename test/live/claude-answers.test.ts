@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { QUESTIONS } from "../support/crowd";
 import { describeWith } from "../support/needs";
-import { BECKON, eventually, QUIET, read, sandbox, write } from "../support/sandbox";
+import { BECKON, eventually, QUIET, read, sandbox, sleep, write } from "../support/sandbox";
 import { terminal } from "../support/tmux";
 import { prepareClaude, startClaude } from "./claude";
 
@@ -21,7 +21,10 @@ async function serving(config = QUIET) {
       ])
       .then(([row]) => row.requests);
   async function answer({ id }, ...args) {
-    expect(await box.beckon("answer", id, ...args)).toMatchObject({ code: 0, stdout: "Sent.\n" });
+    expect(await box.beckon("answer", id, ...args)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^(Allowed|Always allowed|Denied|Answered)\b.*, for /),
+    });
   }
   return { box, companion, requests, answer };
 }
@@ -52,6 +55,20 @@ describeWith(["tmux"], "answering the real Claude Code", () => {
     expect(readdirSync(claude.cwd).sort()).toEqual([".claude", "one", "three"]);
     expect(claude.heard[2]).toContain("Not that one");
     expect(read(join(claude.cwd, ".claude/settings.local.json"))).toContain("three");
+  });
+
+  test.each([0, 30, 60])("a denial %d ms after a Yes in the terminal says what happened", async (delayMs) => {
+    const { box, requests } = await serving();
+    const claude = await startClaude(box, [create("raced")]);
+    await claude.prompt("Make the file");
+    const [{ id }] = await requests("raced");
+    await claude.shows("Do you want to proceed?");
+    await sleep(1000);
+    await claude.press("1");
+    await sleep(delayMs);
+    const outcome = await box.ask("answer", { request: id, decision: "deny" }).catch(({ code }) => code);
+    await box.expectRows([{ state: "idle" }]);
+    expect(outcome).toEqual(existsSync(join(claude.cwd, "raced")) ? "too-late" : { status: "sent", confirmed: true });
   });
 
   test("a form of two questions, and a plan that is sent back and then approved with a mode", async () => {

@@ -28,9 +28,7 @@ describeWith([...DUNST, "tmux"], "the real Claude Code", () => {
     await claude.press("Escape");
     await box.expectRows([{ state: "idle", reason: "interrupted", unseen: false, requests: [] }]);
     await dunst.expectDisplayed(0);
-    expect(await dunst.history()).toEqual([
-      [expect.stringMatching(/^Needs permission: /), `Claude Code · shop\n${summary}`],
-    ]);
+    expect(await dunst.history()).toEqual([["Needs permission: shop", expect.stringContaining(`\n${summary}`)]]);
   });
 
   test("a wait outlasts a crash of the companion, and a Yes in the terminal ends it at once", async () => {

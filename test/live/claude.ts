@@ -21,7 +21,7 @@ export async function prepareClaude(
     projects: { [cwd]: { hasTrustDialogAccepted: true } },
   });
   if (setup) expect((await box.beckon("setup", "--yes", "--no-service", ...setup)).code).toBe(0);
-  const { url, heard } = await scriptedApi(replies, delegated, thinkMs);
+  const { url, heard, requests, searches } = await scriptedApi(replies, delegated, thinkMs);
   Object.assign(box.env, {
     [signIn]: KEY,
     ANTHROPIC_BASE_URL: url,
@@ -38,7 +38,7 @@ export async function prepareClaude(
     await screen.shows(/^❯/m, 40_000);
     return { ...screen, heard, cwd, prompt: (text) => prompt(screen, text) };
   }
-  return { start, heard, cwd };
+  return { start, heard, requests, searches, cwd };
 }
 
 export const startClaude = async (box, replies, options = {}) => (await prepareClaude(box, replies, options)).start();

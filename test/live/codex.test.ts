@@ -1,14 +1,17 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { startTurn } from "../../companion/agents/codex/control";
+import { connectToDaemon } from "../../companion/agents/codex/rpc";
 import { describeWith } from "../support/needs";
 import { end, eventually, read, sleep } from "../support/sandbox";
+import { plainTerminal } from "../support/tmux";
 import { codex, killDaemon } from "./codex";
 
 jest.setTimeout(180_000);
 
 describeWith(["tmux"], "the real Codex", () => {
   test("with its hooks untrusted, the daemon alone follows a session, and is not changed by it", async () => {
-    const { box, api, start } = await codex({ idInTitle: true });
+    const { box, api, start } = await codex();
     const tui = await start({ trust: false });
     expect((await box.beckon("doctor")).stdout).toContain("Beckon's hooks are untrusted");
     await tui.prompt("Run sleep 3");
@@ -25,7 +28,7 @@ describeWith(["tmux"], "the real Codex", () => {
     expect([...api.clients]).toEqual(["codex-tui codex-tui"]);
   });
 
-  test.each([{ idInTitle: false }, { idInTitle: true }])(
+  test.each([{}, { title: [] }, { title: [], asMac: true }])(
     "two panes in one folder on one daemon, with %j",
     async (options) => {
       const { box, start, asking, companion } = await codex(options);
@@ -64,10 +67,71 @@ describeWith(["tmux"], "the real Codex", () => {
     },
   );
 
+  test.each([{}, { asMac: true }])(
+    "outside tmux, with two terminals in one folder, a reply reaches only what one of them shows: %j",
+    async (options) => {
+      const { box, start } = await codex(options);
+      const [first, second] = [await start({ open: plainTerminal }), await start({ open: plainTerminal })];
+      await first.prompt("Hello");
+      const [a] = await box.expectRows([{ reason: "finished", replyable: true }]);
+      await second.prompt("Explain it");
+      const rows = await box.expectRows(Array(2).fill({ reason: "finished", replyable: true }));
+      const b = rows.find(({ id }) => id !== a.id);
+
+      await second.prompt("/new");
+      await eventually(async () => expect(await second.text()).not.toContain("/new"));
+      await sleep(1000);
+      expect((await box.beckon("reply", b.id, "Run touch unseen")).code).toBe(1);
+      await box.expectRows([{ id: a.id, replyable: true }]);
+      expect((await box.beckon("reply", a.id, "In sight")).code).toBe(0);
+      await first.shows(/In sight[^]*Done\./);
+
+      await first.prompt(`/resume ${b.agentSessionId}`);
+      await first.shows("Shall I apply");
+      await eventually(async () => expect((await box.rows()).filter(({ id }) => id === a.id)).toEqual([]));
+      await box.expectRows([{ id: b.id, replyable: true }]);
+      expect((await box.beckon("reply", b.id, "Moved over")).code).toBe(0);
+      await first.shows(/Moved over[^]*Done\./);
+    },
+  );
+
+  test("a reply follows a failed turn, and one that meets a turn which has just begun is taken back", async () => {
+    const { box, api, start } = await codex();
+    const tui = await start();
+    await tui.prompt("Fail");
+    const [{ id, agentSessionId }] = await box.expectRows([{ reason: "failed", replyable: true }]);
+    expect((await box.beckon("reply", id, "Run sleep 1")).code).toBe(0);
+    await tui.shows("Would you like to run");
+
+    const rpc = await connectToDaemon(join(box.home, ".codex"));
+    await expect(startTurn(rpc, agentSessionId, "Too late").finally(rpc.close)).rejects.toThrow("is busy");
+    await box.beckon("answer", id, "allow");
+    await box.expectRows([{ reason: "finished" }]);
+    await sleep(2000);
+    expect(JSON.stringify(api.requests)).not.toContain("Too late");
+  });
+
+  test("a terminal that goes to another's conversation takes no reply to the one that it left", async () => {
+    const { box, start } = await codex();
+    const [first, second] = [await start({ open: plainTerminal }), await start({ open: plainTerminal })];
+    await first.prompt("Hello");
+    const [a] = await box.expectRows([{ reason: "finished", replyable: true }]);
+    await second.prompt("Explain it");
+    const rows = await box.expectRows(Array(2).fill({ reason: "finished", replyable: true }));
+    const b = rows.find(({ id }) => id !== a.id);
+
+    await first.prompt(`/resume ${b.agentSessionId}`);
+    await first.shows("Shall I apply");
+    await sleep(1000);
+    expect((await box.beckon("reply", a.id, "Out of sight")).code).toBe(1);
+    expect((await box.beckon("reply", b.id, "In sight")).code).toBe(0);
+    await second.shows(/In sight[^]*Done\./);
+  });
+
   test.each([[[]], [["--no-daemon"]]])(
     "on the macOS paths, a first prompt that begins with a subcommand hides no pane: %j",
     async (flags) => {
-      const { box, start } = await codex({ idInTitle: false, asMac: true });
+      const { box, start } = await codex({ asMac: true });
       const trusting = await start();
       await trusting.prompt("/quit");
       await trusting.shows("exit 0");
@@ -79,7 +143,7 @@ describeWith(["tmux"], "the real Codex", () => {
   );
 
   test("an approval is allowed, refused and always allowed from outside, a late one is not, and limits arrive", async () => {
-    const { box, start, asking } = await codex({ idInTitle: true });
+    const { box, start, asking } = await codex();
     const tui = await start();
     async function answer(command, decision) {
       await tui.prompt(`Run ${command}`);
@@ -87,7 +151,10 @@ describeWith(["tmux"], "the real Codex", () => {
       await tui.shows("Would you like to run");
       const { offer, parts } = await box.ask("getRequest", { request: id });
       expect(parts.at(-1)).toMatchObject({ label: "Runs in", text: join(box.home, "shop") });
-      expect(await box.beckon("answer", id, decision)).toMatchObject({ code: 0, stdout: "Sent.\n" });
+      expect(await box.beckon("answer", id, decision)).toMatchObject({
+        code: 0,
+        stdout: expect.stringMatching(decision === "deny" ? /^Denied, for / : /^Allowed.*, for /),
+      });
       await box.expectRows([{ reason: "finished" }]);
       expect((await box.beckon("answer", id, "allow")).code).toBe(1);
       return offer.rule;
@@ -103,7 +170,7 @@ describeWith(["tmux"], "the real Codex", () => {
   });
 
   test("a session keeps its row and its pane behind a side conversation, and when the daemon is killed", async () => {
-    const { box, start } = await codex({ idInTitle: true });
+    const { box, start } = await codex();
     const tui = await start();
     await tui.prompt("Hello");
     const [{ id }] = await box.expectRows([{ reason: "finished" }]);
@@ -125,7 +192,7 @@ describeWith(["tmux"], "the real Codex", () => {
   });
 
   test("a turn whose daemon is killed is interrupted, though its terminal spins on", async () => {
-    const { box, start, asking } = await codex({ idInTitle: true });
+    const { box, start, asking } = await codex();
     const tui = await start();
     await tui.prompt("Run sleep 20");
     const { id, requests } = await asking("sleep 20");
@@ -138,7 +205,7 @@ describeWith(["tmux"], "the real Codex", () => {
   });
 
   test("without the daemon, the title tells of a Yes and the screen of a dismissed plan", async () => {
-    const { box, start, asking } = await codex({ idInTitle: false });
+    const { box, start, asking } = await codex({ title: ["activity", "thread-name", "project-name"] });
     const tui = await start({ args: ["--no-daemon"] });
     await tui.prompt("Run sleep 4");
     await tui.expectJump((await asking("sleep 4")).id);

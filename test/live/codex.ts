@@ -8,8 +8,8 @@ import { scriptedApi } from "./responses-api";
 
 const READY = /(default|medium|low|high) · /;
 
-/** A Codex home after `beckon setup`, with a companion. */
-export async function codex({ idInTitle, asMac = false }) {
+/** A Codex home after `beckon setup`, with a companion. `title` replaces what setup put in its terminal's title. */
+export async function codex({ title = undefined, asMac = false, withBeckon = true } = {}) {
   const box = sandbox();
   if (asMac) pretendMac(box);
   const [cwd, home] = [join(box.home, "shop"), join(box.home, ".codex")];
@@ -26,13 +26,13 @@ model_providers.scripted = { name = "scripted", base_url = "${api.url}", wire_ap
 projects."${cwd}".trust_level = "trusted"
 `;
   write(join(home, "config.toml"), config);
-  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
-  if (!idInTitle) write(join(home, "config.toml"), config);
+  if (withBeckon) expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
+  if (title) write(join(home, "config.toml"), `${config}tui.terminal_title = ${JSON.stringify(title)}\n`);
   onCleanup(() => stopDaemon(home));
 
-  async function start({ trust = true, args = [] } = {}) {
+  async function start({ trust = true, args = [], open = terminal } = {}) {
     // Codex's launcher is a Node script, which must choose the binary for this system.
-    const screen = await terminal(box, ["env", "-u", "NODE_OPTIONS", agentProgram("codex"), ...args], { cwd });
+    const screen = await open(box, ["env", "-u", "NODE_OPTIONS", agentProgram("codex"), ...args], { cwd });
     await screen.shows(new RegExp(`Hooks need review|${READY.source}|Would you like`), 60_000);
     await sleep(700);
     if ((await screen.text()).includes("Hooks need review")) {
@@ -57,7 +57,7 @@ projects."${cwd}".trust_level = "trusted"
       expect(row.note).toBeUndefined();
       return row;
     });
-  return { box, api, start, asking, companion: await box.serve() };
+  return { box, api, start, asking, companion: withBeckon && (await box.serve()) };
 }
 
 export const killDaemon = (box) =>

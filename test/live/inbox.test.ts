@@ -21,7 +21,7 @@ const STARTS = {
     return { box, companion, screen, dialog: "Do you want to proceed?" };
   },
   async Codex() {
-    const { box, companion, start } = await codex({ idInTitle: true });
+    const { box, companion, start } = await codex();
     return { box, companion, screen: await start(), dialog: "Would you like to run" };
   },
   OpenCode: () => startOpenCode("opencode"),
@@ -114,6 +114,30 @@ describeWith(["tmux"], "the inbox", () => {
     ]);
   });
 
+  test("Claude Code takes a reply at once after /resume, and offers none after Esc", async () => {
+    const box = sandbox();
+    await box.serve();
+    const claude = await startClaude(box, [
+      { text: "First." },
+      { text: "Second." },
+      { tool: "Bash", input: { command: "sleep 30" } },
+    ]);
+    await claude.prompt("Hello");
+    const [{ id, agentSessionId }] = await box.expectRows([{ reason: "finished" }]);
+    await claude.prompt("/clear");
+    await box.expectRows([{ reason: "ready" }]);
+    await claude.prompt(`/resume ${agentSessionId}`);
+    await eventually(async () => expect(await box.rows()).toMatchObject([{ id, replyable: true }]), 10_000);
+    expect(await box.beckon("reply", id, "Go on")).toMatchObject({ code: 0 });
+    await box.expectRows([{ reply: "Second.", replyable: true }]);
+
+    await claude.prompt("Wait");
+    await eventually(async () => expect((await shown(box, id)).activity).toContain("sleep 30"));
+    await claude.press("Escape");
+    await box.expectRows([{ reason: "interrupted", replyable: false }]);
+    expect((await shown(box, id)).cannotReply).toContain("You stopped its turn");
+  });
+
   test("a reply that the user's own hook holds up for too long is refused, and never sent", async () => {
     const box = sandbox();
     await box.serve();
@@ -124,7 +148,7 @@ describeWith(["tmux"], "the inbox", () => {
     const [{ id }] = await box.expectRows([{ replyable: true }]);
     expect(await box.beckon("reply", id, "Late")).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining("held it up"),
+      stderr: expect.stringContaining("held the reply up"),
     });
     await claude.shows("Beckon dropped this reply");
     expect(claude.heard).toEqual([]);
@@ -168,7 +192,7 @@ describeWith(["tmux"], "the inbox", () => {
   });
 
   test("Codex stays in Plan mode after a reply, and a patch can be answered after a restart", async () => {
-    const { box, companion, start } = await codex({ idInTitle: true });
+    const { box, companion, start } = await codex();
     const tui = await start();
     await tui.prompt("Patch note.txt");
     await box.expectRows([{ requests: [{ answerable: true }] }]);
@@ -189,38 +213,17 @@ describeWith(["tmux"], "the inbox", () => {
     await tui.shows("Implement this plan?");
   });
 
-  test("OpenCode stays in Plan after a reply, and only a crash counts as a death", async () => {
+  test("of the ways that OpenCode stops, only a crash counts as a death", async () => {
     const box = sandbox();
     const { start } = await prepareOpenCode(box);
     await box.serve();
-    const closed = await start();
-    await closed.press("Tab");
-    await closed.prompt("Hello");
-    const [{ id }] = await box.expectRows([{ reason: "finished", replyable: true }]);
-    await box.beckon("reply", id, "Explain it");
-    await box.expectRows([{ question: expect.any(String) }]);
-    await closed.shows(/Shall I apply the fix\?\s+\S+\s+Plan ·/);
-
-    await closed.prompt("/clear");
-    await hides(closed, "Shall I apply");
-    await eventually(async () => expect(await closed.server.tmux("display", "-p", "#{pane_title}")).toBe("OpenCode"));
-    expect(await box.beckon("reply", id, "Out of sight")).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining("moved on"),
-    });
-    // Outside tmux no title tells of the move, and the terminal is brought back to the conversation.
-    await closed.server.tmux("select-pane", "-T", "unknown");
-    await box.beckon("reply", id, "In sight");
-    await closed.shows(/In sight[^]*Done\./);
-    await box.expectRows([{ reply: "Done." }]);
-
     const stops = {
       closed: (screen) => screen.server.tmux("kill-pane"),
       quit: (screen) => screen.prompt("/exit"),
       killed: async (_, session) => process.kill((await box.ask("explain", { session })).pid, "SIGKILL"),
     };
-    for (const [name, stop] of Object.entries(stops)) {
-      const screen = name === "closed" ? closed : await start();
+    for (const stop of Object.values(stops)) {
+      const screen = await start();
       await screen.prompt("Run sleep 20");
       const [row] = await box.expectRows([{ requests: [{ answerable: true }] }]);
       await box.beckon("answer", row.id, "allow");

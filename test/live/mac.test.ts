@@ -1,3 +1,4 @@
+import { standInWithInput } from "../support/banners";
 import { describeWith } from "../support/needs";
 import { load, open, propsOf, sections } from "../support/raycast";
 import { showHUD } from "../support/raycast-api";
@@ -15,7 +16,7 @@ describeWith(["tmux", "lsof"], "the main job, on the macOS paths", () => {
       fs.readFileSync = (file, ...rest) => /sessions.\\d+.json$/.test(file)
         ? readFileSync(file, ...rest).replace(/"pidDomain":"[^"]*"/, '"pidDomain":"darwin"')
         : readFileSync(file, ...rest);`);
-    const notifier = box.standIn("terminal-notifier");
+    const notifier = standInWithInput(box, "terminal-notifier");
     await box.serve();
     const claude = await startClaude(box, [{ tool: "Bash", input: { command: COMMAND } }]);
     await claude.server.pane(["new-session", "-s", "elsewhere"]);
@@ -31,13 +32,13 @@ describeWith(["tmux", "lsof"], "the main job, on the macOS paths", () => {
     // Claude Code has the scripted API name the session.
     await eventually(() => expect(sections(list.root, "List")).toEqual([["Waiting", "A scripted task"]]));
     await eventually(() => expect(propsOf(list.root, "List.Item.Detail")[0].markdown).toContain(`shell\n${COMMAND}\n`));
-    await eventually(() => expect(notifier()[0]).toContain(`"Bash: ${COMMAND}"`));
+    await eventually(() => expect(notifier()[0].input).toContain(`Bash: ${COMMAND}`));
 
     await load("jump-to-waiting-agent", box)();
     expect(await client.view()).toBe(`main ${claude.pane.id}`);
     expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^Jumped to A scripted task: tmux pane main:0\.0/)]]);
 
     await claude.press("Escape");
-    await eventually(async () => expect([await count(), notifier().at(-1)]).toEqual(["0", ["-remove", id]]));
+    await eventually(async () => expect([await count(), notifier().at(-1).args]).toEqual(["0", ["-remove", id]]));
   });
 });

@@ -16,13 +16,20 @@ const LIMITS = {
 
 /**
  * Anthropic's Messages API on loopback. Conversations get `replies` in order, and subagents `delegated`. A reply is a
- * content block, a list of them, or a function of the request's text. `heard` gathers each request's last message.
+ * content block, a list of them, or a function of the request's text. `heard` gathers each request's last message,
+ * and `requests` the whole of those that are not a subagent's.
  */
 export async function scriptedApi(replies, delegated = [], thinkMs = THINK_MS) {
   const [queue, subagents, heard] = [[...replies], [...delegated], []];
+  const requests = [];
+  const searches = [];
   const server = createServer(async (request, response) => {
     if (!/^\/v1\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end("{}");
-    const { model, messages, tools = [] } = await json(request);
+    const body = await json(request);
+    const { model, messages, tools = [] } = body;
+    // A web search is a request of its own, which is left open for the test to act on meanwhile.
+    if (tools[0]?.name === "web_search") return searches.push(response);
+    if (tools.length && !request.headers["x-claude-code-agent-id"]) requests.push(body);
     const next = () => (request.headers["x-claude-code-agent-id"] ? subagents : queue).shift() ?? { text: "Done." };
     // Only the request for a title comes without tools.
     const reply = tools.length ? next() : { text: '{"title":"A scripted task"}' };
@@ -36,7 +43,7 @@ export async function scriptedApi(replies, delegated = [], thinkMs = THINK_MS) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onCleanup(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, heard };
+  return { url: `http://127.0.0.1:${server.address().port}`, heard, requests, searches };
 }
 
 const newId = () => crypto.randomUUID().replaceAll("-", "");

@@ -23,10 +23,12 @@ function replyTo({ messages, tools }) {
   };
 }
 
-/** A chat completions API on loopback. */
-async function scriptedApi() {
+/** A chat completions API on loopback. `requests` gathers those of conversations. */
+async function scriptedApi(requests) {
   const server = createServer(async (request, response) => {
-    const delta = { role: "assistant", ...replyTo(await json(request)) };
+    const body = await json(request);
+    if (body.tools?.length) requests.push(body);
+    const delta = { role: "assistant", ...replyTo(body) };
     await sleep(THINK_MS);
     const choices = [{ delta }, { delta: {}, finish_reason: delta.tool_calls ? "tool_calls" : "stop" }];
     const chunks = choices.map((choice) => JSON.stringify({ id: "1", choices: [{ index: 0, ...choice }] }));
@@ -39,16 +41,23 @@ async function scriptedApi() {
 }
 
 /** A home in which the real OpenCode has Beckon's plugin, and talks to a scripted API. */
-export async function prepareOpenCode(box, program = "opencode") {
+export async function prepareOpenCode(box, program = "opencode", { withBeckon = true } = {}) {
   const cwd = join(box.home, "shop");
   mkdirSync(cwd, { recursive: true });
-  const options = { baseURL: await scriptedApi(), apiKey: "a-dummy-key" };
+  const requests = [];
+  const options = { baseURL: await scriptedApi(requests), apiKey: "a-dummy-key" };
   write(join(box.home, ".config/opencode/opencode.json"), {
     model: "scripted/scripted",
     permission: { bash: "ask" },
-    provider: { scripted: { npm: "@ai-sdk/openai-compatible", options, models: { scripted: { name: "scripted" } } } },
+    provider: {
+      scripted: {
+        npm: "@ai-sdk/openai-compatible",
+        options,
+        models: { scripted: { name: "scripted" }, other: { name: "Another One" } },
+      },
+    },
   });
-  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
+  if (withBeckon) expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
   Object.assign(box.env, {
     OPENCODE_DISABLE_MODELS_FETCH: "1",
     OPENCODE_DISABLE_AUTOUPDATE: "1",
@@ -61,11 +70,11 @@ export async function prepareOpenCode(box, program = "opencode") {
   // OpenCode 2's server outlives its terminals.
   if (program === "opencode2") onCleanup(() => box.exec(agentProgram(program), ["service", "stop"]));
 
-  async function start() {
-    const screen = await terminal(box, [agentProgram(program)], { cwd });
+  async function start(open = terminal) {
+    const screen = await open(box, [agentProgram(program)], { cwd });
     await screen.shows("ctrl+p commands", 100_000);
     await screen.shows("Build · scripted");
     return { ...screen, prompt: (text) => prompt(screen, text) };
   }
-  return { start, cwd };
+  return { start, cwd, requests };
 }

@@ -48,13 +48,16 @@ function replyTo({ input, text }) {
   return VERBS[verb] ? VERBS[verb](rest) : [say("Done.")];
 }
 
-/** OpenAI's Responses API on loopback. `clients` gathers what each request said it came from. */
+/** OpenAI's Responses API on loopback. `clients` gathers what each request said it came from, and `requests` those of conversations. */
 export async function scriptedApi() {
   const clients = new Set();
+  const requests = [];
   const server = createServer(async (request, response) => {
     if (!request.url.endsWith("/responses")) return response.writeHead(404).end();
     clients.add(`${request.headers.originator} ${/\(([^(;]*);[^(]*$/.exec(request.headers["user-agent"])?.[1]}`);
-    const reply = replyTo(await json(request));
+    const body = await json(request);
+    if (!body.text?.format?.schema) requests.push(body);
+    const reply = replyTo(body);
     await sleep(THINK_MS);
     if (!reply) return response.writeHead(400).end('{"error":{"message":"Scripted failure"}}');
     const id = crypto.randomUUID();
@@ -73,7 +76,7 @@ export async function scriptedApi() {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onCleanup(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, clients };
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, clients, requests };
 }
 
 function stream(part) {

@@ -40,7 +40,7 @@ describeWith(["tmux"], "starting the real Claude Code", () => {
 
 describeWith(["tmux"], "starting the real Codex", () => {
   test("of two in one folder on one daemon, only the one with no prompt stays Unconfirmed", async () => {
-    const { box, start, asking } = await codex({ idInTitle: true });
+    const { box, start, asking } = await codex();
     const { pane } = await start();
     box.standIn("codex", `exec env -u NODE_OPTIONS ${agentProgram("codex")} "$@"`);
     const params = { agent: "codex", folder: join(box.home, "shop"), background: true, from: pane.pid };

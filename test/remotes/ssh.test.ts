@@ -127,7 +127,7 @@ describeWith([...SSH, ...DUNST], "a link that is lost", () => {
     await box.serve();
     await box.expectRows(rows);
     await sleep(1000);
-    expect(await dunst.history()).toEqual([["Needs permission: shop", "Claude Code · routed:shop\nBash: npm test"]]);
+    expect(await dunst.history()).toEqual([["Needs permission: routed:shop", "Claude Code\nBash: npm test"]]);
     expect(filesHolding(box.paths.home, "npm test")).toEqual([]);
   }, 90_000);
 });

@@ -102,7 +102,7 @@ describe.each([
     expect(await box.ask("getRequest", { request: requests[0].id })).toMatchObject({
       incomplete: true,
       cannotAnswer: expect.stringContaining("Only the start"),
-      parts: [{ text: expect.stringMatching(/^a "line" of é€\n.*\(cut short\)$/s) }, { text: "/srv/big.txt" }],
+      parts: [{ text: "/srv/big.txt" }, { text: expect.stringMatching(/^a "line" of é€\n.*\(cut short\)$/s) }],
     });
 
     await box.hook("PermissionRequest", { session_id: "a", ...BASH });

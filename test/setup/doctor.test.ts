@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { ASK_ADMINISTRATOR, diagnosePolicy } from "../../companion/agents/kit/hooks-switch";
 import { applySteps } from "../../companion/setup/apply";
 import { toSteps } from "../../companion/setup/plans";
 import { shellCommand } from "../../shared/text";
@@ -65,7 +66,26 @@ test("it mentions settings of Claude's own that double or silence Beckon", async
   write(join(box.home, ".claude/settings.json"), { disableAllHooks: true });
   const { problems, text } = await doctor(box);
   expect(text).not.toContain("preferredNotifChannel");
-  expect(problems).toContainEqual(expect.stringMatching(/^disableAllHooks is set in ~\/.claude\/settings.json/));
+  expect(problems).toContainEqual(expect.stringMatching(/^disableAllHooks in ~\/.claude\/settings.json/));
+});
+
+test("it names a variable that keeps an agent from loading Beckon", async () => {
+  const box = await installed();
+  mkdirSync(join(box.home, ".qwen"));
+  await box.beckon("setup", "--yes", "--no-service");
+  box.env.QWEN_CODE_SAFE_MODE = "1";
+  expect((await doctor(box)).problems).toContain(
+    "QWEN_CODE_SAFE_MODE is set, so Qwen Code does not report to Beckon. Unset it.",
+  );
+});
+
+test("an organization's switch is found in a folder of settings, and is not the user's to remove", () => {
+  const { root } = sandbox();
+  write(join(root, "policy.d/10-hooks.json"), { allowManagedHooksOnly: true, disableAllHooks: false });
+  const paths = ["absent.json", "policy.d"].map((name) => join(root, name));
+  expect(diagnosePolicy(paths, ["disableAllHooks", "allowManagedHooksOnly"])).toMatchObject([
+    { message: expect.stringMatching(/^allowManagedHooksOnly in .*10-hooks.json/), remedy: ASK_ADMINISTRATOR },
+  ]);
 });
 
 test("a broken config is reported once, and a misspelt setting is pointed out", async () => {

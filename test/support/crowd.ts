@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { appendFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { BASH, eventually } from "./sandbox";
 
 export { PLAN, QUESTIONS, RULE } from "./calls";
@@ -41,5 +43,27 @@ export function attended(box, id = "a") {
     });
     return { id, decision };
   }
-  return { ...agent, asks };
+
+  function record(line) {
+    const folder = join(box.home, ".claude/projects/shop");
+    mkdirSync(folder, { recursive: true });
+    appendFileSync(join(folder, `${id}.jsonl`), `${JSON.stringify(line)}\n`);
+  }
+
+  /** As `asks`, with the call in a transcript. `settle` records its end, and whether the hook's answer brought that. */
+  async function asksOnRecord(payload = BASH, callId = "call-1") {
+    const block = { type: "tool_use", id: callId, name: payload.tool_name, input: payload.tool_input };
+    record({ type: "assistant", message: { content: [block] } });
+    await agent.hook("PreToolUse", { ...payload, tool_use_id: callId });
+
+    function settle({ byHook, hasFailed = false }) {
+      if (byHook) record({ attachment: { type: "hook_permission_decision", toolUseID: callId } });
+      record({
+        type: "user",
+        message: { content: [{ type: "tool_result", tool_use_id: callId, is_error: hasFailed }] },
+      });
+    }
+    return { ...(await asks(payload)), settle };
+  }
+  return { ...agent, asks, asksOnRecord, record };
 }

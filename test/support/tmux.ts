@@ -69,3 +69,14 @@ export async function terminal(box, command, { columns = 160, cwd = box.root } =
     shows: (expected, limitMs = undefined) => eventually(async () => expect(await text()).toMatch(expected), limitMs),
   };
 }
+
+/** As `terminal`, with no tmux among the command's ancestors or variables. A pane only draws what its terminal prints. */
+export async function plainTerminal(box, command, { cwd = box.root } = {}) {
+  const [input, output] = ["in", "out"].map((end) => join(box.root, `${end}-${crypto.randomUUID()}`));
+  await box.exec("mkfifo", [input, output]);
+  const screen = await terminal(box, ["sh", "-c", 'stty raw -echo; cat "$1" & exec cat >"$0"', input, output]);
+  const inside = `stty cols 160 rows 50; exec ${shellCommand(...command)}`;
+  const env = { ...box.env, TERM: "xterm-256color", SHELL: "/bin/sh" };
+  box.background("sh", ["-c", 'exec script -qfc "$0" /dev/null <"$1" >"$2"', inside, input, output], { cwd, env });
+  return screen;
+}

@@ -56,6 +56,7 @@ test("lsof: the executable, the folder, the input, served sockets and connection
     input: "/dev/ttys003",
     sockets: ["/private/tmp/tmux-501/default"],
     connections: [{ local: 50122, peer: 22 }],
+    ports: [8080],
   });
 });
 

@@ -60,6 +60,7 @@ export function createAdapter({ sessions, listHeadless }: ObserverContext) {
     if (!payload.agent_id) conversation.cwd = payload.cwd ?? conversation.cwd;
     if (event === "UserPromptSubmit" && isTyped(payload)) conversation.firstPrompt ??= toTitle(payload.prompt);
     if (event === "SessionStart") conversation.startedEmpty = /^(startup|clear)$/.test(payload.source ?? "");
+    if (event === "Interrupt") conversation.wasStopped = payload.reason === "stop";
     conversation.projectDir = env.CLAUDE_PROJECT_DIR ?? conversation.projectDir;
     conversation.configDir = env.CLAUDE_CONFIG_DIR ?? conversation.configDir;
 
@@ -156,9 +157,15 @@ export function createAdapter({ sessions, listHeadless }: ObserverContext) {
 
   const forget = ({ id }: Session) => void (sessions.get(id) || roster.forget(id));
 
-  const activity = ({ facts }: Session) => roster.find(facts.agentSessionId, facts.process?.pid)?.calls.atWork();
+  const callsOf = ({ facts }: Session) => roster.find(facts.agentSessionId, facts.process?.pid)?.calls;
 
-  return { hook, rowOf, activity, pidFile, pidFileGone, forget };
+  /** Whether an editor, an app or an SDK shows the session, and not a terminal. */
+  function isHosted({ facts }: Session): boolean {
+    const entrypoint = files.get(facts.process?.pid ?? 0)?.entrypoint ?? facts.terminal?.env.CLAUDE_CODE_ENTRYPOINT;
+    return !!entrypoint && entrypoint !== "cli";
+  }
+
+  return { hook, rowOf, callsOf, isHosted, pidFile, pidFileGone, forget };
 }
 
 /** The pid file names a tmux pane but not tmux's socket, so a jump reads both from the process instead. */

@@ -21,6 +21,7 @@ export interface Conversation {
   configDir?: string;
   subagentsAtWork?: boolean;
   startedEmpty?: boolean;
+  wasStopped?: boolean;
   /** A hook has come from it. */
   isHeard?: boolean;
   /** The pid file's last status, so that each is reported once. */
@@ -60,6 +61,7 @@ export function factsOf(conversation: Conversation, file: PidFile | undefined): 
     resumeFolder: isJob(file) ? undefined : (file?.cwd ?? conversation.projectDir ?? cwd),
     announcesExit: true,
     startedEmpty: conversation.startedEmpty,
+    wasStopped: conversation.wasStopped,
   };
 }
 

@@ -1,18 +1,24 @@
 import { resolve } from "node:path";
 import { fieldsOf } from "../../../shared/text";
 import type { Evidence } from "../../sessions/evidence";
-import type { Hook, ObserverContext } from "../agent";
+import type { Hold, Hook, ObserverContext } from "../agent";
 import { about } from "../kit/claims";
 import { parsePayload } from "../kit/fields";
-import { answerable } from "./answers";
 import { payload as payloadSchema, WRITE_TOOLS, type Payload } from "./payload";
 import { drawStatus, limitsOf, statusInput } from "./status-line";
 
 /** The row of the conversation that sent a hook, if it is listed. */
 type RowOf = (sessionId: string, env: Hook["env"]) => string | undefined;
 
+export type HoldFor = (session: string, key: string, payload: Payload) => Hold | undefined;
+
 /** What Beckon does with a hook besides tracking state: hold it, check for a file conflict, or note usage. */
-export async function respond(hook: Hook, evidence: Evidence[], rowOf: RowOf, context: ObserverContext) {
+export async function respond(
+  hook: Hook,
+  evidence: Evidence[],
+  { rowOf, holdFor }: { rowOf: RowOf; holdFor: HoldFor },
+  context: ObserverContext,
+) {
   const { event, env, at } = hook;
   if (event === "StatusLine" || event === "StatusText") return noteStatus(hook, rowOf, context);
   const isGuarded = (event === "PostToolUse" || event === "Guard") && context.guard.isOn();
@@ -32,7 +38,8 @@ export async function respond(hook: Hook, evidence: Evidence[], rowOf: RowOf, co
   }
   const [key] = evidence.flatMap((claim) => (claim.type === "request-opened" ? [claim.request.key] : []));
   if (!key || !isAttended || payload.agent_id) return undefined;
-  return { hold: { session, key, memo: payload, ...answerable(payload) } };
+  const hold = holdFor(session, key, payload);
+  return hold && { hold };
 }
 
 function filesOf({ tool_name: tool = "", tool_input: input, cwd = "/" }: Payload): string[] {

@@ -1,12 +1,15 @@
 import { isAbsolute, resolve } from "node:path";
 import type { Session } from "../../sessions/session";
-import type { Agent, Observer, ObserverContext } from "../agent";
+import type { Agent, Hold, Observer, ObserverContext } from "../agent";
 import { createAdapter } from "./adapter";
+import { answerable } from "./answers";
+import { confirmation } from "./confirmation";
 import { createControl, listenerOf } from "./control";
 import { SCENES } from "./demo";
 import { respond } from "./hook-output";
 import { defaultFolder, installer } from "./installer";
 import { launchRule } from "./launch";
+import type { Payload } from "./payload";
 import type { PidFile } from "./pid-file";
 import { createRecovery } from "./recovery";
 import { prepareRun, sweepRuns } from "./run";
@@ -21,6 +24,7 @@ export const claude: Agent = {
   testedVersions: [{ from: "2.1.314", to: "2.1.358" }],
   installer,
   launchRule,
+  silencers: ["--bare", "--safe-mode", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
   observe,
   // Even after "--", a single word would be taken for a subcommand.
   promptArgs: (prompt) => ["--", /\s/.test(prompt) ? prompt : `${prompt} `],
@@ -56,15 +60,26 @@ async function observe(context: ObserverContext): Promise<Observer> {
 
   await Promise.all([defaultFolder(), ...installer.detect(), ...folders].map(watch));
   const transcriptOf = ({ facts }: Session) => findTranscript([...watchers.keys()], facts.agentSessionId);
+  function holdFor(id: string, key: string, payload: Payload): Hold | undefined {
+    const session = context.sessions.get(id);
+    if (!session) return undefined;
+    const asked = {
+      session: id,
+      call: () => adapter.callsOf(session)?.idOf(key) ?? key,
+      transcript: () => transcriptOf(session),
+    };
+    return { session: id, key, memo: payload, ...answerable(payload), confirm: confirmation(asked, context) };
+  }
+
   return {
-    ...createRecovery(context, transcriptOf),
-    control: createControl(context),
-    activity: adapter.activity,
+    ...createRecovery(context, transcriptOf, holdFor),
+    control: createControl(context, adapter.isHosted),
+    activity: (session) => adapter.callsOf(session)?.atWork(),
     recall: (session) => exchangeIn(transcriptOf(session)),
     forget(session) {
       adapter.forget(session);
-      // After /clear the mod must ask again, under the new conversation's id.
-      context.orders.release(listenerOf(session));
+      // After /clear or /resume the mod must ask again, under the new conversation's id.
+      context.orders.expectNewName(listenerOf(session));
     },
     async hook(heard) {
       const hook = await route(heard);
@@ -74,7 +89,7 @@ async function observe(context: ObserverContext): Promise<Observer> {
       for (const watcher of watchers.values()) watcher.expectChange();
       const folder = hook.env.CLAUDE_CONFIG_DIR;
       if (folder && isAbsolute(folder)) void watch(resolve(folder));
-      return respond(hook, evidence, adapter.rowOf, context);
+      return respond(hook, evidence, { rowOf: adapter.rowOf, holdFor }, context);
     },
   };
 }

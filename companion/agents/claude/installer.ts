@@ -6,9 +6,10 @@ import { parseJson, withoutBom } from "../../../shared/text";
 import { applyEdit, undoEdit } from "../../system/editing/edit";
 import { readText, removeIfEmpty, tilde, toJson, writeAtomically } from "../../system/files";
 import { agentAsset } from "../../system/release";
-import { problem, type Advice, type AgentConfigFolder, type HookCommand, type Installer } from "../installer";
+import { type Advice, type AgentConfigFolder, type HookCommand, type Installer } from "../installer";
 import { detectFolders } from "../kit/detect";
 import { lenient } from "../kit/fields";
+import { diagnoseHooksSwitch, diagnosePolicy } from "../kit/hooks-switch";
 import { EVENTS, TOOL_EVENTS, WRITE_TOOLS } from "./payload";
 import { statusLineEdit } from "./status-line";
 import { watchPidFiles } from "./watcher";
@@ -17,6 +18,9 @@ import { watchPidFiles } from "./watcher";
 const HOOK_TIMEOUT = 5;
 /** Just over the hour for which the script waits for an answer. */
 const HOLD_TIMEOUT = 3660;
+
+const POLICY_FOLDER = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+const POLICY = ["managed-settings.json", "managed-settings.d"].map((name) => join(POLICY_FOLDER, name));
 
 export const defaultFolder = (): string => join(homedir(), ".claude");
 
@@ -81,17 +85,18 @@ export const installer: Installer = {
     const settings = readSettings(join(folder, "settings.json"));
     const state = readSettings(join(folder === defaultFolder() ? homedir() : folder, ".claude.json"));
     const channel = settings.preferredNotifChannel ?? state.preferredNotifChannel ?? "auto";
-    const hooksOff = problem(
-      `disableAllHooks is set in ${tilde(join(folder, "settings.json"))}, so Beckon's hooks do not run.`,
-      "Remove that setting.",
-    );
     const doubled: Advice = {
       level: "note",
       message: `Claude Code's own notifications (preferredNotifChannel: ${channel}) double Beckon's in iTerm2, Ghostty and kitty.`,
       remedy: "To keep only Beckon's, disable notifications in Claude Code's /config.",
     };
     const isSilent = channel === "notifications_disabled" || channel === "terminal_bell";
-    return [...(settings.disableAllHooks ? [hooksOff] : []), ...(isSilent ? [] : [doubled])];
+    const hooksOff = diagnoseHooksSwitch(join(folder, "settings.json"), "disableAllHooks");
+    return [
+      ...hooksOff,
+      ...diagnosePolicy(POLICY, ["disableAllHooks", "allowManagedHooksOnly"]),
+      ...(isSilent ? [] : [doubled]),
+    ];
   },
 };
 
@@ -155,7 +160,6 @@ async function hasLiveSession(folder: string): Promise<boolean> {
 const settings = z
   .object({
     preferredNotifChannel: lenient(z.string()),
-    disableAllHooks: lenient(z.boolean()),
     env: lenient(z.object({ CLAUDE_CODE_PLUGIN_DIRS: lenient(z.string()) })),
   })
   .catch({});

@@ -4,8 +4,8 @@ import type { Session } from "../../sessions/session";
 import type { Observer, ObserverContext } from "../agent";
 import { about, opened } from "../kit/claims";
 import { parsePayload } from "../kit/fields";
-import { answerable } from "./answers";
 import { FROM_SUBAGENT } from "./events";
+import type { HoldFor } from "./hook-output";
 import { payload as payloadSchema } from "./payload";
 import { describeCall } from "./tools";
 import { callsIn, subagentTranscripts } from "./transcript";
@@ -16,6 +16,7 @@ const SEVERAL = "Several dialogs were open when Beckon restarted, and it cannot 
 export function createRecovery(
   { sessions, report, clock }: ObserverContext,
   transcriptOf: (session: Session) => string | undefined,
+  holdFor: HoldFor,
 ): Pick<Observer, "recover" | "renewHold"> {
   const crowded = new Set(sessions.all().flatMap(({ id, requests }) => (requests.length > 1 ? id : [])));
   /** While a second dialog is open, neither the pid file nor the transcript shows that the first was answered. */
@@ -51,7 +52,7 @@ export function createRecovery(
         ? { type: "request-closed", key }
         : opened(key, describeCall(payload), { cannotAnswer });
       report(about(session.id, [claim], "held hook", clock.now()));
-      return cannotAnswer ? undefined : { session: session.id, key, ...answerable(payload) };
+      return cannotAnswer ? undefined : holdFor(session.id, key, payload);
     },
   };
 }

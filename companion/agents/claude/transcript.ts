@@ -21,7 +21,14 @@ const utterance = z.object({
   message: z.object({ content: contentText }),
 });
 
-const block = z.object({ type: name, id: name, name, input: z.unknown().optional(), tool_use_id: name });
+const block = z.object({
+  type: name,
+  id: name,
+  name,
+  input: z.unknown().optional(),
+  tool_use_id: name,
+  is_error: flag,
+});
 const blocks = z
   .object({ message: z.object({ content: firstItems(block) }) })
   .transform(({ message }) => message.content);
@@ -53,18 +60,27 @@ const wordsIn = (transcript?: string): Exchange =>
   );
 
 /** The tool calls at the end of a transcript. One that has a result is settled: it has run, or was refused. */
-export function callsIn(transcript?: string): (ToolCall & { isSettled: boolean })[] {
+export function callsIn(transcript?: string): (ToolCall & { isSettled: boolean; hasFailed: boolean })[] {
   const all = readEnd(transcript, /"tool_(use|result)"/, blocks).flat();
-  const settled = new Set(all.map((each) => each.tool_use_id));
+  const results = new Map(all.map((each) => [each.tool_use_id, each]));
   return all
     .filter(({ type, id }) => type === "tool_use" && id)
     .map(({ id, name, input }) => ({
       tool_use_id: id,
       tool_name: name,
       tool_input: input,
-      isSettled: settled.has(id),
+      isSettled: results.has(id),
+      hasFailed: !!results.get(id)?.is_error,
     }));
 }
+
+const hookDecision = z.object({
+  attachment: z.object({ type: z.literal("hook_permission_decision"), toolUseID: name }),
+});
+
+/** The ids of the settled calls that a hook allowed or denied. */
+export const decidedByHook = (transcript?: string) =>
+  readEnd(transcript, /"hook_permission_decision"/, hookDecision).map(({ attachment }) => attachment.toolUseID);
 
 export function subagentTranscripts(transcript = ""): string[] {
   const folder = join(transcript.replace(/\.jsonl$/, ""), "subagents");

@@ -6,9 +6,9 @@ import { ASYNC_QUESTION, cutTurn, finishTurn, interpretEntry, interpretHook, not
 import { interpretPane, mayShowForm } from "./forms";
 import type { Event, Notification, Payload } from "./payload";
 import type { Program } from "./programs";
-import { birthOf, type Entry } from "./rollout";
-import { claim, createPaneMatcher, titleOf, type Tui } from "./pane-matching";
-import type { Thread } from "./thread";
+import { type Entry } from "./rollout";
+import { claim, createPaneMatcher, mayBeDisplaced, titleOf, type Tui } from "./pane-matching";
+import { isBusy, type Thread } from "./thread";
 import { createThreads, type Options } from "./threads";
 import { activityIn } from "./title";
 
@@ -19,6 +19,8 @@ const DRAW_MS = 1500;
 /** The plan dialog's heading, without spaces, since a narrow pane wraps it. */
 const PLAN_DIALOG = "Implementthisplan?";
 
+const isPrompt = (claim: Claim) => claim.type === "turn-started" && claim.byUser;
+
 /** Where a hook came from. */
 export type Origin = Pick<Hook, "env" | "at"> & { home?: string; program?: Program };
 
@@ -28,6 +30,7 @@ export function createAdapter(options: Options) {
   const matchPanes = createPaneMatcher();
   const { get: sessionOf } = options.sessions;
   const contextOf = (thread: Thread, at: number): Context => ({ thread, session: sessionOf(thread.row), at });
+  const needsPane = ({ origin, sideOf }: Thread) => !origin && !(sideOf && threads.find(sideOf));
   const planOf = ({ row }: Thread) => sessionOf(row)?.requests.find(({ kind }) => kind === "plan");
 
   function enter(id: string, cwd: string | undefined, { env, at, home, program }: Origin): Thread {
@@ -48,8 +51,9 @@ export function createAdapter(options: Options) {
     if (event === "SessionEnd") return payload.agent_id ? [] : threads.end(payload.session_id, source, origin.at);
     const thread = enter(payload.session_id, payload.agent_id ? undefined : payload.cwd, origin);
     Object.assign(thread, { hooked: true, prompted: true });
-    if (event === "SessionStart") claim(thread, origin.at);
-    return threads.publish(thread, interpretHook(event, payload, contextOf(thread, origin.at)), source, origin.at);
+    const claims = interpretHook(event, payload, contextOf(thread, origin.at));
+    if (event === "SessionStart" || claims.some(isPrompt)) claim(thread, origin.at);
+    return threads.publish(thread, claims, source, origin.at);
   }
 
   function notify(notice: Notification, origin: Origin): Evidence[] {
@@ -76,7 +80,10 @@ export function createAdapter(options: Options) {
 
   function entry(id: string, entry: Entry, now: number): Evidence[] {
     const [thread, at] = [threads.enter(id, now), Math.min(entry.at, now)];
-    return threads.publish(thread, interpretEntry(entry, contextOf(thread, at)), "rollout", at);
+    const claims = interpretEntry(entry, contextOf(thread, at));
+    // The TUI may have moved on since an old prompt.
+    if (claims.some(isPrompt) && now - at < NEWS_MS) claim(thread, Math.max(at, thread.claimedAt ?? 0));
+    return threads.publish(thread, claims, "rollout", at);
   }
 
   function named(id: string, name: string, now: number): Evidence[] {
@@ -86,7 +93,7 @@ export function createAdapter(options: Options) {
 
   /** Takes in a thread from the daemon. `isNew`: the thread has just been opened, not found on connecting. */
   function record(home: string, record: ThreadRecord, isNew: boolean, now: number): Evidence[] {
-    const { id, status, name, preview, cwd, updatedAt = 0 } = record;
+    const { id, status, name, preview, cwd, port } = record;
     const root = record.sessionId !== id ? (record.sessionId ?? record.parentThreadId) : record.parentThreadId;
     if (root) {
       const parent = threads.enter(root, now);
@@ -102,7 +109,8 @@ export function createAdapter(options: Options) {
     if (record.ephemeral && !record.threadSource) thread.origin = "helper";
     if (thread.owner) Object.assign(thread, { owner: undefined, terminal: undefined });
     if (isNew) claim(thread, now);
-    thread.usedAt ??= Math.max(birthOf(id) ?? 0, updatedAt * 1000);
+    if (isBusy(thread)) thread.busyAt = now;
+    thread.port = port;
     // A side conversation begins with the preview and the name of its parent.
     thread.prompted ||= (!!preview && !thread.sideOf) || status?.type === "active";
     thread.preview ??= toTitle(preview);
@@ -110,6 +118,10 @@ export function createAdapter(options: Options) {
     const context = contextOf(thread, now);
     const claims = hasFailed && !context.session?.turn?.end ? cutTurn(context, undefined, "failed") : [];
     return threads.publish(thread, claims, "daemon", now);
+  }
+
+  function shared(home: string, id: string, now: number): void {
+    for (const thread of threads.all()) if (thread.home === home && thread.id !== id) thread.doubtedAt = now;
   }
 
   function daemonLost(home: string, now: number): Evidence[] {
@@ -128,15 +140,13 @@ export function createAdapter(options: Options) {
   function polled(programs: (Tui & { text?: string })[], now: number, changedAfter: number, searchedAt = now) {
     threads.prune(now);
     const all = threads.all();
-    const needsPane = ({ origin, sideOf }: Thread) => !origin && !(sideOf && threads.find(sideOf));
+    for (const thread of all.filter(isBusy)) thread.busyAt = now;
     // Match a thread only once its runner is known, and after a process search that could have found its TUI.
-    const isReady = ({ tui, owner, home, usedAt, claimedAt = 0 }: Thread) =>
-      tui ?? owner ?? ((home ?? usedAt) && claimedAt <= searchedAt);
+    const isReady = ({ tui, owner, home, claimedAt = 0 }: Thread) => tui ?? owner ?? (home && claimedAt <= searchedAt);
     const placements = all.filter(needsPane).filter(isReady);
     for (const thread of placements) thread.sides = all.filter(({ sideOf }) => sideOf === thread.id);
-    const complete = placements.every(({ status, owner }) => status ?? owner);
     const tuis = programs.filter(({ role }) => role === "tui");
-    matchPanes(placements, tuis, now, complete);
+    matchPanes(placements, tuis, now);
 
     return all.flatMap((thread) => {
       // A daemon whose environment is hidden may be that of any home.
@@ -181,9 +191,16 @@ export function createAdapter(options: Options) {
 
   const awaitingForm = (pid: number) => threads.all().some((thread) => thread.tui?.pid === pid && mayShowForm(thread));
 
+  /** Goes by the daemon's latest word, which the next poll has yet to take in. */
+  function isShown(thread: Thread): boolean {
+    const shownAs = threads.find(thread.sideOf ?? "") ?? thread;
+    const others = threads.all().filter((each) => needsPane(each) && each.status && each.home === thread.home);
+    return threads.find(thread.id) === thread && !mayBeDisplaced(shownAs, others);
+  }
+
   const isAsking = ({ row }: Thread) => !!sessionOf(row)?.requests.length;
 
-  const witnesses = { stillTrue, entry, named, record, daemonLost, polled, titlesLost };
+  const witnesses = { stillTrue, entry, named, record, shared, daemonLost, polled, titlesLost };
   return {
     hook,
     notify,
@@ -191,6 +208,7 @@ export function createAdapter(options: Options) {
     awaitingPlan,
     awaitingForm,
     isAsking,
+    isShown,
     threads: threads.all,
     threadOf: threads.find,
   };

@@ -2,11 +2,20 @@ import * as z from "zod";
 import type { Answer, Offer } from "../../../shared/protocol";
 import { shellCommand } from "../../../shared/text";
 import { becomesTrue } from "../../system/wait";
+import type { Delivery } from "../agent";
 import { describeTool } from "../kit/describe";
 import { lenient, text } from "../kit/fields";
+import { terminalWasFirst } from "../refusals";
 import { connectToDaemon, type Rpc } from "./rpc";
 
 const REPLAY_MS = 1500;
+/** A call that is refused ends at once. A denial gets longer, for a busy machine, before it counts as lost. */
+const REFUSAL_MS = 200;
+const DENIAL_MS = 3000;
+
+const SECRET = "It asks for a secret, which only its terminal hides as you type.";
+
+const completion = z.object({ item: z.object({ id: z.string(), status: z.string() }) });
 
 const pending = z.object({
   itemId: z.string(),
@@ -14,8 +23,10 @@ const pending = z.object({
   reason: text,
   cwd: text,
   grantRoot: text,
+  networkApprovalContext: lenient(z.object({ host: z.string(), protocol: z.string() })),
+  additionalPermissions: z.unknown().optional(),
   proposedExecpolicyAmendment: lenient(z.array(z.string()).min(1)),
-  questions: z.array(z.looseObject({ id: z.string() })).default([]),
+  questions: z.array(z.looseObject({ id: z.string(), isSecret: lenient(z.boolean()) })).default([]),
 });
 type Pending = z.infer<typeof pending> & { id: unknown };
 
@@ -33,9 +44,10 @@ export async function withOpenRequests<Found, T>(
   { home, thread: threadId }: Omit<Dialog, "item">,
   pick: (method: string, params: unknown, id: unknown) => Found | undefined,
   act: (open: Found[], rpc: Rpc) => T,
+  onNotification?: (method: string, params: unknown) => void,
 ): Promise<Awaited<T> | undefined> {
   const open: Found[] = [];
-  const rpc = await connectToDaemon(home, undefined, (id, method, params) => {
+  const rpc = await connectToDaemon(home, onNotification, (id, method, params) => {
     const request = pick(method, params, id);
     if (request) open.push(request);
   });
@@ -51,31 +63,61 @@ export async function withOpenRequests<Found, T>(
 }
 
 /** Acts on the daemon's request for this dialog, if there is exactly one. */
-export function visit<T>(dialog: Dialog, act: (request: Pending, rpc: Rpc) => T): Promise<Awaited<T> | undefined> {
+export function visit<T>(
+  dialog: Dialog,
+  act: (request: Pending, rpc: Rpc) => T,
+  onNotification?: (method: string, params: unknown) => void,
+): Promise<Awaited<T> | undefined> {
   function pick(method: string, params: unknown, id: unknown): Pending | undefined {
     const request = ANSWERABLE.test(method) ? pending.safeParse(params).data : undefined;
     return request?.itemId === dialog.item ? { ...request, id } : undefined;
   }
-  return withOpenRequests(dialog, pick, ([request, another], rpc) =>
-    request && !another ? act(request, rpc) : undefined,
+  return withOpenRequests(
+    dialog,
+    pick,
+    ([request, another], rpc) => (request && !another ? act(request, rpc) : undefined),
+    onNotification,
   );
 }
 
-/** Only the daemon knows where the command would run, and which rule "always" would save. */
+/** Only the daemon knows where the command would run, what else an approval grants, and which rule "always" saves. */
 export const inspect = (dialog: Dialog, offer: Offer) =>
-  visit(dialog, ({ cwd, grantRoot, proposedExecpolicyAmendment: prefix }) => {
+  visit(dialog, (request) => {
+    const { cwd, grantRoot, networkApprovalContext: network, additionalPermissions, questions } = request;
+    const grants = {
+      grants_writing_in: grantRoot,
+      grants_access_to: network && `${network.host} (${network.protocol})`,
+      grants_permissions: additionalPermissions ?? undefined,
+    };
+    const warnings = describeTool("", grants).parts.map((part) => ({ ...part, role: "warning" }));
+    const parts = [...warnings, ...describeTool("", { runs_in: cwd }).parts];
+    if (questions.some(({ isSecret }) => isSecret)) return { parts, cannotAnswer: SECRET };
+    const { proposedExecpolicyAmendment: prefix } = request;
     const rule = prefix && `allow commands that start with: ${shellCommand(...prefix)}`;
-    const { parts } = describeTool("", { runs_in: cwd, grants_writing_in: grantRoot });
     return { parts, offer: rule ? { ...offer, decisions: ["allow", "always", "deny"], rule } : offer };
   });
 
-export async function send(dialog: Dialog, { decision, choices }: Answer): Promise<boolean> {
-  const isSent = await visit(dialog, ({ id, questions, proposedExecpolicyAmendment: prefix }, rpc) => {
-    if (decision === "always" && !prefix) return false;
+/** The daemon takes the first answer, and drops a later one in silence. So the call's own end shows whose it took. */
+export function send(dialog: Dialog, { decision, choices }: Answer): Promise<Delivery | undefined> {
+  let status: string | undefined;
+  function onNotification(method: string, params: unknown) {
+    const { item } = (method === "item/completed" && completion.safeParse(params).data) || {};
+    if (item?.id === dialog.item) status = item.status;
+  }
+
+  async function answer({ id, questions, proposedExecpolicyAmendment: prefix }: Pending, rpc: Rpc) {
+    if (decision === "always" && !prefix) return undefined;
     const answers = Object.fromEntries(questions.map(({ id }, i) => [id, { answers: [choices?.[i]].flat() }]));
     const always = { acceptWithExecpolicyAmendment: { execpolicy_amendment: prefix } };
     rpc.reply(id, decision ? { decision: { allow: "accept", deny: "decline", always }[decision] } : { answers });
+    if (decision) await becomesTrue(async () => !!status, decision === "deny" ? DENIAL_MS : REFUSAL_MS, 10);
+    return { confirm };
+  }
+
+  async function confirm() {
+    if (decision && (status === "declined") !== (decision === "deny"))
+      throw terminalWasFirst(decision === "deny" ? "approved" : "answered");
     return true;
-  });
-  return !!isSent;
+  }
+  return visit(dialog, answer, onNotification);
 }

@@ -1,47 +1,66 @@
+import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import type { Session } from "../../sessions/session";
 import type { Control } from "../agent";
-import { refused, unconfirmed } from "../orders";
+import { refused, unconfirmed } from "../refusals";
 import { NO_DAEMON } from "./events";
 import { connectToDaemon, type Rpc } from "./rpc";
 import type { Thread } from "./thread";
 
 const NOT_SHOWN = "No terminal is known to show that conversation, so its next dialog might have nowhere to open.";
+const MAY_BE_COVERED = "Its terminal may be showing another conversation. Type the next prompt there.";
 
 const read = z.object({ thread: z.object({ status: z.object({ type: z.string() }) }) });
+const queued = z.object({ queuedSubmission: z.object({ id: z.string() }) });
+const removed = z.object({ deleted: z.boolean() });
 const turns = z.object({ data: z.array(z.object({ id: z.string(), status: z.string() })) });
 
 /** Replies and interrupts through the daemon. */
-export function createControl(threadOf: (session: Session) => Thread | undefined): Control {
-  async function inDaemon(session: Session, act: (rpc: Rpc, threadId: string) => Promise<unknown>) {
-    const { id = "", home } = threadOf(session) ?? {};
-    const rpc = home && (await connectToDaemon(home));
-    if (!rpc) throw refused("its daemon is not responding.");
-    if (!(await act(rpc, id).finally(rpc.close))) throw unconfirmed();
+export function createControl(
+  threadOf: (session: Session) => Thread | undefined,
+  isShown: (thread: Thread) => boolean,
+): Control {
+  async function inDaemon(session: Session, act: (rpc: Rpc, thread: Thread) => Promise<void>) {
+    const thread = threadOf(session);
+    const rpc = thread?.home && (await connectToDaemon(thread.home));
+    if (!rpc) throw refused("late");
+    await act(rpc, thread).finally(rpc.close);
   }
 
   return {
-    obstacle(session) {
-      const thread = threadOf(session);
-      if (!thread?.status) return NO_DAEMON;
-      const isIdle = session.shown?.state === "idle";
-      return isIdle && session.facts.terminal?.missing === "none" ? NOT_SHOWN : undefined;
+    obstacle: (session) => (threadOf(session)?.status ? undefined : NO_DAEMON),
+
+    obstacleToReply({ facts: { terminal, mayBeCovered } }) {
+      if (!terminal?.process) return NOT_SHOWN;
+      return mayBeCovered ? MAY_BE_COVERED : undefined;
     },
 
     reply: (session, text) =>
-      inDaemon(session, async (rpc, threadId) => {
-        // During a turn, the daemon would add the text to that turn instead of refusing it.
-        const { type } = (await rpc.call("thread/read", { threadId }, read))?.thread.status ?? {};
-        if (type !== "idle" && type !== "systemError") throw refused("it is not idle.");
-        const input = [{ type: "text", text, text_elements: [] }];
-        return rpc.call("turn/start", { threadId, input }, z.object({}));
+      inDaemon(session, async (rpc, thread) => {
+        const { type } = (await rpc.call("thread/read", { threadId: thread.id }, read))?.thread.status ?? {};
+        if (type !== "idle" && type !== "systemError") throw refused("busy");
+        if (!isShown(thread)) throw refused("moved-on");
+        await startTurn(rpc, thread.id, text);
       }),
 
     interrupt: (session) =>
-      inDaemon(session, async (rpc, threadId) => {
+      inDaemon(session, async (rpc, { id: threadId }) => {
         const [turn] = (await rpc.call("thread/turns/list", { threadId, limit: 1 }, turns))?.data ?? [];
-        if (turn?.status !== "inProgress") throw refused("it has no turn to stop.");
-        return rpc.call("turn/interrupt", { threadId, turnId: turn.id }, z.object({}));
+        if (turn?.status !== "inProgress") throw refused("no-turn");
+        const outcome = await rpc.order("turn/interrupt", { threadId, turnId: turn.id });
+        if (outcome !== "done") throw outcome === "refused" ? refused("no-turn") : unconfirmed();
       }),
   };
+}
+
+/** `turn/start` would add the text to a turn that has just begun. A queued prompt that has not begun can be taken back. */
+export async function startTurn(rpc: Rpc, threadId: string, text: string): Promise<void> {
+  const prompt = { threadId, input: [{ type: "text", text, text_elements: [] }], clientUserMessageId: randomUUID() };
+  const queuedSubmissionId = (await rpc.call("thread/queue/add", prompt, queued))?.queuedSubmission.id;
+  if (!queuedSubmissionId) throw unconfirmed();
+  if ((await rpc.order("thread/queue/start", { threadId, queuedSubmissionId })) === "done") return;
+  // Either another turn is under way, or the daemon has started this one by itself.
+  const removal = await rpc.call("thread/queue/delete", { threadId, queuedSubmissionId }, removed);
+  if (!removal) throw unconfirmed();
+  if (removal.deleted) throw refused("busy");
 }

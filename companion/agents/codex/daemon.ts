@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { backoff } from "../../../shared/backoff";
 import { watchFolder } from "../../system/watch";
@@ -9,6 +10,8 @@ const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 30_000;
 /** This long after a hook, the daemon has sent any status change that goes with the hook. */
 const RECHECK_MS = 1500;
+/** The pauses before each try at a thread's port, which is known a moment after the thread. */
+const PORT_PAUSES_MS = [0, 100, 400, 1500];
 
 const status = z.object({
   type: z.enum(["active", "idle", "systemError", "notLoaded"]),
@@ -31,9 +34,13 @@ const record = z.object({
   preview: text,
   cwd: path,
   path,
-  updatedAt: lenient(z.number()),
 });
-export type ThreadRecord = z.infer<typeof record>;
+export type ThreadRecord = z.infer<typeof record> & {
+  /** Where the TUI that opened the thread last serves its own tools. */
+  port?: number;
+};
+
+const tuiServer = z.object({ data: z.array(z.object({ httpOrigin: z.string() })) });
 
 const change = z.object({ threadId: name, thread: lenient(record), status: lenient(status), threadName: text });
 const NOT_LOADED: Status = { type: "notLoaded", activeFlags: [] };
@@ -41,6 +48,8 @@ const NOT_LOADED: Status = { type: "notLoaded", activeFlags: [] };
 export interface Listener {
   /** `isNew`: the thread has just been opened, rather than found on connecting. */
   onThread(record: ThreadRecord, isNew: boolean): void;
+  /** Some TUI has opened a thread that another was showing, and so has left its own. */
+  onShared(threadId: string): void;
   onLost(): void;
 }
 
@@ -55,9 +64,27 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
   let failures = 0;
 
   function report(latest: ThreadRecord, isNew: boolean) {
-    if (latest.status?.type === "notLoaded") records.delete(latest.id);
-    else records.set(latest.id, latest);
-    listener.onThread(latest, isNew);
+    const known = records.get(latest.id);
+    const whole = { port: known?.port, ...latest };
+    if (whole.status?.type === "notLoaded") records.delete(whole.id);
+    else records.set(whole.id, whole);
+    listener.onThread(whole, isNew);
+    const isUsers = !whole.parentThreadId && (whole.threadSource ?? "user") === "user";
+    const hasWoken = whole.status?.type === "active" && known?.status?.type !== "active";
+    if (isUsers && records.has(whole.id) && (!known || (!whole.port && hasWoken))) void findPort(whole.id);
+  }
+
+  /** Each TUI gives the threads that it opens an MCP server of its own, on a loopback port. */
+  async function findPort(threadId: string) {
+    const params = { threadId, serverName: "codex_tui", detail: "toolsAndAuthOnly" };
+    for (const pause of PORT_PAUSES_MS) {
+      if (pause) await sleep(pause, undefined, { ref: false });
+      const origin = (await rpc?.call("mcpServerStatus/list", params, tuiServer))?.data[0]?.httpOrigin;
+      const port = Number(/:(\d+)$/.exec(origin ?? "")?.[1]);
+      const known = records.get(threadId);
+      if (!known) return;
+      if (port) return report({ ...known, port }, false);
+    }
   }
 
   async function read(threadId: string, isNew: boolean) {
@@ -73,10 +100,12 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
   }
 
   function onNotification(method: string, params: unknown) {
-    if (!/^thread\/(started|closed|status\/changed|name\/updated)$/.test(method)) return;
+    if (!/^thread\/(started|closed|status\/changed|name\/updated|goal\/cleared)$/.test(method)) return;
     const { thread, threadId, status, threadName } = change.safeParse(params).data ?? {};
     if (thread) return report(thread, true);
     if (!threadId) return;
+    // This follows each opening of an idle thread. One that no TUI had open is first unloaded, and so has no port yet.
+    if (method === "thread/goal/cleared") return records.get(threadId)?.port ? listener.onShared(threadId) : undefined;
     const news =
       method === "thread/name/updated"
         ? { name: threadName }

@@ -8,7 +8,8 @@ import type { Entry } from "../kit/hooks-file";
 import { realPath, tilde } from "../../system/files";
 import { run } from "../../system/run";
 import { problem, type Advice, type AgentConfigFolder } from "../installer";
-import { text } from "../kit/fields";
+import { lenient, text } from "../kit/fields";
+import { ASK_ADMINISTRATOR } from "../kit/hooks-switch";
 import { configFile, readSettings } from "./config";
 import { connectToDaemon } from "./rpc";
 
@@ -16,6 +17,8 @@ export const HOW_TO_TRUST = 'Start Codex and choose "Trust all and continue", or
 
 const listedHook = z.object({ command: text, trustStatus: z.string(), enabled: z.boolean().default(true) });
 const listing = z.object({ data: z.array(z.object({ hooks: z.array(listedHook) })) });
+
+const policy = z.object({ requirements: lenient(z.object({ allowManagedHooksOnly: lenient(z.boolean()) })) });
 
 /** Asks the daemon which hooks are trusted. Without one, config.toml shows which positions were ever trusted. */
 export async function checkTrust(configFolder: AgentConfigFolder, file: string, entries: Entry[]): Promise<Advice[]> {
@@ -31,7 +34,10 @@ export async function checkTrust(configFolder: AgentConfigFolder, file: string, 
 
   const daemon = await connectToDaemon(configFolder.folder);
   const listed = (await daemon?.call("hooks/list", { cwds: [configFolder.folder] }, listing))?.data[0]?.hooks;
+  const { requirements } = (await daemon?.call("configRequirements/read", {}, policy)) ?? {};
   daemon?.close();
+  if (requirements?.allowManagedHooksOnly)
+    return [problem("Your organization's allowManagedHooksOnly makes Codex skip Beckon's hooks.", ASK_ADMINISTRATOR)];
 
   function isTrusted({ event, position }: Entry): boolean {
     const live = listed?.find(({ command }) => command === configFolder.command(event));

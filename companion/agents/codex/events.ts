@@ -8,7 +8,6 @@ import type { ThreadRecord } from "./daemon";
 import { MCP_PREFIX } from "./forms";
 import type { Event, Payload } from "./payload";
 import type { Entry } from "./rollout";
-import { claim } from "./pane-matching";
 import type { Thread } from "./thread";
 
 const QUESTION = "request_user_input";
@@ -154,14 +153,8 @@ function passQuestion({ tool_name, tool_use_id: call = "call", tool_input }: Too
   return [...passed, opened(call, describeQuestions(tool_input), LASTING)];
 }
 
-function startTurn(
-  { thread, session, at }: Context,
-  turn: string | undefined,
-  byUser: boolean,
-  prompt?: string,
-): Claim[] {
+function startTurn({ thread, session }: Context, turn: string | undefined, byUser: boolean, prompt?: string): Claim[] {
   Object.assign(thread, { prompted: true, working: true, plan: undefined });
-  if (byUser) claim(thread, at);
   return [...closeLasting(session), { type: "turn-started", turn, byUser, prompt }];
 }
 

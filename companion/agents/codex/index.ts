@@ -78,11 +78,15 @@ async function observe(context: ObserverContext): Promise<Observer> {
       askForForms();
       if (isListening) void (isNew ? terminals.hurry() : terminals.now());
     }
+    function onShared(id: string) {
+      adapter.shared(home, id, clock.now());
+      terminals.hurry();
+    }
     function onLost() {
       report(lost());
       terminals.hurry();
     }
-    const daemon = daemons.get(home) ?? followDaemon(home, { onThread, onLost }, signal);
+    const daemon = daemons.get(home) ?? followDaemon(home, { onThread, onShared, onLost }, signal);
     daemons.set(home, daemon);
     return daemon;
   }
@@ -136,17 +140,17 @@ async function observe(context: ObserverContext): Promise<Observer> {
 
   return {
     hook,
-    control: createControl(threadOf),
+    control: createControl(threadOf, adapter.isShown),
     activity: (session) => threadOf(session)?.calls.atWork(),
     recall: ({ facts }) => exchangeIn(files.rolloutOf(facts.agentSessionId)),
     recover: (session) => recover(session, threadOf(session), context),
     async answer(session, request, answer) {
       const dialog = dialogOf(session, request);
-      return !!dialog && send(dialog, answer);
+      return dialog && send(dialog, answer);
     },
     async inspect(session, request) {
       const dialog = dialogOf(session, request);
-      return dialog && request.offer && request.kind === "permission" ? inspect(dialog, request.offer) : undefined;
+      return dialog && request.offer ? inspect(dialog, request.offer) : undefined;
     },
   };
 }

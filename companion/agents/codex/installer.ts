@@ -24,7 +24,7 @@ const titleExtra: Extra = {
   describe: (configFolder) =>
     orUndefined(() => wantsIdInTitle(readUsersFile(configFile(configFolder)))) === false
       ? undefined
-      : `Add the session's id to Codex's terminal title in ${tilde(configFile(configFolder))}, which makes its tmux pane certain`,
+      : `Add the session's id to Codex's terminal title in ${tilde(configFile(configFolder))}, which tells it from a /side conversation in tmux`,
   apply: (configFolder) => applyEdit(titleEdit(configFolder), configFolder.paths),
 };
 

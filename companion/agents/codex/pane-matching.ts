@@ -1,16 +1,14 @@
+// Which TUI shows a thread. The daemon names the TUI that opened a thread last, by a port. A thread keeps that port when
+// it is left, so of a TUI's threads it shows the one that was opened or prompted last.
 import type { ProcessId } from "../../sessions/evidence";
 import type { Program } from "./programs";
-import { birthOf } from "./rollout";
 import { idIn, shows as showsOne, withoutActivity } from "./title";
-
-// Under the daemon nothing names the terminal that shows a thread. It is deduced here, from the strongest clue to the
-// weakest, and a clue counts only where it pairs one thread with one TUI and neither with any other.
 
 /** A title changes a moment before or after the thread that it names. */
 const TITLE_LAG_MS = 700;
 const LOADING_MS = 3000;
-/** A TUI makes its first thread within this time, also when it has to start the daemon first. */
-const FIRST_THREAD_MS = 30_000;
+/** The daemon unloads a thread a minute after the last TUI has left it. */
+const UNLOAD_MS = 70_000;
 
 export type Tui = Program & { title?: string };
 
@@ -18,17 +16,17 @@ export type Tui = Program & { title?: string };
 export interface ThreadPlacement {
   id: string;
   home?: string;
-  cwd?: string;
-  /** `cwd` with its links resolved, for comparing with a process's folder. */
-  realCwd?: string;
   name?: string;
   preview?: string;
-  /** The pid of the TUI that runs the thread itself, where no daemon does. */
+  /** Its TUI, by the daemon's `port`, or by the pid of the `owner` that runs the thread itself. */
+  port?: number;
   owner?: number;
-  /** A time at which some TUI had the thread open. */
-  usedAt?: number;
-  /** When Beckon last saw the thread being opened or prompted, which proves that some TUI has it. */
+  /** When Beckon last saw the thread being opened or prompted, which proves that some TUI showed it then. */
   claimedAt?: number;
+  /** When it was last seen at work. A TUI can go back to a thread that is at work with no word from the daemon. */
+  busyAt?: number;
+  /** When some TUI last went to another TUI's thread. The daemon does not say which, so it may have been this one's. */
+  doubtedAt?: number;
   /** The thread's `/side` conversations, any of which its TUI may be showing instead. */
   sides?: ThreadPlacement[];
 
@@ -36,27 +34,23 @@ export interface ThreadPlacement {
   rematchedAt?: number;
   /** The title of `tui` has named the thread, so a title that does not means that the TUI has moved on. */
   titled?: boolean;
-  /** Since it was last opened: "left" if its TUI has left it, "perhaps" if a TUI in its folder has exited. */
-  lost?: "left" | "perhaps";
-  /** With no `tui`: `unsure` if some TUI may still show the thread, `abandoned` if none is thought to. */
+  /** Its TUI has left it since it was last opened. */
+  isLeft?: boolean;
+  /** With a `tui`: that TUI may be showing another thread. */
+  mayBeCovered?: boolean;
+  /** With no `tui`: `unsure` if some TUI may show the thread, `abandoned` if none does. */
   unsure?: boolean;
   abandoned?: boolean;
 }
 
-type Clue = (tui: Tui, thread: ThreadPlacement) => unknown;
-
 /** Notes that some TUI has just opened or prompted the thread. */
-export const claim = (thread: ThreadPlacement, at: number): void =>
-  void Object.assign(thread, { claimedAt: at, lost: undefined, abandoned: false });
-
-const leave = (thread: ThreadPlacement) =>
-  Object.assign(thread, { tui: undefined, titled: false, claimedAt: undefined, lost: "left" });
+export function claim(thread: ThreadPlacement, at: number): void {
+  if (thread.isLeft) thread.rematchedAt = at;
+  Object.assign(thread, { claimedAt: at, isLeft: false, abandoned: false });
+}
 
 const shows = (title: string | undefined, thread: ThreadPlacement) =>
   [thread, ...(thread.sides ?? [])].some((each) => showsOne(title, each));
-const agree = (a?: string, b?: string) => !a || !b || a === b;
-const isNear = (tui: Tui, thread: ThreadPlacement) =>
-  agree(tui.cwd, thread.realCwd ?? thread.cwd) || tui.pid === thread.owner;
 
 /** The TUI's title, if it describes this thread. Not while the TUI loads a thread, when the title always spins. */
 export function titleOf(thread: ThreadPlacement, { title }: Tui, now: number): string | undefined {
@@ -67,124 +61,85 @@ export function titleOf(thread: ThreadPlacement, { title }: Tui, now: number): s
   return title && !isLoading && isOwn ? title : undefined;
 }
 
-/** Returns a function that brings each thread's `tui` up to date. `complete`: every thread of every TUI is known. */
-export function createPaneMatcher() {
-  let history = new Map<number, { tui: Tui; label: string; labelSince: number; used: boolean }>();
+/** Whether a thread that was opened later is, or may yet turn out to be, in the same TUI. */
+export const mayBeDisplaced = (thread: ThreadPlacement, all: ThreadPlacement[]): boolean =>
+  all.some(({ port = thread.port, claimedAt = 0 }) => port === thread.port && claimedAt > (thread.claimedAt ?? 0));
 
-  return function matchPanes(threads: ThreadPlacement[], tuis: Tui[], now: number, complete: boolean): void {
-    const exited = [...history.values()]
-      .map(({ tui }) => tui)
-      .filter(({ pid }) => !tuis.some((tui) => tui.pid === pid));
-    history = new Map(
-      tuis.map((tui) => {
-        const [last, label] = [history.get(tui.pid), withoutActivity(tui.title ?? "")];
-        return [tui.pid, { tui, label, labelSince: last?.label === label ? last.labelSince : now, used: !!last?.used }];
+function isIn(tui: Tui, { owner, port, tui: known }: ThreadPlacement): boolean {
+  if (owner) return owner === tui.pid;
+  // With no word from the daemon, as when it has died, a thread stays where it was.
+  return port ? !!tui.ports?.includes(port) : known?.pid === tui.pid && (known.start ?? tui.start) === tui.start;
+}
+
+const sharesDaemon = ({ standalone, home }: Tui, thread: ThreadPlacement) =>
+  !standalone && !thread.owner && (!home || !thread.home || home === thread.home);
+
+/** Of one TUI's threads, the one that it shows, and the others that it may show instead. */
+function choose(threads: ThreadPlacement[]): { front?: ThreadPlacement; rivals: ThreadPlacement[] } {
+  const [latest, ...earlier] = threads.toSorted((a, b) => (b.claimedAt ?? 0) - (a.claimedAt ?? 0));
+  const since = latest?.claimedAt;
+  if (since) return { front: latest, rivals: earlier.filter(({ busyAt = 0 }) => busyAt > since) };
+  // All were opened before the companion started.
+  const front = earlier.length ? threads.find(({ tui }) => tui) : latest;
+  return { front, rivals: threads.filter((each) => each !== front) };
+}
+
+/** Returns a function that brings each thread's `tui` up to date. */
+export function createPaneMatcher() {
+  let labels = new Map<number, { label: string; since: number }>();
+
+  /** In tmux, a title tells of a move that nothing else does, such as `/new` without the daemon. */
+  function hasMovedOn({ pid, title }: Tui, thread: ThreadPlacement, now: number): boolean {
+    if (thread.tui?.pid !== pid || title === undefined || shows(title, thread)) return false;
+    // A side conversation has no name at first.
+    const isTelling = idIn(title) ?? (thread.titled && !thread.sides?.length);
+    const changedAt = Math.max(labels.get(pid)?.since ?? now, thread.claimedAt ?? 0);
+    return !!isTelling && now - changedAt >= TITLE_LAG_MS;
+  }
+
+  return function matchPanes(threads: ThreadPlacement[], tuis: Tui[], now: number): void {
+    labels = new Map(
+      tuis.map(({ pid, title = "" }) => {
+        const last = labels.get(pid);
+        const label = withoutActivity(title);
+        return [pid, last?.label === label ? last : { label, since: now }];
       }),
     );
-    const occupant = (tui: Tui) => threads.find((thread) => thread.tui?.pid === tui.pid);
-    const isFresh = (tui: Tui) => !history.get(tui.pid)?.used && !occupant(tui);
 
-    function hasMovedOn(tui: Tui, thread: ThreadPlacement): boolean {
-      if (tui.title === undefined || shows(tui.title, thread)) return false;
-      // A side conversation has no name at first.
-      const isTelling = idIn(tui.title) ?? (thread.titled && !thread.sides?.length);
-      return !!isTelling && now - (history.get(tui.pid)?.labelSince ?? now) >= TITLE_LAG_MS;
+    for (const thread of threads) thread.isLeft ||= !!thread.tui && !tuis.some(({ pid }) => pid === thread.tui?.pid);
+
+    const unplaced = tuis.filter((tui) => !threads.some((thread) => thread.port && isIn(tui, thread)));
+    /** A daemon that names no port leaves no doubt if it has only one TUI. */
+    const isOnlyPlace = (tui: Tui, thread: ThreadPlacement) =>
+      !thread.port && unplaced.includes(tui) && tuis.every((each) => sharesDaemon(each, thread) === (each === tui));
+
+    const shownBy = new Map<ThreadPlacement, Tui>();
+    const inDoubt = new Set<ThreadPlacement>();
+    for (const tui of tuis) {
+      const own = threads.filter((thread) => !thread.isLeft && (isIn(tui, thread) || isOnlyPlace(tui, thread)));
+      const { front, rivals } = choose(own.filter((thread) => !hasMovedOn(tui, thread, now)));
+      if (front) shownBy.set(front, tui);
+      if (rivals.length) for (const thread of [front ?? [], rivals].flat()) inDoubt.add(thread);
+      for (const thread of own) thread.isLeft = thread !== front && !rivals.includes(thread);
     }
 
-    /** Another TUI's title names the thread, and the title of the matched TUI never has. */
-    const isMisplaced = (own: Tui, thread: ThreadPlacement) =>
-      !thread.titled &&
-      !thread.owner &&
-      !shows(own.title, thread) &&
-      tuis.some((tui) => isNear(tui, thread) && isNamed(tui, thread));
-
-    function isPossible(tui: Tui, thread: ThreadPlacement): boolean {
-      const isOwner = tui.standalone || threads.some(({ owner }) => owner === tui.pid);
-      const fits = thread.owner ? tui.pid === thread.owner : !isOwner && agree(tui.home, thread.home);
-      const isAtPicker = tui.resumes && isFresh(tui) && (birthOf(thread.id) ?? 0) > (tui.startedAt ?? Infinity);
-      if (!fits || tui.title === "" || (isAtPicker && !thread.owner && !shows(tui.title, thread))) return false;
-      const other = occupant(tui);
-      const isAnothers = idIn(tui.title) || (!thread.owner && other && shows(tui.title, other));
-      return !isAnothers || shows(tui.title, thread);
-    }
-
-    const isNewer = (thread: ThreadPlacement, other?: ThreadPlacement) =>
-      (thread.claimedAt ?? 0) > (other?.claimedAt ?? 0);
-    const rivalsFor = (thread: ThreadPlacement) => tuis.filter((tui) => isPossible(tui, thread) && isNear(tui, thread));
-
-    function isNamed(tui: Tui, thread: ThreadPlacement): boolean {
-      const other = occupant(tui);
-      return shows(tui.title, thread) && !(other && shows(tui.title, other));
-    }
-
-    function isFirstThread(tui: Tui, thread: ThreadPlacement): boolean {
-      const ageOf = (each: ThreadPlacement) => (birthOf(each.id) ?? NaN) - (tui.startedAt ?? NaN);
-      const since = threads.filter((each) => !each.tui && !each.lost && isNear(tui, each) && ageOf(each) >= 0);
-      const isFirst = since.includes(thread) && since.every((each) => ageOf(each) >= ageOf(thread));
-      return isFresh(tui) && !tui.resumes && isFirst && ageOf(thread) < FIRST_THREAD_MS;
-    }
-
-    function isVacant(tui: Tui, thread: ThreadPlacement): boolean {
-      // A TUI that has never had a thread may be at a start-up dialog, and another TUI may have made this thread.
-      const isFree = !isFresh(tui) || (complete && !thread.claimedAt);
-      const wasThere = (tui.startedAt ?? Infinity) <= (thread.claimedAt ?? thread.usedAt ?? 0);
-      return !thread.lost && !occupant(tui) && isNear(tui, thread) && wasThere && isFree;
-    }
-
-    function isTheOnlyOne(tui: Tui, thread: ThreadPlacement): boolean {
-      const isDue = now - (thread.claimedAt ?? now) >= 2 * TITLE_LAG_MS || !occupant(tui) || tui.title === undefined;
-      const isLatest = !threads.some((each) => !each.tui && isNewer(each, thread) && isNear(tui, each));
-      const rivals = rivalsFor(thread);
-      return (
-        !thread.lost && isDue && isLatest && isNewer(thread, occupant(tui)) && rivals.length === 1 && rivals[0] === tui
-      );
-    }
-
-    /** `isPossible` has already checked that the id in the title is this thread's. */
-    const hasIdInTitle: Clue = (tui) => idIn(tui.title);
-    const runsItItself: Clue = (tui, thread) => thread.owner && isNewer(thread, occupant(tui));
-    const isNamedInItsFolder: Clue = (tui, thread) =>
-      isNamed(tui, thread) && isNear(tui, thread) && !isNewer(occupant(tui) ?? thread, thread);
-    const isNamedElsewhere: Clue = (tui, thread) => isNamed(tui, thread) && !occupant(tui) && !rivalsFor(thread).length;
-    const wasStartedToResume: Clue = (tui, thread) => tui.resumes === thread.id && isFresh(tui);
-
-    const strongClues = [hasIdInTitle, runsItItself, isNamedInItsFolder, isNamedElsewhere, wasStartedToResume];
-    const clues = [...strongClues, isFirstThread, isVacant, isTheOnlyOne];
-
-    for (const thread of threads) {
-      const tui = tuis.find(({ pid, start }) => pid === thread.tui?.pid && agree(start, thread.tui.start));
-      if (thread.tui && (!tui || hasMovedOn(tui, thread))) leave(thread);
-      else if (tui && isMisplaced(tui, thread)) thread.tui = undefined;
-      else if (!thread.tui && exited.some((gone) => isNear(gone, thread))) thread.lost ??= "perhaps";
-    }
-
-    for (const clue of clues) {
-      const pairs = threads
-        .filter((thread) => !thread.tui)
-        .flatMap((thread) =>
-          tuis.filter((tui) => isPossible(tui, thread) && clue(tui, thread)).map((tui) => ({ tui, thread })),
-        );
-      for (const { tui, thread } of pairs) {
-        if (pairs.filter((pair) => pair.tui === tui || pair.thread === thread).length > 1) continue;
-        const displaced = occupant(tui);
-        if (displaced) leave(displaced);
-        if (thread.lost) thread.rematchedAt = now;
-        Object.assign(thread, { tui: { pid: tui.pid, start: tui.start }, lost: undefined });
-      }
+    // A second TUI on a thread does not change its port, and goes on showing it when the first has gone.
+    for (const tui of unplaced) {
+      const resumed = threads.find((thread) => thread.id === tui.resumes && !shownBy.has(thread));
+      if (resumed && sharesDaemon(tui, resumed)) shownBy.set(resumed, tui);
     }
 
     for (const thread of threads) {
-      const own = thread.tui && history.get(thread.tui.pid);
-      if (own) own.used = true;
-      thread.titled ||= shows(own?.tui.title, thread);
-      const mayShow = (tui: Tui) =>
-        thread.lost === "left"
-          ? tui.resumes === true && isFresh(tui)
-          : !occupant(tui) || isNewer(thread, occupant(tui));
-      thread.unsure = !own && rivalsFor(thread).some(mayShow);
-      // If no TUI was found at all, the process search may have failed, so the thread is not abandoned.
-      const isUnwanted = thread.lost ?? (!thread.claimedAt && tuis.some(({ home }) => agree(home, thread.home)));
-      thread.abandoned = !own && (thread.lost === "left" || (!thread.unsure && !!isUnwanted));
+      const tui = shownBy.get(thread);
+      const { doubtedAt = -Infinity, claimedAt = 0 } = thread;
+      thread.tui = tui && { pid: tui.pid, start: tui.start };
+      thread.titled = !!tui && (thread.titled || shows(tui.title, thread));
+      thread.mayBeCovered = inDoubt.has(thread) || (doubtedAt > claimedAt && now - doubtedAt < UNLOAD_MS);
+      const mayBeElsewhere =
+        !thread.isLeft && (thread.port ? unplaced : tuis).some((each) => sharesDaemon(each, thread));
+      thread.unsure = !tui && (inDoubt.has(thread) || mayBeElsewhere);
+      // If no TUI was found at all, the process search may have failed, so a thread that never had one stays.
+      thread.abandoned = !tui && !thread.unsure && (!!thread.isLeft || tuis.length > 0);
     }
   };
 }

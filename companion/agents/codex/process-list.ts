@@ -15,7 +15,7 @@ export function createProcessList() {
     if (programs.get(pid)?.start === start) return programs.get(pid);
     const byArguments = classify(process, { isSplit });
     if (!byArguments) return undefined;
-    const { cwd, input, output } = await processes.openFiles(pid);
+    const { cwd, input, output, ports } = await processes.openFiles(pid);
 
     const hasTerminal = isTerminalDevice(input) && isTerminalDevice(output);
     const mayBeTui = isSplit && process.tty && byArguments.role !== "tui" && (hasTerminal || !cwd);
@@ -27,8 +27,8 @@ export function createProcessList() {
     const env = await processes.environment(pid);
     const home = env?.CODEX_HOME ?? (env?.HOME && join(env.HOME, ".codex"));
     // Skip another account's process, whose environment and folder are both hidden.
-    const found = home || cwd ? classify(process, { cwd, isSplit, readsKeys }) : undefined;
-    if (found) programs.set(pid, { ...found, home: home && realPath(resolve(cwd ?? "/", home)) });
+    const found = home || cwd ? classify(process, { isSplit, readsKeys }) : undefined;
+    if (found) programs.set(pid, { ...found, ports, home: home && realPath(resolve(cwd ?? "/", home)) });
     return programs.get(pid);
   }
 
@@ -39,6 +39,9 @@ export function createProcessList() {
       const newcomers = (search ? await table.find(NAME) : undefined)?.filter(({ pid }) => !programs.has(pid)) ?? [];
       await Promise.all(newcomers.map(async (each) => examine({ ...each, args: await table.args(each.pid) })));
       for (const program of [...programs.values()]) {
+        // A TUI opens its port a moment after it has started.
+        const lacksPort = program.role === "tui" && !program.standalone && !program.ports?.length;
+        if (search && lacksPort) program.ports = (await processes.openFiles(program.pid)).ports;
         const isGone = processes.isCheap ? (await table.probe(program)) === "gone" : !pidExists(program.pid);
         if (isGone) programs.delete(program.pid);
       }

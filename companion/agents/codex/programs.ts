@@ -1,4 +1,4 @@
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import type { Caller } from "../kit/caller";
 import { parseCommandLine } from "../kit/command-line";
 import type { LaunchRule } from "../kit/launch";
@@ -7,15 +7,15 @@ import type { LaunchRule } from "../kit/launch";
 export interface Program {
   pid: number;
   start: string;
-  startedAt?: number;
   /** An `app` is the private server of an editor or of the desktop app. */
   role: "tui" | "daemon" | "app" | "exec" | "other";
   home?: string;
-  cwd?: string;
+  /** The TCP ports that a TUI listens on, by one of which the daemon knows it. */
+  ports?: number[];
   /** The TUI runs its threads itself, not in the daemon. */
   standalone?: boolean;
-  /** The id of the thread that the TUI was started to resume, or true if its arguments name none. */
-  resumes?: string | true;
+  /** The id of the thread that the TUI was started to resume. */
+  resumes?: string;
 }
 
 export const NAME = /^codex(-(x86_64|aarch64).*)?$/;
@@ -25,10 +25,8 @@ const RUNS_HEADLESS = /^(e|exec|review)$/;
 const OPENS_A_THREAD = /^(resume|fork|agents)$/;
 const NOT_A_TUI = /^(app-server|login|mcp|mcp-server|exec-server|remote-control|sandbox|queue|debug|doctor|update)$/;
 const THREAD_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
-const MOVES_FOLDER = /^(-C|--cd|--worktree)(=|$)/;
 
 interface Circumstances {
-  cwd?: string;
   /** The arguments came with the quotes dropped, so `codex "review the diff"` reads as `codex review the diff`. */
   isSplit?: boolean;
   /** The terminal is in raw mode, so this is a TUI, and a first word such as "review" belongs to its prompt. */
@@ -37,12 +35,12 @@ interface Circumstances {
 
 /** Undefined for any other program. */
 export function classify(caller: Caller, circumstances: Circumstances = {}): Program | undefined {
-  const { pid, start, startedAt, tty, args } = caller;
+  const { pid, start, tty, args } = caller;
   if (![caller.command, ...args.slice(0, 3)].some((word) => NAME.test(basename(word)))) return undefined;
-  const { options, operands, prompt } = readArguments(args, circumstances);
+  const { options, operands } = readArguments(args, circumstances);
   const [command = "", subject] = operands;
   const has = (...names: string[]) => names.some((name) => options.has(name));
-  const base = { pid, start, startedAt };
+  const base = { pid, start };
 
   if (RUNS_HEADLESS.test(command)) return { ...base, role: "exec" };
   if (command === "app-server") {
@@ -50,18 +48,8 @@ export function classify(caller: Caller, circumstances: Circumstances = {}): Pro
   }
   if (!tty || NOT_A_TUI.test(command) || has("--remote", "--cloud")) return { ...base, role: "other" };
 
-  const { cwd, isSplit } = circumstances;
-  // With a split prompt, "-C" may be a word of the prompt, and the end of its value is unknown.
-  const mayHaveMoved = has("--worktree") || (isSplit && prompt.length && args.some((arg) => MOVES_FOLDER.test(arg)));
-  // Plain words after "resume" are a thread's name or the rest of a prompt, so they promise no resumed thread.
-  const isPlainWords = isSplit && !subject && prompt.length > 0 && !has("--last");
-  return {
-    ...base,
-    role: "tui",
-    cwd: mayHaveMoved || !cwd ? undefined : resolve(cwd, options.get("-C") ?? options.get("--cd") ?? ""),
-    standalone: has("--no-daemon", "--dangerously-bypass-hook-trust"),
-    resumes: /^(resume|agents)$/.test(command) && !isPlainWords ? (subject ?? true) : undefined,
-  };
+  const standalone = has("--no-daemon", "--dangerously-bypass-hook-trust");
+  return { ...base, role: "tui", standalone, resumes: command === "resume" ? subject : undefined };
 }
 
 function readArguments(args: string[], { isSplit, readsKeys }: Circumstances) {

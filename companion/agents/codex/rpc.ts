@@ -21,11 +21,14 @@ const message = z.object({
   method: z.string().optional(),
   params: z.unknown().optional(),
   result: z.unknown().optional(),
+  error: z.unknown().optional(),
 });
 
 export interface Rpc {
   /** Undefined for an error, no reply, or a reply of an unexpected shape: the API is experimental. */
   call<T>(method: string, params: object, result: z.ZodType<T>): Promise<T | undefined>;
+  /** For a call that changes something. A call that gets no reply may still have been carried out. */
+  order(method: string, params: object): Promise<"done" | "refused" | "no reply">;
   reply(id: unknown, result: object): void;
   closed: Promise<unknown>;
   close(): void;
@@ -54,23 +57,31 @@ export async function connectToDaemon(
     return undefined;
   }
 
-  const replies = trackReplies<unknown>(REPLY_MS);
+  const replies = trackReplies<{ result: unknown; error: unknown }>(REPLY_MS);
   socket.on("message", (data) => {
-    const { id, method, params, result } = message.safeParse(parseJson(String(data))).data ?? {};
-    if (!method) replies.hear(id, result);
+    const { id, method, params, result, error } = message.safeParse(parseJson(String(data))).data ?? {};
+    if (!method) replies.hear(id, { result, error });
     else if (id === undefined) onNotification?.(method, params);
     else onRequest?.(id, method, params);
   });
   const closed = new Promise((resolve) => socket.once("close", resolve)).then(replies.close);
 
+  const ask = (method: string, params: object) =>
+    replies.ask((id) => socket.send(JSON.stringify({ id, method, params })));
   const call: Rpc["call"] = async (method, params, result) =>
-    result.safeParse(await replies.ask((id) => socket.send(JSON.stringify({ id, method, params })))).data;
+    result.safeParse((await ask(method, params))?.result).data;
+  async function order(method: string, params: object) {
+    const reply = await ask(method, params);
+    return !reply ? "no reply" : reply.error ? "refused" : "done";
+  }
 
-  if (!(await call("initialize", { clientInfo: CLIENT, capabilities: null }, z.object({}))))
-    return void socket.terminate();
+  // Only a client that declares this is told of the further permissions that an approval would grant.
+  const capabilities = { experimentalApi: true };
+  if (!(await call("initialize", { clientInfo: CLIENT, capabilities }, z.object({})))) return void socket.terminate();
   socket.send(JSON.stringify({ method: "initialized" }));
   return {
     call,
+    order,
     closed,
     reply: (id, result) => socket.send(JSON.stringify({ id, result })),
     close: () => socket.terminate(),

@@ -1,4 +1,3 @@
-import { realFolder } from "../../system/folders";
 import { BRISK_MS, RESTING_MS, SLOW_MS } from "../../system/adaptive-poll";
 import { readProcessTable } from "../../system/processes";
 import { createScreenReader, type Screen } from "../../terminals/screens";
@@ -26,16 +25,6 @@ export function createSurvey({ adapter, processList, clock, report, onRetitled }
   let searchedAt = 0;
   let formsReadAt = -Infinity;
   let labels = "";
-  let realFolders = new Map<string | undefined, string>();
-
-  /** Resolves each folder's links once. A folder that does not respond keeps the name that it was given. */
-  async function resolveFolders(users: { cwd?: string }[]) {
-    const folders = [...new Set(users.flatMap(({ cwd }) => cwd ?? []))];
-    const pairs = folders.map(
-      async (folder) => [folder, realFolders.get(folder) ?? (await realFolder(folder))] as const,
-    );
-    realFolders = new Map(await Promise.all(pairs));
-  }
 
   function needsSearch(): boolean {
     const unmatched = adapter
@@ -70,11 +59,7 @@ export function createSurvey({ adapter, processList, clock, report, onRetitled }
       const screen = screens.get(program.pid);
       return { ...program, title: screen?.title, text: screen && (await textOf(program.pid, screen)) };
     });
-    const found = await Promise.all(withScreens);
-    await resolveFolders([...found, ...adapter.threads()]);
-    for (const thread of adapter.threads()) thread.realCwd = realFolders.get(thread.cwd);
-    const seen = found.map((program) => ({ ...program, cwd: realFolders.get(program.cwd) }));
-
+    const seen = await Promise.all(withScreens);
     const last = labels;
     labels = seen.map(({ title = "" }) => withoutActivity(title)).join("\n");
     if (labels !== last) onRetitled();

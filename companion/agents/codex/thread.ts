@@ -10,6 +10,7 @@ import type { Activity } from "./title";
 export interface Thread extends ThreadPlacement {
   row: string;
   heardAt: number;
+  cwd?: string;
   /** The process that runs the thread: the daemon, a TUI or an app. */
   process?: ProcessId;
   /** Set only where the process that runs the thread also shows it. */
@@ -70,6 +71,7 @@ export function factsOf(thread: Thread, shownAs: ThreadPlacement, usualHome: str
     agentSessionId: id,
     process,
     terminal: terminal ?? terminalOf(shownAs),
+    mayBeCovered: !!shownAs.mayBeCovered,
     title: toTitle(thread.sideOf ? `Side: ${name ?? preview ?? ""}` : (name ?? preview)),
     cwd,
     resumeCommand: `${codex} resume ${shellCommand(id)}`,

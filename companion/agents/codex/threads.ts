@@ -23,7 +23,7 @@ export function createThreads({ sessions, listHeadless, usualHome }: Options) {
     const isOwn = process && terminal?.process?.pid === process.pid;
     const own = isOwn ? { owner: process.pid, terminal } : {};
     const usesMcp = requests.some(isForm);
-    const state = { usesMcp, prompted: true, working: turn && !turn.end, reported: {}, usedAt: heardAt };
+    const state = { usesMcp, prompted: true, working: turn && !turn.end, reported: {} };
     threads.set(id, { ...newThread(id, heardAt), ...state, ...own, process, cwd, tui: terminal?.process });
   }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { fieldsOf } from "../../../shared/text";
-import { describePlan, describeQuestions, describeTool, SHELL, type Description } from "../kit/describe";
+import { describePlan, describeQuestions, describeTool, SHELL, withWarning, type Description } from "../kit/describe";
 import { lenient, list, name, text } from "../kit/fields";
 
 const permission = z.object({
@@ -14,10 +14,21 @@ const permission = z.object({
   url: text,
   toolName: name,
   args: z.unknown().optional(),
+  requestSandboxBypass: lenient(z.boolean()),
+  requestSandboxPermissive: lenient(z.boolean()),
+  requestSandboxBypassReason: text,
 });
 
+/** A request to leave the sandbox says so first, since it otherwise looks like any command, edit or fetch. */
 export function describePermission(request: unknown): Description {
   const given = permission.safeParse(request).data ?? {};
+  const described = describeAction(given, request);
+  if (!given.requestSandboxBypass) return described;
+  const label = given.requestSandboxPermissive ? "With the sandbox loosened" : "Outside the sandbox";
+  return withWarning(described, label, given.requestSandboxBypassReason ?? "No reason is given.");
+}
+
+function describeAction(given: z.infer<typeof permission>, request: unknown): Description {
   const { kind, intention: description, warning, fullCommandText: command, fileName, diff, path, url } = given;
   if (kind === "shell") return describeTool("Shell", { command, description, warning }, SHELL);
   if (kind === "write") return describeTool("Edit", { file_path: fileName, diff });

@@ -4,9 +4,12 @@ import { BeckonError } from "../../../shared/errors";
 import { readText, removeIfEmpty, tilde, toJson, writeAtomically } from "../../system/files";
 import type { AgentConfigFolder, Installer } from "../installer";
 import { detectFolders } from "../kit/detect";
-import { diagnoseHooksSwitch } from "../kit/hooks-switch";
+import { diagnoseHooksSwitch, diagnosePolicy } from "../kit/hooks-switch";
 import { defaultFolder } from "./files";
 import { EVENTS } from "./payload";
+
+const POLICY_FOLDER =
+  process.platform === "darwin" ? "/Library/Application Support/GitHubCopilot" : "/etc/github-copilot";
 
 const fileOf = ({ folder }: Pick<AgentConfigFolder, "folder">) => join(folder, "hooks", "beckon.json");
 
@@ -48,6 +51,8 @@ export const installer: Installer = {
   },
 
   // Copilot CLI kept its settings in config.json before it had settings.json.
-  diagnose: async ({ folder }) =>
-    ["settings.json", "config.json"].flatMap((name) => diagnoseHooksSwitch(join(folder, name), "disableAllHooks")),
+  diagnose: async ({ folder }) => [
+    ...["settings.json", "config.json"].flatMap((name) => diagnoseHooksSwitch(join(folder, name), "disableAllHooks")),
+    ...diagnosePolicy([join(POLICY_FOLDER, "managed-settings.json")], ["allowManagedHooksOnly"]),
+  ],
 };

@@ -66,6 +66,9 @@ export function trackCalls(stableInput: (tool: ToolCall) => unknown) {
     atWork: (): string | undefined =>
       calls.findLast((call) => call.summary && (!call.request || call === calls.at(-1)))?.summary,
 
+    /** The id of the call that raised a request. A request that came after its call's announcement has that id as its key. */
+    idOf: (key: string): string => calls.find(({ request }) => request === key)?.id ?? key,
+
     /** The key for a new request. Undefined if the request is a repeat, or its call has already completed. */
     asked(tool: ToolCall, owner: string | undefined, at: number, isOpen: (key: string) => boolean): string | undefined {
       const fingerprint = fingerprintOf(tool, owner);

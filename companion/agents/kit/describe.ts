@@ -43,6 +43,13 @@ export function summariseTool(tool = "A tool", input: unknown, given?: string): 
   return excerpt(subject ? `${tool}: ${subject}` : tool);
 }
 
+/** Says first, and in the summary, that a request grants more than it seems to. */
+export const withWarning = ({ parts, summary, ...rest }: Description, label: string, text: string): Description => ({
+  ...rest,
+  summary: excerpt(`${label}: ${summary}`),
+  parts: [{ label, format: "text", text, role: "warning" }, ...parts],
+});
+
 /** For the agent's own shell tool. Another tool may have a `command` that no shell runs. */
 export const SHELL = { roles: { command: "command" } } as const;
 

@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { orUndefined } from "../../../shared/errors";
 import { fieldsOf } from "../../../shared/text";
@@ -11,3 +13,15 @@ export function diagnoseHooksSwitch(file: string, setting: string): Advice[] {
   if (settings[setting] !== true) return [];
   return [problem(`${setting} in ${tilde(file)} turns Beckon's hooks off.`, "Remove that setting.")];
 }
+
+/** The problems in an organization's settings files, which a user cannot change. A folder stands for its JSON files. */
+export function diagnosePolicy(paths: string[], settings: string[]): Advice[] {
+  const filesIn = (path: string) =>
+    orUndefined(() => readdirSync(path).flatMap((name) => (name.endsWith(".json") ? join(path, name) : []))) ?? [path];
+  return paths
+    .flatMap(filesIn)
+    .flatMap((file) => settings.flatMap((setting) => diagnoseHooksSwitch(file, setting)))
+    .map((found) => ({ ...found, remedy: ASK_ADMINISTRATOR }));
+}
+
+export const ASK_ADMINISTRATOR = "Ask your administrator to allow your own hooks.";

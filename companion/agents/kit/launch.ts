@@ -27,6 +27,12 @@ const PATH = /^@?(\.{0,2}\/.*|[^=:]+\.(json|md|toml))$/;
 
 export const digestOf = (secret: string): string => createHash("sha256").update(secret).digest("hex").slice(0, 6);
 
+/** Whether a process is the agent, or a script that Node or Bun runs to start it. */
+export function isAgentsCommand(args: string[], { program }: LaunchRule): boolean {
+  const [first = "", ...others] = args.map((arg) => basename(arg));
+  return /^(node|bun)/.test(first) ? others.some((name) => program.test(name)) : program.test(first);
+}
+
 /** `isSplit`: the arguments came with their quotes dropped, as on macOS. */
 export function readLaunch(rule: LaunchRule, args: string[], env: Record<string, string>, isSplit: boolean): Launch {
   const chosen = Object.entries(env).filter(([name, value]) => value && rule.variables.test(name));

@@ -83,10 +83,10 @@ export function createAdapter({ sessions, listHeadless }: ObserverContext, viewe
     // A turn that is under way can be seen only through its own server.
     const attach = serverUrl && conversation.busy ? ["attach", serverUrl, ...(cwd ? ["--dir", cwd] : [])] : [];
     const resumeCommand = shellCommand("opencode", ...attach, "--session", agentSessionId);
-    // placement.ts follows the terminal of a shared server's conversation from here on.
-    const own = { terminal: { process, env } };
-    const firstPlace = () => viewers.placeOf({ agentSessionId }) ?? (command ? { terminal: UNKNOWN_TERMINAL } : own);
-    const place = !isShared ? own : session ? {} : firstPlace();
+    // placement.ts follows the conversation's terminal from here on.
+    const terminal = isShared && command ? UNKNOWN_TERMINAL : { process, env };
+    const isFollowed = session && (isShared || viewers.has(caller?.pid));
+    const place = isFollowed ? {} : (viewers.placeOf({ agentSessionId }) ?? { terminal });
     const facts = {
       agent: "opencode",
       agentSessionId,

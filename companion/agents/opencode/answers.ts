@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import * as z from "zod";
 import type { Answer, Offer } from "../../../shared/protocol";
 import type { Request } from "../../sessions/evidence";
@@ -6,6 +7,7 @@ import type { Session } from "../../sessions/session";
 import type { HookOutput } from "../agent";
 import { questionsOf } from "../kit/describe";
 import { id, lenient, list, parsePayload } from "../kit/fields";
+import { terminalWasFirst } from "../refusals";
 import { answerableQuestions, fillIn, form } from "./forms";
 
 const asked = z.object({
@@ -16,8 +18,32 @@ const asked = z.object({
   version: z.number().catch(1),
 });
 
+const outcome = z.object({ id, outcome: z.enum(["taken", "approved", "answered"]) });
+const OUTCOME_MS = 3000;
+
+/** The plugin says what became of each answer that it was given. */
+export function createOutcomes() {
+  const outcomes = new EventEmitter();
+  return {
+    hear(payload: unknown) {
+      const heard = parsePayload(outcome, payload);
+      outcomes.emit(`of ${heard.id}`, heard.outcome);
+    },
+    async confirm(key: string): Promise<boolean> {
+      const signal = AbortSignal.timeout(OUTCOME_MS);
+      const [heard]: unknown[] = await once(outcomes, `of ${key}`, { signal }).catch(() => []);
+      if (heard === "approved" || heard === "answered") throw terminalWasFirst(heard);
+      return heard === "taken";
+    },
+  };
+}
+
 /** The held hook prints what the plugin needs to give the answer: a form's values, or an API call's URL and body. */
-export function holdFor(payload: unknown, sessions: Sessions): HookOutput | undefined {
+export function holdFor(
+  payload: unknown,
+  sessions: Sessions,
+  confirm: (key: string) => Promise<boolean>,
+): HookOutput | undefined {
   const { id: key, permission, always, form, version } = parsePayload(asked, payload);
   const session = sessions
     .all()
@@ -38,7 +64,7 @@ export function holdFor(payload: unknown, sessions: Sessions): HookOutput | unde
     if (!choices) return { url: `${path}/reject` };
     return { url: `${path}/reply`, body: { answers: choices.map((choice) => [choice].flat()) } };
   }
-  return { hold: { session, key, offer, output } };
+  return { hold: { session, key, offer, output, confirm: () => confirm(key) } };
 }
 
 /** Offers only "allow" while other permissions are open, since OpenCode applies a denial or a rule to them too. */

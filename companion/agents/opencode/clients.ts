@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import type { ProcessId } from "../../sessions/evidence";
 import { processes, readProcessTable } from "../../system/processes";
-import { createScreenReader } from "../../terminals/screens";
 import { PROGRAM, readInvocation } from "./command-line";
 
 /** An OpenCode process that is connected to a shared server, or that server itself if it has a terminal interface. */
@@ -10,7 +9,6 @@ export interface Client {
   command?: string;
   /** The folder that it works in, where that is known. */
   folder?: string;
-  paneTitle?: string;
 }
 
 export interface Survey {
@@ -39,15 +37,8 @@ export async function surveyClients(server: number, ignored: (pid: number) => bo
   });
   const all = await Promise.all(inspected);
   const [links, clients] = [all.flatMap((each) => each.links), all.flatMap((each) => each.clients)];
-
-  // Only the full interface keeps its title up to date.
-  const titled = clients.filter(({ command }) => !command || command === "attach");
-  const screens = await createScreenReader()(
-    titled.map(({ process }) => ({ process, env: {} })),
-    table,
-  );
   return {
-    clients: clients.map((client) => ({ ...client, paneTitle: screens.get(client.process.pid)?.title })),
+    clients,
     hasStrangers: served.some((each) => !links.includes(each) && links.some(({ local }) => local === each.local)),
   };
 }

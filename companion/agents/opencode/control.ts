@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { Session } from "../../sessions/session";
-import { createScreenReader } from "../../terminals/screens";
 import type { Observer } from "../agent";
 import { summariseTool } from "../kit/describe";
 import { lenient, name, text } from "../kit/fields";
-import { refused, type Orders } from "../orders";
-import { namesConversation } from "./pane-title";
+import type { Orders } from "../orders";
 import type { Viewers } from "./viewers";
 
 const NO_PLUGIN = "Beckon's plugin is not connected in that session. After `beckon setup`, OpenCode must be restarted.";
+const NO_TERMINAL_PLUGIN =
+  "Its terminal does not tell Beckon which conversation and mode it shows. Run `beckon setup`, then restart OpenCode.";
+const NOT_SHOWN = "No terminal shows that conversation, so its next dialog would have nowhere to open.";
 
 /** A suspended OpenCode must not hold up the detail pane. */
 const READ_MS = 2000;
@@ -24,37 +25,34 @@ export function createControl(
   listenerOf: (session: Session) => string,
   viewers: Viewers,
 ): Pick<Observer, "recall" | "control" | "reveal"> {
-  const send = (session: Session, order: { do: "reply"; text: string } | { do: "interrupt" | "read" }) =>
-    orders.send(listenerOf(session), { ...order, conversation: session.facts.agentSessionId });
+  const toServer = (session: Session, order: "interrupt" | "read") =>
+    orders.send(listenerOf(session), { do: order, conversation: session.facts.agentSessionId });
+  const terminalOf = ({ facts }: Session) => `opencode/${viewers.find(facts)?.listener}`;
+  async function toTerminal(session: Session, order: { do: "reply"; text: string } | { do: "reveal" }) {
+    await orders.send(terminalOf(session), { ...order, conversation: session.facts.agentSessionId });
+  }
+
+  /** A reply goes through the terminal, which alone knows the mode. */
+  function obstacleToReply(session: Session) {
+    const { facts } = session;
+    if (facts.terminal?.missing === "none" || viewers.find(facts)?.left.includes(facts.agentSessionId))
+      return NOT_SHOWN;
+    return orders.isListening(terminalOf(session)) ? undefined : NO_TERMINAL_PLUGIN;
+  }
 
   return {
     async recall(session) {
       const { tool, ...said } = exchange.parse(
-        await Promise.race([send(session, { do: "read" }).catch(() => ({})), sleep(READ_MS, {}, { ref: false })]),
+        await Promise.race([toServer(session, "read").catch(() => ({})), sleep(READ_MS, {}, { ref: false })]),
       );
       return { ...said, activity: tool && summariseTool(tool.name, tool.input) };
     },
-    async reveal({ facts }) {
-      await orders.send(`opencode/${viewers.find(facts)?.listener}`, {
-        do: "reveal",
-        conversation: facts.agentSessionId,
-      });
-    },
+    reveal: (session) => toTerminal(session, { do: "reveal" }),
     control: {
       obstacle: (session) => (orders.isListening(listenerOf(session)) ? undefined : NO_PLUGIN),
-      async reply(session, text) {
-        if (!viewers.find(session.facts) && (await hasMovedOn(session)))
-          throw refused("its terminal has moved on from that conversation.");
-        await send(session, { do: "reply", text });
-      },
-      interrupt: async (session) => void (await send(session, { do: "interrupt" })),
+      obstacleToReply,
+      reply: (session, text) => toTerminal(session, { do: "reply", text }),
+      interrupt: async (session) => void (await toServer(session, "interrupt")),
     },
   };
-}
-
-/** OpenCode 1 reports no event for /clear or /new. In tmux its pane's title shows that. */
-async function hasMovedOn({ facts: { terminal, title } }: Session): Promise<boolean> {
-  if (!terminal?.process || !title) return false;
-  const screen = (await createScreenReader()([terminal])).get(terminal.process.pid);
-  return namesConversation(screen?.title, title) === false;
 }

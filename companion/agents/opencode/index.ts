@@ -1,7 +1,7 @@
 import type { Agent, Hook } from "../agent";
 import { callerOf, type Caller } from "../kit/caller";
 import { createAdapter } from "./adapter";
-import { holdFor, narrowed } from "./answers";
+import { createOutcomes, holdFor, narrowed } from "./answers";
 import { launchRule, readInvocation } from "./command-line";
 import { createControl } from "./control";
 import { installer } from "./installer";
@@ -18,6 +18,7 @@ export const opencode: Agent = {
   ],
   installer,
   launchRule,
+  silencers: ["--pure", "OPENCODE_PURE"],
   promptArgs: (prompt) => [`--prompt=${prompt}`],
 
   async observe(context) {
@@ -25,15 +26,17 @@ export const opencode: Agent = {
     const viewers = createViewers();
     const adapter = createAdapter(context, viewers);
     const placement = createPlacement(context, viewers);
+    const outcomes = createOutcomes();
 
     async function hearServer(hook: Hook, caller?: Caller) {
       const evidence = adapter.hook(hook, caller);
       const [first] = evidence;
-      if (first?.type !== "seen" || !readInvocation(caller?.args ?? []).isShared) return void report(evidence);
-      const isHeadless = !sessions.get(first.session) && (await placement.isHeadless(first.facts));
+      if (first?.type !== "seen") return void report(evidence);
+      const { isShared } = readInvocation(caller?.args ?? []);
+      const isHeadless = isShared && !sessions.get(first.session) && (await placement.isHeadless(first.facts));
       if (isHeadless && !listHeadless()) return;
       report(evidence);
-      placement.follow(first.session);
+      placement.follow({ id: first.session, isShared });
     }
 
     return {
@@ -42,7 +45,8 @@ export const opencode: Agent = {
       inspect: async (session, request) => ({ offer: narrowed(session, request) }),
       async hook(hook) {
         // The plugin sends each request a second time, as this event, to wait for the answer.
-        if (hook.event === "PermissionRequest") return holdFor(hook.payload, sessions);
+        if (hook.event === "PermissionRequest") return holdFor(hook.payload, sessions, outcomes.confirm);
+        if (hook.event === "answer.outcome") return outcomes.hear(hook.payload);
         const caller = await callerOf(hook.parent);
         if (hook.event !== "terminal.shows") return hearServer(hook, caller);
         if (caller) viewers.hear(hook, caller);

@@ -7,6 +7,7 @@ import { readText, removeIfEmpty, tilde, writeAtomically } from "../../system/fi
 import { agentAsset } from "../../system/release";
 import type { AgentConfigFolder, Installer } from "../installer";
 import { detectFolders } from "../kit/detect";
+import { removeTerminalPlugin, terminalPlugin } from "./terminal-plugin";
 
 const ENTRY = "beckon.js";
 /** OpenCode 1 takes every file in plugins/ for a plugin, so the entry's modules lie in a folder. */
@@ -59,12 +60,14 @@ export const installer: Installer = {
     for (const { file, text } of files) writeAtomically(file, text, 0o644);
   },
 
+  extras: [terminalPlugin],
   afterInstall: "OpenCode 1 sessions that are already running are listed once they have been restarted.",
 
   async uninstall(configFolder) {
+    const remark = removeTerminalPlugin(configFolder);
     for (const each of pluginFiles(configFolder).toReversed()) if (!isForeign(each)) rmSync(each.file, { force: true });
     removeIfEmpty(pluginPath(configFolder, MODULES));
     removeIfEmpty(pluginPath(configFolder));
-    return undefined;
+    return remark;
   },
 };

@@ -6,18 +6,28 @@ import { pidExists } from "../../system/processes";
 import type { ObserverContext } from "../agent";
 import { about } from "../kit/claims";
 import { surveyClients } from "./clients";
-import { pairWithClients } from "./pairing";
+import { NO_TERMINAL, pairWithClients } from "./pairing";
 import type { Viewers } from "./viewers";
 
-/** A pane's title trails the events, and a client may be reconnecting. */
+/** A terminal's report trails the server's events, and a client may be reconnecting. */
 const SETTLE_MS = 1000;
 
 type Place = Pick<Facts, "terminal" | "isInHiddenTab">;
 
-/** Keeps each conversation of a shared server tied to the terminal that shows it. The server's own is never used. */
+interface Followed {
+  /** Other programs can connect to its server. Otherwise only the server's own terminal can show it. */
+  isShared?: boolean;
+  /** Since when no terminal has had it. */
+  orphanedAt?: number;
+  /** A terminal had it when its last turn ended. */
+  endedInTerminal?: boolean;
+  /** That of the terminal through which a reply would go. */
+  listener?: string;
+}
+
+/** Keeps each conversation tied to the terminal that shows it. */
 export function createPlacement({ sessions, report, clock, signal, supervise }: ObserverContext, viewers: Viewers) {
-  /** For each row: since when no terminal has had it, and whether one did when its last turn ended. */
-  const followed = new Map<string, { orphanedAt?: number; endedInTerminal?: boolean }>();
+  const followed = new Map<string, Followed>();
   /** For each `opencode run`, by pid, the conversation that it began. */
   const runs = new Map<number, string>();
   const reviewAfter = createAlarm(clock, signal, review);
@@ -35,18 +45,21 @@ export function createPlacement({ sessions, report, clock, signal, supervise }: 
     // A turn that ended with no terminal stays until the user has seen it.
     const isUnseen = !state.endedInTerminal && turn?.end && !turn.end.viewed && turn.end.reason !== "interrupted";
     const isLeft = isIdle && !isUnseen && clock.now() - (state.orphanedAt ?? Infinity) >= SETTLE_MS;
+    const { listener } = viewers.find(facts) ?? {};
     const isSame =
+      listener === state.listener &&
       terminal?.process?.pid === facts.terminal?.process?.pid &&
       terminal?.missing === facts.terminal?.missing &&
       isInHiddenTab === !!facts.isInHiddenTab;
+    state.listener = listener;
     const { agent, agentSessionId } = facts;
     const moved: Claim = { type: "seen", facts: { agent, agentSessionId, terminal, isInHiddenTab } };
     if (isLeft || !isSame) report(about(id, [isLeft ? { type: "ended" } : moved], "clients", clock.now()));
     return !isSame;
   }
 
-  /** The conversations that no terminal has reported as its own. */
-  const unviewed = () => rows().filter(({ facts }) => !viewers.find(facts));
+  /** The conversations of shared servers that no terminal has reported as its own. */
+  const unviewed = () => rows().filter(({ id, facts }) => followed.get(id)?.isShared && !viewers.find(facts));
 
   /** Resolves with whether any conversation has moved. */
   async function survey(): Promise<boolean> {
@@ -65,7 +78,7 @@ export function createPlacement({ sessions, report, clock, signal, supervise }: 
         { ...found, hasStrangers: found.hasStrangers && !isAlone },
       );
       for (const session of served) {
-        const terminal = terminals[interactive.indexOf(session)] ?? { env: {}, missing: "none" };
+        const terminal = terminals[interactive.indexOf(session)] ?? NO_TERMINAL;
         hasMoved = place(session, { terminal }) || hasMoved;
       }
     }
@@ -76,10 +89,14 @@ export function createPlacement({ sessions, report, clock, signal, supervise }: 
   async function review() {
     for (const session of rows()) {
       const viewed = viewers.placeOf(session.facts);
-      if (viewed) place(session, viewed);
+      const reportsItself = !followed.get(session.id)?.isShared && viewers.has(session.facts.process?.pid);
+      const isLeft = reportsItself && session.shown?.state === "idle";
+      if (viewed || isLeft) place(session, viewed ?? { terminal: NO_TERMINAL });
     }
     if (isSurveying) return;
-    if (!unviewed().length) return reviewAfter(followed.size ? SETTLE_MS : Infinity);
+    // A terminal that exits sends no report.
+    const mayChange = [...followed.values()].some(({ isShared, orphanedAt }) => isShared || orphanedAt);
+    if (!unviewed().length) return reviewAfter(mayChange ? SETTLE_MS : Infinity);
     const tooSoonMs = surveyedAt + SETTLE_MS - clock.elapsed();
     if (tooSoonMs > 0) return reviewAfter(tooSoonMs);
 
@@ -87,15 +104,15 @@ export function createPlacement({ sessions, report, clock, signal, supervise }: 
     [isSurveying, isOutdated] = [true, false];
     const hasMoved = await supervise("clients", survey);
     [isSurveying, surveyedAt] = [false, clock.elapsed()];
-    // An event may come before the title that goes with it, so each is followed by a second survey.
+    // An event may come before its client is found, so each is followed by a second survey.
     const isQuiet = rows().every(({ shown, facts }) => shown?.state === "idle" && !viewers.find(facts));
     reviewAfter(hasMoved || wasOutdated || isOutdated ? SETTLE_MS : isQuiet ? RESTING_MS : SLOW_MS);
   }
 
   return {
-    /** Call it after each event, with the row that a shared server has reported on, if any. */
-    follow(row?: string) {
-      if (row && sessions.get(row) && !followed.has(row)) followed.set(row, {});
+    /** Call it after each event, with the row that a server has reported on, if any. */
+    follow(row?: { id: string; isShared: boolean }) {
+      if (row && sessions.get(row.id)) followed.set(row.id, { ...followed.get(row.id), isShared: row.isShared });
       isOutdated = true;
       void review();
     },

@@ -4,11 +4,12 @@ import { pidExists } from "../../system/processes";
 import type { Hook } from "../agent";
 import { id, list, name, parsePayload } from "../kit/fields";
 
-const view = z.object({ listener: id, front: name, tabs: list(id).catch([]) });
+/** OpenCode 2 has `tabs`. OpenCode 1 lists the conversations that it `left` while they were at work. */
+const view = z.object({ listener: id, front: name, tabs: list(id).catch([]), left: list(id).catch([]) });
 
 type Viewer = z.infer<typeof view> & { process: ProcessId; env: Hook["env"] };
 
-/** The terminals of OpenCode 2, each of which says what it shows and which tabs it has. */
+/** The terminals that have the plugin, each of which says what it shows and which tabs it has. */
 export function createViewers() {
   /** By pid, in the order of their last reports. */
   const viewers = new Map<number, Viewer>();
@@ -17,13 +18,14 @@ export function createViewers() {
   function find({ agentSessionId, terminal }: Pick<Facts, "agentSessionId" | "terminal">): Viewer | undefined {
     for (const pid of viewers.keys()) if (!pidExists(pid)) viewers.delete(pid);
     const showing = [...viewers.values()].filter(({ front }) => front === agentSessionId);
-    const having = showing.length ? showing : [...viewers.values()].filter(({ tabs }) => tabs.includes(agentSessionId));
+    const keeping = [...viewers.values()].filter(({ tabs, left }) => [...tabs, ...left].includes(agentSessionId));
+    const having = showing.length ? showing : keeping;
     return having.find(({ process }) => process.pid === terminal?.process?.pid) ?? having.at(-1);
   }
 
   return {
     find,
-    has: (pid: number) => viewers.has(pid),
+    has: (pid = 0) => viewers.has(pid),
     hear({ payload, env }: Hook, { pid, start }: ProcessId) {
       const shown = parsePayload(view, payload);
       viewers.delete(pid);

@@ -18,6 +18,7 @@ export const qwen: Agent = {
   testedVersions: [{ from: "0.24.4", to: "0.24.4" }],
   installer,
   launchRule,
+  silencers: ["--bare", "--safe-mode", "QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"],
   variables: ["QWEN_HOME"],
   observe,
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],

@@ -3,8 +3,9 @@ import type { Client } from "../../../shared/client";
 import { BeckonError, codeOf, messageOf } from "../../../shared/errors";
 import type { Answer } from "../../../shared/protocol";
 import { SHORT_REQUEST_ID } from "../../../shared/sessions";
-import { excerpt, parseJson } from "../../../shared/text";
-import { withCompanion } from "../client";
+import { excerpt, parseJson, printable } from "../../../shared/text";
+import { describeAnswered, describeSession } from "../../../shared/wording";
+import { sessionToActOn, withCompanion } from "../client";
 import { print } from "../output";
 
 type Options = Pick<Answer, "message" | "mode"> & { choice?: string[]; fromBanner?: boolean };
@@ -18,10 +19,13 @@ export async function answer(
   await withCompanion(async (client) => {
     try {
       // A banner's request that has closed must not be taken for the name of a session.
-      const request =
-        findRequest(client, name) ?? (fromBanner || !name ? undefined : await onlyRequestOf(client, name));
-      await client.request("answer", { request: request?.id ?? name, decision, message, mode, choices });
-      print(request && !request.id.endsWith(name) ? `Sent, for ${request.summary}` : "Sent.");
+      const found = findRequest(client, name) ?? (fromBanner || !name ? undefined : await onlyRequestOf(client, name));
+      const given = { decision, message, mode, choices };
+      const done = describeAnswered(
+        given,
+        await client.request("answer", { request: found?.request.id ?? name, ...given }),
+      );
+      print(printable(found ? `${done}, for ${describeSession(found.session)}: ${found.request.summary}` : `${done}.`));
     } catch (error) {
       const reason = codeOf(error) === "no-request" ? "That request is no longer open." : messageOf(error);
       if (fromBanner) await client.request("answerFailed", { reason });
@@ -32,17 +36,18 @@ export async function answer(
 
 const findRequest = ({ snapshot }: Client, name: string) =>
   snapshot.sessions
-    .flatMap(({ requests }) => requests)
-    .find(({ id }) => id === name || (name.length === SHORT_REQUEST_ID && id.endsWith(name)));
+    .flatMap((session) => session.requests.map((request) => ({ session, request })))
+    .find(({ request: { id } }) => id === name || (name.length === SHORT_REQUEST_ID && id.endsWith(name)));
 
 /** Undefined if no session has that name. */
 async function onlyRequestOf({ request }: Client, name: string) {
-  const found = await request("explain", { session: name }).catch((error: unknown) => {
+  const session = await sessionToActOn(name, request).catch((error: unknown) => {
     if (codeOf(error) !== "no-session") throw error;
   });
-  if (!found) return undefined;
-  const { id, title, state, requests } = found.session;
-  if (requests.length === 1) return requests[0];
+  if (!session) return undefined;
+  const { id, title, state, requests } = session;
+  const [only, another] = requests;
+  if (only && !another) return { session, request: only };
   if (requests.length) {
     const lines = requests.map((each) => `\n  ${each.id}  ${excerpt(each.summary, 80)}`);
     throw new BeckonError(

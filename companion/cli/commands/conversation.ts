@@ -1,7 +1,7 @@
 import { checkReplyLength } from "../../../shared/limits";
-import { printable, withoutBom } from "../../../shared/text";
-import { describeDuration, describePlace, describeReason } from "../../../shared/wording";
-import { callCompanion, withCompanion } from "../client";
+import { printable, shellCommand, withoutBom } from "../../../shared/text";
+import { describeDuration, describePlace, describeReason, describeSession } from "../../../shared/wording";
+import { callCompanion, sessionToActOn, withCompanion } from "../client";
 import { styleMarkdown } from "../markdown";
 import { colours, print, printJson } from "../output";
 import { printRequests } from "../requests";
@@ -12,7 +12,7 @@ export async function show(name: string, { json }: { json?: boolean }): Promise<
   await withCompanion(async ({ request }) => {
     const exchange = await request("show", { session: name });
     if (json) return printJson(exchange);
-    const { session, prompt, reply, activity } = exchange;
+    const { session, turn, prompt, reply, activity } = exchange;
     const about = [
       session.agent,
       describePlace(session),
@@ -23,20 +23,25 @@ export async function show(name: string, { json }: { json?: boolean }): Promise<
     if (prompt) print(`\n${colours.cyan(shown(prompt).replace(/^/gm, "> "))}`);
     if (reply) print(`\n${styleMarkdown(shown(reply))}`);
     if (activity) print(`\nAt work: ${printable(activity)}`);
+    // In a pipe the output is the exchange alone.
+    if (session.replyable && turn && process.stdout.isTTY)
+      print(colours.dim(`\n${shellCommand("beckon", "reply", session.id, "--turn", turn)} TEXT`));
     if (session.requests.length) print();
     await printRequests(session, request);
   });
 }
 
-export async function reply(session: string, given: string): Promise<void> {
+export async function reply(name: string, given: string, { turn }: { turn?: string }): Promise<void> {
   const text = given === "-" ? await readReply() : given;
-  await callCompanion("reply", { session, text });
-  print("Sent.");
+  const session = await sessionToActOn(name);
+  await callCompanion("reply", { session: session.id, text, turn });
+  print(printable(`Replied to ${describeSession(session)}.`));
 }
 
-export async function interrupt(session: string): Promise<void> {
-  await callCompanion("interrupt", { session });
-  print("Interrupted.");
+export async function interrupt(name: string): Promise<void> {
+  const session = await sessionToActOn(name);
+  await callCompanion("interrupt", { session: session.id });
+  print(printable(`Interrupted ${describeSession(session)}.`));
 }
 
 /** Stops reading once the text is too long. */

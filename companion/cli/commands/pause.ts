@@ -1,7 +1,8 @@
 import { BeckonError } from "../../../shared/errors";
 import { MAX_PAUSE_SECONDS } from "../../../shared/protocol";
-import { describeDuration, describePause } from "../../../shared/wording";
-import { callCompanion } from "../client";
+import { printable } from "../../../shared/text";
+import { describeDuration, describePause, describeSession } from "../../../shared/wording";
+import { callCompanion, sessionToActOn } from "../client";
 import { print } from "../output";
 
 const UNITS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
@@ -14,11 +15,15 @@ function secondsIn(duration: string, purpose: string): number {
   throw new BeckonError("usage", `"${duration}" is not a time to ${purpose} for.`, remedy);
 }
 
-export async function snooze(session: string, duration: string): Promise<void> {
+export async function snooze(name: string, duration: string): Promise<void> {
   const seconds = secondsIn(duration, "snooze");
-  await callCompanion("snooze", { session, seconds });
+  const session = await sessionToActOn(name);
+  await callCompanion("snooze", { session: session.id, seconds });
+  const which = printable(describeSession(session));
   print(
-    seconds ? `Snoozed for ${describeDuration(seconds * 1000)}, or until it asks something else.` : "It counts again.",
+    seconds
+      ? `Snoozed ${which} for ${describeDuration(seconds * 1000)}, or until it asks something else.`
+      : `${which} counts again.`,
   );
 }
 

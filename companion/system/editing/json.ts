@@ -3,9 +3,12 @@ import { lineEndOf } from "./edit";
 
 // jsonc-parser's own `modify` reformats the neighbouring lines. `append` and `remove` touch only the one entry.
 
-export function parseObject(text: string, { comments }: { comments: boolean }): Node {
+/** What the file's owner allows in it. */
+type Syntax = { comments: boolean; trailingCommas?: boolean };
+
+export function parseObject(text: string, { comments, trailingCommas }: Syntax): Node {
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { disallowComments: !comments });
+  const root = parseTree(text, errors, { disallowComments: !comments, allowTrailingComma: trailingCommas });
   if (errors[0]) throw new Error(`it is not valid JSON (${describeFault(text, errors[0])})`);
   if (root?.type !== "object") throw new Error("it does not hold a JSON object");
   return root;
@@ -25,18 +28,20 @@ const endOf = ({ offset, length }: Node) => offset + length;
 /** Adds a last element to an array, or with a key, a last property to an object, laid out like its neighbours. */
 export function append(text: string, container: Node, value: unknown, key?: string): string {
   const last = container.children?.at(-1);
+  const [leading, trailing] = last && hasComma(text, last) ? ["", ","] : [",", ""];
   const inner = text.slice(container.offset, endOf(container) - 1);
   const at = container.offset + inner.trimEnd().length;
   const name = key === undefined ? "" : `${JSON.stringify(key)}: `;
-  if (last && !inner.includes("\n")) return `${text.slice(0, at)}, ${name}${JSON.stringify(value)}${text.slice(at)}`;
+  if (last && !inner.includes("\n"))
+    return `${text.slice(0, at)}${leading} ${name}${JSON.stringify(value)}${trailing}${text.slice(at)}`;
 
   const eol = lineEndOf(text);
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", container.offset) + 1))?.[0] ?? "";
   const entry = `\n${name}${JSON.stringify(value, null, step)}`.replaceAll("\n", eol + outer + step);
   const closing = text.slice(at, endOf(container)).includes("\n") ? "" : eol + outer;
-  const before = last ? `${text.slice(0, endOf(last))},${text.slice(endOf(last), at)}` : text.slice(0, at);
-  return before + entry + closing + text.slice(at);
+  const before = last ? text.slice(0, endOf(last)) + leading + text.slice(endOf(last), at) : text.slice(0, at);
+  return before + entry + trailing + closing + text.slice(at);
 }
 
 /** Takes out an element or a property, with its comma and the space before it. */
@@ -46,16 +51,24 @@ export function remove(text: string, entry: Node): string {
   const [before, after] = [text.slice(0, start), text.slice(endOf(entry))];
   // What follows must not end up inside a line comment.
   const gap = /\/\/[^\n"]*$/.test(before) && !/^,?[ \t]*\r?\n/.test(after) ? lineEndOf(text) : "";
-  if (entry !== siblings.at(-1)) return before + gap + withoutComma(after, 0);
+  if (hasComma(text, entry)) return before + gap + withoutComma(after, 0);
   const previous = siblings.at(-2);
   return (previous ? withoutComma(before, endOf(previous)) : before) + gap + after;
 }
 
-function withoutComma(text: string, from: number): string {
+/** Where the next token begins, past any space and comments. */
+function nextToken(text: string, from: number): number {
   const scanner = createScanner(text, true);
   scanner.setPosition(from);
   scanner.scan();
-  return text.slice(0, scanner.getTokenOffset()) + text.slice(scanner.getPosition());
+  return scanner.getTokenOffset();
+}
+
+const hasComma = (text: string, entry: Node) => text[nextToken(text, endOf(entry))] === ",";
+
+function withoutComma(text: string, from: number): string {
+  const comma = nextToken(text, from);
+  return text.slice(0, comma) + text.slice(comma + 1);
 }
 
 /** Whether a container holds this one entry and nothing else, not even a comment. */

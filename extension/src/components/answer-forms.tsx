@@ -1,9 +1,11 @@
 import { Action, ActionPanel, Form, Icon } from "@raycast/api";
 import { Fragment, useState, type ReactNode } from "react";
-import type { Answer, Offer } from "../../../shared/protocol";
+import type { Answer, Offer, Row } from "../../../shared/protocol";
 import { excerpt, printable } from "../../../shared/text";
+import { useExchange } from "../hooks/use-exchange";
 import { useSendOnce } from "../hooks/use-send-once";
 import { withToast } from "../lib/feedback";
+import { AgentSaid } from "./agent-said";
 
 type Values = Record<string, string | string[] | undefined>;
 
@@ -54,7 +56,8 @@ export const MessageForm = ({ title, summary, onAnswer }: Answering & { title: s
 /** A dropdown always has a value, so its first item stands for no choice. The others go by position: labels can repeat. */
 const NO_CHOICE = "none";
 
-export function QuestionForm({ onAnswer, questions }: Answering & { questions: Offer["questions"] }) {
+export function QuestionForm({ row, onAnswer, questions }: Answering & { row: Row; questions: Offer["questions"] }) {
+  const { exchange } = useExchange(row);
   const [unanswered, setUnanswered] = useState<number[]>([]);
 
   function toAnswer(values: Values): Answer | undefined {
@@ -72,6 +75,7 @@ export function QuestionForm({ onAnswer, questions }: Answering & { questions: O
 
   return (
     <AnswerForm title="Answer" onAnswer={onAnswer} toAnswer={toAnswer}>
+      <AgentSaid text={exchange?.reply} />
       {questions.map(({ question, options, multiple }, i) => {
         const Picker = multiple ? Form.TagPicker : Form.Dropdown;
         const explained = options.flatMap(({ label, description }) =>

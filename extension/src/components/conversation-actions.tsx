@@ -72,7 +72,7 @@ async function interrupt({ id, title }: Row) {
   if (!isConfirmed) return;
   await showProgress("Interrupting…");
   await ask("interrupt", { session: id });
-  await showToast({ style: Toast.Style.Success, title: "Interrupted" });
+  await showToast({ style: Toast.Style.Success, title: "Interrupted", message: title });
 }
 
 /** In an alert, since a toast would cut the reason off. */

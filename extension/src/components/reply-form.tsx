@@ -1,36 +1,37 @@
 import { Action, ActionPanel, Form, Icon, showToast, Toast } from "@raycast/api";
-import { useState } from "react";
-import { toProblem } from "../../../shared/errors";
-import type { Row } from "../../../shared/protocol";
-import { printable } from "../../../shared/text";
+import { useEffect, useState } from "react";
+import { BeckonError, toProblem } from "../../../shared/errors";
+import type { Result, Row } from "../../../shared/protocol";
 import { describePlace } from "../../../shared/wording";
-import { useExchange } from "../hooks/use-exchange";
 import { useSendOnce } from "../hooks/use-send-once";
 import { ask } from "../lib/companion";
 import { jumpTo, withToast } from "../lib/feedback";
 import { describeFailure } from "../lib/remedies";
 import { showProgress } from "../lib/progress";
-import { lastOf } from "../lib/shorten";
-
-/** How much of the agent's reply fits on the screen with the field. */
-const SHOWN_LENGTH = 600;
+import { AgentSaid } from "./agent-said";
 
 /** The form has no `enableDrafts` and its field no `storeValue`, since Raycast keeps both on disk. */
 export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
-  const { exchange, isLoading } = useExchange(row);
+  // It is read once, so that the words above the field, and the turn that the reply names, do not change meanwhile.
+  const [reading, setReading] = useState(() => read(row));
+  const [shown, setShown] = useState<Result<"show">>();
   const { isSending, sendOnce } = useSendOnce();
   const [failure, setFailure] = useState<string>();
-  const said = exchange?.reply ?? row.question ?? row.reply;
+  useEffect(() => void reading.then(setShown, (error: unknown) => setFailure(describeFailure(error))), [reading]);
 
   async function send(text: string) {
     await showProgress("Sending…");
-    await ask("reply", { session: row.id, text });
+    const { session, turn } = await reading;
+    if (session.state !== "idle")
+      throw new BeckonError("later-turn", "That session had begun a later turn.", "Read what it says now.");
+    await ask("reply", { session: row.id, text, turn });
     onSent();
-    await showToast({ style: Toast.Style.Success, title: "Sent" });
+    await showToast({ style: Toast.Style.Success, title: "Replied", message: row.title });
   }
 
   async function explain(error: unknown) {
-    const { message } = toProblem(error);
+    const { code, message } = toProblem(error);
+    if (code === "later-turn" || !shown) setReading(read(row));
     // A toast is one line, and soon gone, so the form says it too.
     setFailure(describeFailure(error));
     const primaryAction = { title: "Jump to Session", onAction: withToast(() => jumpTo(row)) };
@@ -39,7 +40,7 @@ export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
 
   return (
     <Form
-      isLoading={isLoading || isSending}
+      isLoading={(!shown && !failure) || isSending}
       navigationTitle="Reply"
       actions={
         <ActionPanel>
@@ -52,9 +53,16 @@ export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
       }
     >
       <Form.Description title="To" text={[row.title, row.agent, describePlace(row)].filter(Boolean).join(" · ")} />
-      {said && <Form.Description title="The Agent Said" text={printable(lastOf(said.trim(), SHOWN_LENGTH))} />}
+      <AgentSaid text={shown ? shown.reply : (row.question ?? row.reply)} />
       <Form.TextArea id="text" title="Your Reply" placeholder="The agent's next prompt" autoFocus />
       {failure && <Form.Description title="Failed" text={failure} />}
     </Form>
   );
+}
+
+/** A failure is shown by whoever awaits it, but React may drop a first reading unheard. */
+function read({ id }: Row) {
+  const reading = ask("show", { session: id });
+  reading.catch(() => {});
+  return reading;
 }

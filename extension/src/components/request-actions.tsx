@@ -32,19 +32,24 @@ export function ReadActions({ row, read, onAnswered }: Answering & { row: Row; r
   if (read.some(({ id }, i) => id !== row.requests[i]?.id)) return null;
   return read.map((request, i) => (
     <ActionPanel.Section key={request.id} title={excerpt(request.summary, 60)}>
-      <Answers request={request} isFirst={!i} onAnswered={onAnswered} />
+      <Answers row={row} request={request} isFirst={!i} onAnswered={onAnswered} />
       <CopyRequest request={request} isFirst={!i} />
     </ActionPanel.Section>
   ));
 }
 
 /** Each action is bound to the request that is on the screen. Only the first request's actions have shortcuts. */
-function Answers({ request, isFirst, onAnswered }: Answering & { request: WholeRequest; isFirst: boolean }) {
+function Answers({
+  row,
+  request,
+  isFirst,
+  onAnswered,
+}: Answering & { row: Row; request: WholeRequest; isFirst: boolean }) {
   const { id, kind, summary, offer } = request;
   if (!offer) return null;
   async function onAnswer(answer: Answer) {
     await showProgress("Sending…");
-    await sendAnswer(id, answer);
+    await sendAnswer(row, id, answer);
     onAnswered(id);
   }
   const send = (answer: Answer) => withToast(() => onAnswer(answer));
@@ -69,7 +74,7 @@ function Answers({ request, isFirst, onAnswered }: Answering & { request: WholeR
           icon={Icon.Reply}
           title="Answer"
           shortcut={keys?.accept}
-          target={<QuestionForm onAnswer={onAnswer} questions={offer.questions} />}
+          target={<QuestionForm row={row} onAnswer={onAnswer} questions={offer.questions} />}
         />
       )}
       {can("allow") && !offer.modes.length && (

@@ -11,6 +11,7 @@ import { firstOf, lastOf } from "./shorten";
 /** These are short, so that the reply or the command below them starts on the first screen. */
 const PROMPT_ABOVE_REPLY = 240;
 const WORDS_ABOVE_REQUEST = 140;
+const LEAD_IN = 4000;
 const PROMPT_ALONE = 10_000;
 
 /** The detail pane: each open request in full, or else the last exchange, or else what the row itself says. */
@@ -23,6 +24,9 @@ function writeWait(row: Row, requests: WholeRequest[], { reply }: Exchange) {
   const whole = row.requests.map((open) =>
     writeRequestOnce(requests.find(({ id }) => id === open.id) ?? { ...open, parts: [] }),
   );
+  // A question often makes sense only after the words that lead up to it.
+  if (row.reason === "question" && reply)
+    return [safeMarkdown(printable(lastOf(reply.trim(), LEAD_IN))), "---", whole.join("\n\n---\n\n")];
   // One labelled line of plain text, so that the agent's words cannot pose as the request.
   const words = row.reason === "permission" && reply && lastOf(reply.trim(), WORDS_ABOVE_REQUEST).replace(/\s+/g, " ");
   return [words && quoted("The agent said", reveal(words)), whole.join("\n\n---\n\n")];

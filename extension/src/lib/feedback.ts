@@ -1,6 +1,7 @@
 import { showHUD, showToast, Toast } from "@raycast/api";
 import { toProblem } from "../../../shared/errors";
 import type { Answer, Ended, Row } from "../../../shared/protocol";
+import { describeAnswered } from "../../../shared/wording";
 import { announceJump } from "./announce-jump";
 import { ask } from "./companion";
 import { describeFailure, explain } from "./remedies";
@@ -32,7 +33,8 @@ export const jumpTo = async ({ id, title }: Row): Promise<void> =>
 export const openSession = async ({ id, title }: Row | Ended): Promise<void> =>
   announceJump(await ask("open", { session: id }), title);
 
-export async function sendAnswer(request: string, answer: Answer): Promise<void> {
-  await ask("answer", { request, ...answer });
-  await showToast({ style: Toast.Style.Success, title: "Sent" });
+/** The toast names the session, since the selection has moved on by then. */
+export async function sendAnswer(row: Row, request: string, answer: Answer): Promise<void> {
+  const title = describeAnswered(answer, await ask("answer", { request, ...answer }));
+  await showToast({ style: Toast.Style.Success, title, message: row.title });
 }

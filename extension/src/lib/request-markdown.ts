@@ -26,8 +26,8 @@ export function requestMarkdown(request: Request): string {
   const [first, ...others] = parts.map((part) => writePart(part, show));
   return [
     cannotAnswer && `*${literalLines(cannotAnswer)}*`,
-    // The summary would only repeat the start of one of the parts.
-    first ? literal(show(tool ?? "")) : literal(show(summary)) || UNKNOWN_REQUEST,
+    // The summary would only repeat the start of the first part, unless it lists the files of a patch.
+    first && parts[0]?.role !== "patch" ? literal(show(tool ?? "")) : literal(show(summary)) || UNKNOWN_REQUEST,
     first,
     offer?.rule && `**Always Allow saves**\n\n${fenced(reveal(offer.rule))}`,
     ...others,

@@ -2,6 +2,7 @@
 const WORDINGS: [RegExp, string][] = [
   [/, or run `beckon [^.]*|; --purge removes them too|: `beckon start`/g, ""],
   [/See `beckon list`|`beckon show <session>` lists its requests/g, "See the list of sessions"],
+  [/, with `beckon show [^`]*`/g, ""],
   [/Go there with `beckon focus [^`]*`/g, "Jump to the session instead"],
   [/`beckon open [^`]*`/g, "Open in Terminal"],
   [/Run `beckon new`/g, "Use Start Agent Session"],

@@ -77,7 +77,13 @@ test("a daemon that starts later is only listened to, and a wait keeps its time 
   await end(companion);
   await c.box.serve();
   expect(await c.box.rows()).toMatchObject([{ state: "waiting", since }]);
-  expect([...heard]).toEqual(["initialize", "initialized", "thread/loaded/list", "thread/read"]);
+  expect([...heard]).toEqual([
+    "initialize",
+    "initialized",
+    "thread/loaded/list",
+    "thread/read",
+    "mcpServerStatus/list",
+  ]);
 });
 
 test.each([

@@ -86,6 +86,12 @@ export async function replay(lines) {
     return { id, sessionId, parentThreadId, source, originator, threadSource, cwd, path: rolloutOf(id) };
   }
 
+  /** Nor do they hold a thread's port. It is that of the TUI that was started or typed in last: here, its pid. */
+  function portInUse(until) {
+    const last = lines.findLast(({ kind, t }) => /^(launch|key)$/.test(kind) && t <= until);
+    return panes.get(last?.pane)?.program.pid;
+  }
+
   function send(line, t, event, payload) {
     const caller = nextCaller(line);
     callerOf.mockImplementation(async (parent) => parent && caller);
@@ -93,9 +99,9 @@ export async function replay(lines) {
   }
 
   const handlers = {
-    launch({ pane, pid, args, cwd }, t) {
-      const started = { pid, start: "0", startedAt: t, command: "", tty: pane, args: args.split(" ") };
-      panes.set(pane, { program: classify(started, { cwd }) });
+    launch({ pane, pid, args }) {
+      const started = { pid, start: "0", command: "", tty: pane, args: args.split(" ") };
+      panes.set(pane, { program: { ...classify(started), ports: [pid] } });
     },
     title: ({ pane, title }) => Object.assign(panes.get(pane) ?? {}, { title }),
     screen: ({ pane, text }) => Object.assign(panes.get(pane) ?? {}, { text }),
@@ -103,9 +109,13 @@ export async function replay(lines) {
       const pid = state === "exited" && panes.get(pane)?.program.pid;
       return pid && panes.delete(pane) && run.exit(t, pid);
     },
-    hook(line, t) {
+    async hook(line, t) {
       const { hook_event_name: event, session_id: thread } = line.payload;
-      return send(line, t, event, { ...line.payload, transcript_path: rolloutOf(thread) });
+      await send(line, t, event, { ...line.payload, transcript_path: rolloutOf(thread) });
+      // Those with two TUIs on one daemon were made without listening to it, and only it can tell the two apart.
+      const onDaemon = [...panes.values()].filter(({ program }) => !program.standalone);
+      if (event === "SessionStart" && onDaemon.length > 1)
+        daemon.onThread({ ...recordOf(thread), threadSource: "user", port: portInUse(line.t) }, false);
     },
     async notify(line, t) {
       await send(line, t, "notify", line.payload);
@@ -118,10 +128,12 @@ export async function replay(lines) {
       const type = payload.type === "session_meta" ? payload.type : "event_msg";
       append(rolloutOf(thread), { timestamp: new Date(t), type, payload });
     },
-    rpc({ threadId: id, status, threadName }) {
+    rpc({ threadId: id, status, threadName, t }) {
       const news = status ? { status: { activeFlags: [], ...status } } : { name: threadName };
-      records.set(id, { ...(records.get(id) ?? recordOf(id)), ...news });
-      daemon.onThread(records.get(id), false);
+      const known = records.get(id);
+      const isOpened = !known || known.status?.type === "notLoaded";
+      records.set(id, { ...(known ?? recordOf(id)), ...news, ...(isOpened && { port: portInUse(t) }) });
+      daemon.onThread(records.get(id), isOpened);
     },
   };
 

@@ -60,13 +60,13 @@ const EXPECTED = {
   "reattach-while-waiting": [ALLOWED, BASH, DONE],
   resume: [`${ONE_TURN} none ${ONE_TURN}`, DONE, DONE],
   "resume-no-daemon": [`${ONE_TURN} finished+working ${ONE_TURN} none ${ONE_TURN} none`, DONE, DONE, DONE],
-  "side-conversation": [`${ONE_TURN} finished+working working+working ${ONE_TURN}`, DONE, DONE],
+  "side-conversation": [`${ONE_TURN} finished+working ${ONE_TURN}`, DONE, DONE],
   subagent: [ONE_TURN, DONE],
   "subagent-approval": ["working finished permission[1] finished", DONE, "permission: Bash: touch marker"],
   "title-no-activity": [`${ALLOWED} working permission[1] interrupted`, BASH, DONE, BASH],
   "title-reordered": [`${ALLOWED} ${REFUSED}`, BASH, DONE, BASH],
   "two-panes": [
-    `${ONE_TURN} finished+working permission[1]+finished permission+finished finished+interrupted interrupted ${ONE_TURN}`,
+    `${ONE_TURN} finished+working permission[1]+finished finished+interrupted interrupted ${ONE_TURN}`,
     DONE,
     BASH,
     DONE,
@@ -121,7 +121,6 @@ const WITHOUT_WITNESSES = {
   "permission-hook-deny": { ...SETTLED, rows: "working permission[1] finished" },
   "reattach-while-waiting": SILENT_YES,
   "resume-no-daemon": { ...STAYS, rows: `${ONE_TURN} ${ONE_TURN} none ${ONE_TURN} none` },
-  "side-conversation": { ...STAYS, rows: `${ONE_TURN} finished+working ${ONE_TURN}` },
   "title-reordered": { ...SILENT_YES, rows: `${ALLOWED} working permission[1] interrupted` },
   "two-panes": {
     ...NO_SPIN,

@@ -2,6 +2,7 @@ import { describeDialog, describePermission } from "../../../companion/agents/co
 import { formIn } from "../../../companion/agents/copilot/forms";
 import { STALE_MS } from "../../../companion/sessions/judge";
 import { mostUrgent, outcomeOf, readTrace, traceNames } from "../../support/traces";
+import { describePermission } from "../../../companion/agents/copilot/describe";
 import { replay } from "./replay";
 
 // The recording takes the place of the processes and the panes. File events come in real time, so only polls read files.
@@ -152,4 +153,11 @@ test("a question shows each of its fields and choices", () => {
     "name",
   ]);
   expect(textsOf({ question: "Which hat?", choices: ["Red"] })).toEqual(["Which hat?\n- Red"]);
+});
+
+test("a request to leave the sandbox says so first", () => {
+  const bypass = { requestSandboxBypass: true, requestSandboxBypassReason: "It needs the network" };
+  const { summary, parts } = describePermission({ kind: "shell", fullCommandText: "npm ci", ...bypass });
+  expect(summary).toMatch(/^Outside the sandbox.*npm ci/);
+  expect(parts).toMatchObject([{ label: "Outside the sandbox", text: "It needs the network" }, { text: "npm ci" }]);
 });

@@ -15,7 +15,7 @@ const { default: plugin } = await import(PLUGINS + "/beckon.js");
 const listener = (await import("node:net")).createServer((peer) => peer.on("error", () => {}));
 await new Promise((done) => listener.listen(0, "127.0.0.1", done).unref());
 const { port } = listener.address();
-const client = { _client: { post: ({ url, body }) => call(url)(body) } };
+const client = { _client: { post: async ({ url, body }) => (await call(url)(body), {}) } };
 const hooks = await plugin.server({ client, directory: "/srv/shop", serverUrl: new URL("http://127.0.0.1:" + port) });
 for await (const event of events) await hooks.event({ event });`,
 
@@ -28,8 +28,15 @@ plugin.setup({
   permission: { reply: call("permission") },
 });`,
 
+  // Its one argument is the conversation that it shows.
+  terminal1: `
+const { default: plugin } = await import(PLUGINS + "/beckon/tui.js");
+const route = { current: { name: "session", params: { sessionID: process.argv[2] } } };
+await plugin.tui({ route, lifecycle: new AbortController(), state: { session: { get() {}, status() {} } } });
+for await (const _ of events);`,
+
   // Its one argument says which tabs and forms it has. The first tab is in front.
-  terminal: `
+  terminal2: `
 const { default: plugin } = await import(PLUGINS + "/beckon/tui.js");
 let { tabs, forms = [] } = JSON.parse(process.argv[2]);
 let route = { type: "session", sessionID: tabs[0] };

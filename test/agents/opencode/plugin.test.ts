@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { end, eventually, read, write } from "../../support/sandbox";
+import { parse } from "jsonc-parser";
+import { end, eventually, read, sandbox, write } from "../../support/sandbox";
 import { installed } from "./hosts";
 
 test("the plugin reports a turn, catches up a companion that starts later, and survives without one", async () => {
@@ -46,6 +47,42 @@ test("the plugin makes the call that answers, and a denial is withheld while it 
   await eventually(() => expect(calls()).toBe('/permission/p2/reply {"reply":"once"}\n'));
   await box.beckon("answer", requests[0].id, "deny", "--message", "No");
   await eventually(() => expect(calls()).toContain('/permission/p1/reply {"reply":"reject","message":"No"}\n'));
+});
+
+test("an answer that the terminal's approval has overtaken says so", async () => {
+  const { box, start } = await installed();
+  await box.serve();
+  const { emit, calls } = start("version1");
+  emit("permission.asked", { id: "p1", permission: "bash" });
+  const [{ id }] = await box.expectRows([{ requests: [{ answerable: true }] }]);
+  // The hook that tells of the approval is lost, so that Beckon is sure to hear of it too late.
+  const script = read(box.paths.hook);
+  write(box.paths.hook, `case "$2" in permission.replied) : >"$HOME/approved"; exit;; esac\n${script}`);
+  emit("permission.replied", { requestID: "p1", reply: "once" });
+  await eventually(() => read(join(box.home, "approved")));
+  expect(await box.beckon("answer", id, "deny")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("it was approved in its terminal first"),
+  });
+  expect(calls()).toBe("");
+});
+
+test.each([
+  ["none", undefined],
+  ["no list", '{\n  "theme": "nord"\n}\n'],
+  ["a list, a comment and trailing commas", '{\n  // mine\n  "plugin": [\n    "a",\n    ["b", {}],\n  ],\n}\n'],
+])("setup names the terminal's plugin in a tui.json with %s, and uninstall restores that", async (_, before) => {
+  const box = sandbox();
+  const [file, copy] = ["tui.json", "cli.json"].map((name) => join(box.home, ".config/opencode", name));
+  write(copy, { plugins: ["mine", "./plugins/beckon/tui.js"] });
+  if (before) write(file, before);
+  for (const _ of [1, 2]) await box.beckon("setup", "--yes", "--no-service");
+  const errors = [];
+  const { plugin } = parse(read(file), errors, { allowTrailingComma: true });
+  expect([errors, plugin.filter((name) => /beckon/.test(name))]).toEqual([[], ["./plugins/beckon/tui.js"]]);
+  await box.beckon("uninstall", "--yes");
+  expect(existsSync(file) ? read(file) : undefined).toBe(before);
+  expect(JSON.parse(read(copy))).toEqual({ plugins: ["mine"] });
 });
 
 test("doctor notices a changed plugin, uninstall removes it, and a file of the user's is left alone", async () => {

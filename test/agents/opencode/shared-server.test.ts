@@ -18,8 +18,8 @@ async function desk() {
 }
 
 describeWith(["tmux", "lsof"], "a shared server", () => {
-  test("of OpenCode 1: a jump goes to the client with the conversation's title, and never guesses", async () => {
-    const { box, server, client, open, start, jump } = await desk();
+  test("of OpenCode 1: a jump goes to the client that says it shows the conversation, and never guesses", async () => {
+    const { box, client, open, start, commandOf, jump } = await desk();
     const { emit } = start("version1", "serve");
     function ask(id, title) {
       emit("session.updated", { sessionID: id, info: { id, title, directory: "/srv/shop" } });
@@ -29,15 +29,15 @@ describeWith(["tmux", "lsof"], "a shared server", () => {
     const [{ resumeCommand }] = await box.expectRows([{ note: "no terminal" }]);
     const [, port] = /opencode attach http:\/\/127.0.0.1:(\d+) --dir \/srv\/shop --session a$/.exec(resumeCommand);
 
-    // A client is a shell named opencode, which holds a connection.
+    // A client with no plugin is a shell named opencode, which holds a connection.
     symlinkSync("/bin/bash", join(box.bin, "opencode"));
     write(join(box.root, "attach"), `exec 3<>/dev/tcp/127.0.0.1/${port}; read`);
-    const [first, second] = [await open("first", "opencode attach"), await open("second", "opencode attach")];
+    for (const name of ["silent", "mute"]) await open(name, "opencode attach");
     await box.expectRows([{ note: "terminal unknown" }]);
     expect(await jump("a")).toMatchObject({ reached: "none", confirmed: false, command: resumeCommand });
 
-    await server.tmux("select-pane", "-t", first.id, "-T", "OC | Write the docs");
-    await server.tmux("select-pane", "-t", second.id, "-T", "OC | Fix the log...");
+    const first = await open("first", shellCommand(...commandOf("terminal1", "b")));
+    const second = await open("second", shellCommand(...commandOf("terminal1", "a")));
     ask("b", "Write the docs");
     await eventually(async () => expect((await box.rows()).map(({ note }) => note)).toEqual([undefined, undefined]));
     expect(await jump("a")).toMatchObject({ reached: "pane", confirmed: true });
@@ -62,7 +62,7 @@ describeWith(["tmux", "lsof"], "a shared server", () => {
     const form = { id: "f", sessionID: "global", metadata, fields: [{ key: "count", type: "integer" }] };
     const pane = await open(
       "agent",
-      shellCommand(...commandOf("terminal", JSON.stringify({ tabs: ["b", "a"], forms: [form] }))),
+      shellCommand(...commandOf("terminal2", JSON.stringify({ tabs: ["b", "a"], forms: [form] }))),
     );
     const printed = (text) =>
       eventually(async () => expect(await server.tmux("capture-pane", "-p", "-t", pane.id)).toContain(text));

@@ -80,7 +80,7 @@ test.each([
 });
 
 test.each([
-  ["/a", "edit\nDiff:\n@@ -1 +1 @@\n-b\n+c\nFilepath: /a"],
+  ["/a", "edit\nFilepath: /a\nDiff:\n@@ -1 +1 @@\n-b\n+c"],
   [`/${"b".repeat(50)}`, expect.stringContaining("cannot be shown whole")],
 ])("the header of a diff to %s is left out only if it repeats the path", async (path, message) => {
   const diff = `Index: ${path}\n${"=".repeat(67)}\n--- ${path}\n+++ ${path}\n@@ -1 +1 @@\n-b\n+c`;

@@ -7,7 +7,6 @@ const RETRY_MS = 3000;
 const HOOKS_MS = 7000;
 const DROPPED = "Beckon dropped this reply, since it could not be sent in time.";
 const DROP = { block: DROPPED };
-const BUSY = "it is busy, or has a dialog or a menu open.";
 
 let isInteractive = false;
 let turnId;
@@ -77,28 +76,28 @@ async function listen($) {
 }
 
 async function carryOut($, order) {
-  await report($, order, await attempt($, order).catch((error) => String(error?.message ?? error)));
+  await report($, order, await attempt($, order).catch(() => "failed"));
 }
 
 async function report($, { id }, refusal) {
   await post($, "outcome", { id, refusal }).catch(() => {});
 }
 
-/** Resolves with the reason if the order was not carried out. */
+/** Resolves with the name of a refusal if the order was not carried out. */
 async function attempt($, order) {
-  if (Date.now() >= order.expiresAt) return "it was not responding.";
-  if (order.conversation !== (await $.session.id())) return "it has moved on to another conversation.";
-  if (order.do === "interrupt")
-    return turnId ? void (await $.turn.abort({ turnId })) : "it has no turn of its own to stop.";
-  if (order.do !== "reply") return "its mod is out of date.";
-  if (turnId || pending) return BUSY;
+  if (Date.now() >= order.expiresAt) return "late";
+  if (order.conversation !== (await $.session.id())) return "moved-on";
+  if (order.do === "interrupt") return turnId ? void (await $.turn.abort({ turnId })) : "no-turn";
+  if (order.do !== "reply") return "failed";
+  if (turnId || pending) return "busy";
   pending = order;
   const leftMs = order.expiresAt - Date.now();
-  $.clock.after(leftMs, () => order.hasBegun || report($, order, BUSY));
-  $.clock.after(leftMs + HOOKS_MS, () => order.hasPassed || report($, order, "a UserPromptSubmit hook held it up."));
+  $.clock.after(leftMs, () => order.hasBegun || report($, order, "busy"));
+  $.clock.after(leftMs + HOOKS_MS, () => order.hasPassed || report($, order, "held-up"));
   try {
     const outcome = await $.prompt.submit({ text: order.text, asUser: true });
-    return order.isBlanked ? DROPPED : outcome?.drop;
+    if (order.isBlanked) return "busy";
+    return outcome?.drop ? "declined" : undefined;
   } finally {
     pending = undefined;
   }

@@ -22,6 +22,9 @@ export async function awaitAnswer(body) {
   return output ? JSON.parse(output) : undefined;
 }
 
+/** Says what became of an answer: it was "taken", or the terminal had "approved" or "answered" the request first. */
+export const tellOutcome = (id, outcome) => runHook("answer.outcome", JSON.stringify({ id, outcome }));
+
 /** Differs for each companion that starts. Undefined while there is none. */
 export function companionId() {
   try {
@@ -31,11 +34,14 @@ export function companionId() {
   }
 }
 
+/** Its message is one of the names in the companion's refusals.ts, which has the words. */
+export class Refusal extends Error {}
+
 export function checkInTime({ expiresAt }) {
-  if (Date.now() >= expiresAt) throw new Error("it was not responding.");
+  if (Date.now() >= expiresAt) throw new Refusal("late");
 }
 
-/** Keeps a request open, which Beckon answers with an order. Each of `orders` throws the reason if it cannot be done. */
+/** Keeps a request open, which Beckon answers with an order. Each of `orders` throws if it cannot be done. */
 export async function listen(listener, orders, signal) {
   const post = (path, body = {}) =>
     new Promise((resolve, reject) => {
@@ -54,7 +60,7 @@ export async function listen(listener, orders, signal) {
       checkInTime(order);
       return { result: await orders[order.do](order.conversation, order) };
     };
-    const refuse = (error) => ({ refusal: error?.message || "OpenCode reported an error." });
+    const refuse = (error) => ({ refusal: error instanceof Refusal ? error.message : "failed" });
     await post("/outcome", { id: order.id, ...(await attempt().catch(refuse)) });
   }
 

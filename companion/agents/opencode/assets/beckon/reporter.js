@@ -1,16 +1,19 @@
 // Sends a server's events to Beckon, in the terms of OpenCode 1, and repeats what still holds to a new companion.
 import { randomUUID } from "node:crypto";
-import { awaitAnswer, companionId, listen, runHook } from "./link.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { awaitAnswer, companionId, listen, runHook, tellOutcome } from "./link.js";
 
 const FORWARDED =
   /^(session\.(created|updated|deleted|status|idle|error)|(permission|question|form)\.(asked|replied|rejected))$/;
+const CROSSING_MS = 100;
 
-/** `about` goes with every event. `answer` gives OpenCode the user's answer to a request. */
+/** `about` goes with every event. `answer` gives OpenCode the user's answer to a request, and rejects if that fails. */
 export function createReporter({ about, answer }) {
   /** What still holds, for a companion that starts later: each session's facts and status, and each open request. */
   const [facts, requests, statuses, replies] = [new Map(), new Map(), new Map(), new Map()];
   const listener = randomUUID();
   let queue = Promise.resolve();
+  let lastApproved;
 
   // In order, and never awaited, so that OpenCode does not wait for Beckon.
   const enqueue = (step) => void (queue = queue.then(step).catch(() => {}));
@@ -24,11 +27,21 @@ export function createReporter({ about, answer }) {
 
   async function deliver({ type, properties }, body) {
     await runHook(type, body);
-    // Only a terminal can answer a form: see tui.js.
+    // Only a terminal can answer a form: see terminal-2.js.
     if (!/^(permission|question)\.asked$/.test(type)) return;
     awaitAnswer(body)
-      .then((given) => given && answer(given, properties))
+      .then((given) => given && give(given, properties))
       .catch(() => {});
+  }
+
+  async function give(given, request) {
+    try {
+      if (requests.has(request.id)) return await answer(given, request).then(() => tellOutcome(request.id, "taken"));
+    } catch {
+      // The terminal's answer may have been on its way.
+      await sleep(CROSSING_MS);
+    }
+    if (!requests.has(request.id)) await tellOutcome(request.id, lastApproved === request.id ? "approved" : "answered");
   }
 
   // A new companion must hear what still holds before any other event, or it would take the open requests for closed.
@@ -48,9 +61,6 @@ export function createReporter({ about, answer }) {
 
   return {
     openIn,
-    checkAtRest(id) {
-      if (isBusy(id) || openIn(id).length) throw new Error("it is busy, or has a dialog open.");
-    },
 
     /** Takes orders, and watches for a new companion. Returns a function that stops both. */
     connect(orders) {
@@ -68,7 +78,8 @@ export function createReporter({ about, answer }) {
 
     /** Returns whether the event was one for Beckon. */
     report(event) {
-      const { type, properties: { sessionID, id, requestID, info, status, part } = {} } = event;
+      const { type, properties: { sessionID, id, requestID, info, status, part, reply, decision = reply } = {} } =
+        event;
       if (part?.type === "text" && part.time?.end) replies.set(part.sessionID, part.text);
       if (!FORWARDED.test(type)) return false;
       const knownInfo = type === "session.updated" && facts.get(info.id)?.properties.info;
@@ -84,6 +95,7 @@ export function createReporter({ about, answer }) {
       else if (status) statuses.set(sessionID, event);
       else if (type.endsWith(".asked")) requests.set(id, event);
       else requests.delete(requestID);
+      if (decision === "once" || decision === "always") lastApproved = requestID;
       if (type !== "session.idle") return true;
       if (rootOf(sessionID) !== sessionID) replies.delete(sessionID);
       for (const [key, { properties }] of requests)

@@ -61,9 +61,9 @@ export function createTranslator({ emit, lookUp, after }) {
     emit(`${kind}.asked`, { ...request, id, outlivesTurn, sessionID: session.id });
   }
 
-  function close(id) {
+  function close(id, decision) {
     const { kind, session } = requests.get(id) ?? {};
-    if (requests.delete(id)) emit(`${kind}.replied`, { sessionID: session.id, requestID: id });
+    if (requests.delete(id)) emit(`${kind}.replied`, { sessionID: session.id, requestID: id, decision });
   }
 
   /** The session that is calling the form's MCP server, or failing that, the likeliest one in its folder. */
@@ -103,7 +103,7 @@ export function createTranslator({ emit, lookUp, after }) {
     "session.tool.failed": endCall,
     "permission.asked": (session, request) =>
       open("permission", session, toPermission(request, session.calls.get(request.source?.id)?.input)),
-    "permission.replied": (_, { requestID }) => close(requestID),
+    "permission.replied": (_, { requestID, reply }) => close(requestID, reply),
     "form.created"(session, { form }, location) {
       const asker = session ?? askerOf(form, location?.directory);
       // A folder's form stays on the screen when the turn is interrupted.

@@ -1,6 +1,5 @@
 // The plugin for OpenCode 2's server, which all terminals share unless one was started with --standalone.
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkInTime } from "./link.js";
 import { createReporter } from "./reporter.js";
 import { createTranslator, HAND_OVER_MS } from "./translator.js";
 
@@ -72,13 +71,6 @@ function createOrders(contextOf, reporter, translator) {
         reply: said.findLast(({ type }) => type === "text")?.text,
         tool: tool && { name: tool.name, input: tool.state.input },
       };
-    },
-
-    // The mode and the model belong to the session, so a prompt keeps them.
-    async reply(sessionID, order) {
-      reporter.checkAtRest(sessionID);
-      checkInTime(order);
-      await contextOf(sessionID).session.prompt({ sessionID, text: order.text });
     },
 
     async interrupt(root) {

@@ -1,0 +1,40 @@
+import type { Answer } from "../../../shared/protocol";
+import { becomesTrue } from "../../system/wait";
+import type { Hold, ObserverContext } from "../agent";
+import { terminalWasFirst } from "../refusals";
+import { decidedByHook, callsIn } from "./transcript";
+
+/** Claude Code records a refusal, a hook's or the terminal's, within 0.2 s. It records an approval only as the tool ends. */
+const REFUSAL_MS = 400;
+/** As much again, with room for a busy machine, before a denial that is not recorded counts as lost. */
+const DENIAL_MS = 3000;
+
+interface Asked {
+  session: string;
+  /** The id of the tool call, which may become known only after its request. */
+  call(): string | undefined;
+  transcript(): string | undefined;
+}
+
+/** A held hook is not told of a Yes in the terminal, so only the transcript shows whose answer Claude Code took. */
+export const confirmation =
+  (
+    { session, call, transcript }: Asked,
+    { sessions, clock }: Pick<ObserverContext, "sessions" | "clock">,
+  ): Hold["confirm"] =>
+  async ({ decision }: Answer) => {
+    const answeredAt = clock.now();
+    const file = transcript();
+    const find = () => callsIn(file).find(({ tool_use_id: id }) => id === call());
+    const isDenial = decision === "deny";
+    // With no record of the call there is nothing to wait for.
+    if (!find()) return false;
+
+    if (await becomesTrue(async () => !!find()?.isSettled, isDenial ? DENIAL_MS : REFUSAL_MS, 100)) {
+      if (decidedByHook(file).some((id) => id === call())) return true;
+      throw terminalWasFirst(find()?.hasFailed ? "answered" : "approved");
+    }
+    const { witness } = sessions.get(session) ?? {};
+    if (isDenial || (witness?.state === "running" && witness.at < answeredAt)) throw terminalWasFirst("approved");
+    return true;
+  };
