@@ -76,7 +76,7 @@ test.each([
   const [file, copy] = ["tui.json", "cli.json"].map((name) => join(box.home, ".config/opencode", name));
   write(copy, { plugins: ["mine", "./plugins/beckon/tui.js"] });
   if (before) write(file, before);
-  for (const _ of [1, 2]) await box.beckon("setup", "--yes", "--no-service");
+  for (let i = 0; i < 2; i++) await box.beckon("setup", "--yes", "--no-service");
   const errors = [];
   const { plugin } = parse(read(file), errors, { allowTrailingComma: true });
   expect([errors, plugin.filter((name) => /beckon/.test(name))]).toEqual([[], ["./plugins/beckon/tui.js"]]);
