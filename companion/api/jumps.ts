@@ -20,7 +20,7 @@ export interface JumpParts {
   config(): Config;
   markSeen(session: string): Promise<unknown>;
   latestTerminals(): Terminal[];
-  checkResume: Handlers["checkResume"];
+  checkResume(id: string, inherited: NodeJS.ProcessEnv): Promise<void>;
 }
 
 /** The methods that take the user to a session and back, or say whether they could. */
@@ -60,9 +60,10 @@ export function jumpMethods(
     return { reached: "window", confirmed: false, reason: "a new terminal" };
   }
 
-  async function mustResumeWhole(id: string) {
+  async function mustResumeWhole(id: string, candidates: Terminal[] = []) {
     const origin = directory.originOf(id);
-    await (origin ? origin.machine.request("checkResume", { session: origin.id }) : checkResume({ session: id }));
+    if (origin) await origin.machine.request("checkResume", { session: origin.id });
+    else await checkResume(id, await terminals.inheritedVariables(candidates));
   }
 
   /** Opens beside the caller, or else beside a session, if that is in tmux. Otherwise it opens a terminal. */
@@ -74,8 +75,8 @@ export function jumpMethods(
   ) {
     if (!resumeCommand)
       throw new BeckonError("no-resume", `Beckon has no ssh command for ${host}.`, "Resume it on that machine.");
-    await mustResumeWhole(id);
     const candidates = from ? [terminalOf(from)] : latestTerminals();
+    await mustResumeWhole(id, candidates);
     if (!(await terminals.openInTmux({ command: resumeCommand }, candidates, inClient)))
       return openTerminal(id, resumeCommand, trip, inClient);
     return { reached: "pane", confirmed: false, reason: "resumed in a new tmux window" } as const;

@@ -9,9 +9,6 @@ import type { RowList } from "../feed/feed";
 const SHORTEST_ID_END = 6;
 const LISTED_CANDIDATES = 10;
 
-/** After a restart an ended session's title is not known, so for this long any part of a title may be meant for it. */
-const UNTITLED_MS = 60 * 60_000;
-
 /** With `toAct`, a name that also fits a conversation that has gone is refused: the user may mean that one. */
 export function findRow(list: RowList, name: string, toAct = false): Row {
   const byId = list.get(name)?.row;
@@ -25,11 +22,11 @@ export function findRow(list: RowList, name: string, toAct = false): Row {
       `Resume it with \`beckon open ${found.id}\`.`,
     );
 
-  const rival = toAct ? findDeparted(list, name, fitOf(found, name)) : undefined;
+  const rival = toAct ? describeDeparted(list, name, fitOf(found, name)) : undefined;
   if (!rival) return found;
   throw new BeckonError(
     "ambiguous",
-    `"${excerpt(name, 60)}" may mean "${excerpt(rival.title, 60)}", which has ended or was cleared.`,
+    `"${excerpt(name, 60)}" may mean ${rival}, which has ended or was cleared.`,
     `If you mean this session, name it by its id:${lineFor(found)}`,
   );
 }
@@ -74,12 +71,11 @@ function findByName(list: RowList, name: string): Row | Ended | undefined {
 }
 
 /** A conversation that has gone, and that the name fits at least as well as `fit`. */
-function findDeparted(list: RowList, name: string, fit: number): Named | undefined {
+function describeDeparted(list: RowList, name: string, fit: number): string | undefined {
   if (fit === FIT.id) return undefined;
-  const departed = list.departed();
-  const restored = list.ended().filter(({ id }) => !departed.some((each) => each.id === id));
-  const mayHaveHadIt = ({ endedAt }: Ended) => fit === FIT.partOfTitle && Date.now() - endedAt < UNTITLED_MS;
-  return [...departed, ...restored].find((session) => fitOf(session, name) <= fit) ?? restored.find(mayHaveHadIt);
+  const rival = [...list.departed(), ...list.ended()].find((session) => fitOf(session, name) <= fit);
+  if (rival) return `"${excerpt(rival.title, 60)}"`;
+  return fit === FIT.partOfTitle && list.hasForgottenOne() ? "a conversation from before Beckon's restart" : undefined;
 }
 
 const lineFor = (session: Row | Ended) =>

@@ -11,7 +11,7 @@ import { createApi } from "../api/api";
 import { conversationMethods } from "../api/conversation";
 import { jumpMethods } from "../api/jumps";
 import { latestTerminals, launchMethods } from "../api/launch";
-import { resumeMethods } from "../api/resume";
+import { checkResume, resumeMethods } from "../api/resume";
 import { followConfig } from "../config/follow";
 import { followCheckouts } from "../feed/checkouts";
 import { createDirectories, type SessionDirectory } from "../feed/directory";
@@ -57,7 +57,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const remotes = createRemotes({ ...services, problems: linkProblems, file: paths.remotes, id, stored: state });
   const ledger = createLedger(state.sessions, state.savedAt, state.ended);
   if (state.savedAt > clock.now()) ledger.setBack(state.savedAt - clock.now());
-  const feed = createFeed(ledger, remotes, clock, signal);
+  const feed = createFeed(ledger, remotes, clock, signal, state.lastDepartureAt);
   const { own, all: directory } = createDirectories(feed, remotes, terminals, (session) => agents.reveal(session));
   const checkouts = followCheckouts(feed, signal);
   const recentFolders = followRecentFolders(feed, state.recentFolders);
@@ -90,6 +90,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   usage.onChange(() => save());
   const general = () => ({
     ended: ledger.storedEnded(clock.now()),
+    lastDepartureAt: feed.lastDepartureAt(),
     usualTerminal: terminals.usual(),
     pausedUntil: pausedUntil(),
     burst: banners.stored(),
@@ -120,7 +121,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
         terminals,
         config,
         markSeen,
-        checkResume: handlers.checkResume,
+        checkResume: (id, inherited) => checkResume(feed, id, inherited),
         latestTerminals: () => latestTerminals(feed.ledger),
       }),
       status: () => ({ ...status(), remotes: links(), unreadFolders: checkouts.unread() }),

@@ -115,6 +115,8 @@ const general = z.object({
   refusedRemotes: times.default({}),
   pausedUntil: z.number().optional(),
   grants: z.record(z.string(), z.string()).default({}),
+  /** When a conversation last left the list. */
+  lastDepartureAt: z.number().optional(),
   /** The terminal that the latest session was in. */
   usualTerminal: text,
   agentsHeardAt: times,

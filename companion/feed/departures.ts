@@ -3,15 +3,19 @@ import type { ListedSession } from "../sessions/session";
 
 const KEPT_DEPARTURES = 100;
 const KEPT_MS = 24 * 60 * 60_000;
+/** Titles are not saved. So for this long, any part of a title may be meant for one that left before a restart. */
+const FORGOTTEN_MS = 60 * 60_000;
 
 export type Named = Pick<Row, "id" | "title" | "branch" | "worktree" | "cwd">;
 
 /** Remembers the conversations that have left the list, by /clear too, so that their names do not pass to others. */
-export function createDepartures() {
+export function createDepartures(storedLastAt = 0) {
   const listed = new Map<string, Row>();
   let departed: (Named & { at: number })[] = [];
 
   return {
+    lastAt: () => departed[0]?.at ?? storedLastAt,
+    hasForgotten: (now: number) => now - storedLastAt < FORGOTTEN_MS,
     all: (now: number): Named[] => departed.filter(({ id, at }) => now - at < KEPT_MS && !listed.has(id)),
 
     follow(changes: ListedSession[], now: number) {

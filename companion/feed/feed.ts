@@ -29,14 +29,22 @@ export interface RowList {
   ended(): Ended[];
   /** Every conversation that has lately left the list, whether or not it can be resumed. */
   departed(): Named[];
+  /** Whether one left shortly before the companion started, so that its title is not known. */
+  hasForgottenOne(): boolean;
   get(id: string): ListedSession | undefined;
 }
 
 /** This machine's rows and those of the machines that it follows, as one list with one stream of changes. */
-export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signal: AbortSignal) {
+export function createFeed(
+  ledger: Ledger,
+  remotes: Remotes,
+  clock: Clock,
+  signal: AbortSignal,
+  lastDepartureAt?: number,
+) {
   const updates = createTopic<Update>();
   const flushAfter = createAlarm(clock, signal, flush);
-  const departures = createDepartures();
+  const departures = createDepartures(lastDepartureAt);
   updates.subscribe(({ local, remote }) => departures.follow([...local, ...remote], clock.now()));
   let unpublished: Evidence[] = [];
   let isStarted = false;
@@ -72,6 +80,7 @@ export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signa
     rows: ledger.rows,
     ended: () => ledger.ended(clock.now()),
     departed: () => departures.all(clock.now()).filter(({ id }) => !id.includes(HOST_MARK)),
+    hasForgottenOne: () => departures.hasForgotten(clock.now()),
     get(id) {
       const session = ledger.get(id);
       return session && { session, row: ledger.row(id) };
@@ -84,6 +93,7 @@ export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signa
     },
     ended: () => [...own.ended(), ...remotes.ended()].sort((a, b) => b.endedAt - a.endedAt),
     departed: () => departures.all(clock.now()),
+    hasForgottenOne: own.hasForgottenOne,
     get: (id) => own.get(id) ?? remotes.get(id),
   };
 
@@ -95,6 +105,7 @@ export function createFeed(ledger: Ledger, remotes: Remotes, clock: Clock, signa
     all,
     report,
     subscribe: updates.subscribe,
+    lastDepartureAt: departures.lastAt,
     /** Brings the rows up to date now. */
     flush: () => flush(),
     /** Reports something that the user did. Its effect is published before this returns. */

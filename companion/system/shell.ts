@@ -11,11 +11,11 @@ export const inShell = (command: string) => [userInfo().shell ?? "/bin/sh", "-l"
 /** Follows the variables, since a program that the start-up files leave running can keep the output open. */
 const END = "End of the variables";
 
-/** The variables that the user's terminals have, or none if the shell does not tell. Raycast and launchd give others. */
-export async function readShellVariables(): Promise<Record<string, string>> {
+/** The variables of a login shell that starts with `env`, or none if it does not tell. Raycast and launchd give few. */
+export async function readShellVariables(env = process.env): Promise<Record<string, string>> {
   const [shell = "", ...args] = inShell(`echo; /usr/bin/env; echo ${END}`);
   // An interactive shell takes hold of its terminal, so it gets a session of its own.
-  const child = spawn(shell, args, { detached: true, stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(shell, args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   endGroupOnExit(child.on("error", () => {}));
   const variables: Record<string, string> = {};
   for await (const line of createInterface({ input: child.stdout, signal: AbortSignal.timeout(TIME_LIMIT_MS) })) {

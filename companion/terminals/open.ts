@@ -2,9 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { plainEnvironment } from "../../shared/environment";
 import { BeckonError } from "../../shared/errors";
 import type { Terminal } from "../sessions/evidence";
-import { readProcessTable } from "../system/processes";
+import { processes, readProcessTable } from "../system/processes";
 import { findProgram, run, type Outcome } from "../system/run";
 import { inShell } from "../system/shell";
 import type { Automation } from "./automation";
@@ -53,6 +54,17 @@ export async function openInTmux(window: TmuxWindow, candidates: Terminal[], aut
   window.onStart?.(pid);
   if (!window.isBackground) await jump({ terminal: { process: { pid }, env: {} } }, automation);
   return true;
+}
+
+/** What a new window's shell starts with: the variables of the tmux that `openInTmux` would choose, or a terminal's. */
+export async function inheritedVariables(candidates: Terminal[], automation: Automation): Promise<NodeJS.ProcessEnv> {
+  const table = readProcessTable();
+  for (const terminal of candidates) {
+    const [pane] = await findRoute(terminal, table, automation, 1);
+    const server = pane?.client && pane.newWindow && (await locate(terminal, table)).lineage.find(isMultiplexer);
+    if (server) return { ...plainEnvironment(), ...(await processes.environment(server.pid)) };
+  }
+  return process.platform === "darwin" ? plainEnvironment() : process.env;
 }
 
 /** The name of the terminal that shows a session, through tmux too, if Beckon can open a window of it. */

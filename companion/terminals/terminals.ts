@@ -5,7 +5,14 @@ import type { ProcessTable } from "../system/processes";
 import { createAutomation, type Grants, type RunScript } from "./automation";
 import type { Level } from "./driver";
 import { jump, revealTab, routeTo, travel } from "./jump";
-import { bookmarksForOpening, findOpener, openInTerminal, openInTmux, type TmuxWindow } from "./open";
+import {
+  bookmarksForOpening,
+  findOpener,
+  inheritedVariables,
+  openInTerminal,
+  openInTmux,
+  type TmuxWindow,
+} from "./open";
 import type { JumpSubject } from "./place";
 import { isOn, type Trip } from "./trip";
 import { isInView } from "./view";
@@ -65,6 +72,7 @@ export function createTerminals(
     bookmarksForOpening: () => bookmarksForOpening(chosen()),
     openInTmux: (window: TmuxWindow, candidates: Terminal[], inClient?: RunScript) =>
       openInTmux(window, candidates, automation.orIn(inClient)),
+    inheritedVariables: (candidates: Terminal[]) => inheritedVariables(candidates, automation),
     open: (command: string, inClient?: RunScript) => openInTerminal(command, chosen(), automation.orIn(inClient)),
   };
 }

@@ -93,7 +93,7 @@ describe("a reply", () => {
   });
 
   test("never goes to another session because the one that its name meant was cleared", async () => {
-    const { box, agent } = await idle();
+    const { box, companion, agent } = await idle();
     const neighbour = await withMod(box, "b");
     for (const [each, prompt] of [
       [agent, "login"],
@@ -117,6 +117,11 @@ describe("a reply", () => {
         stderr: expect.stringMatching(/"login".* has ended/),
       });
     }
+    await end(companion, "SIGTERM");
+    await box.serve();
+    await neighbour.hook("UserPromptSubmit", { prompt: "Delete the old login tables" });
+    await eventually(async () => expect(JSON.stringify(await box.rows())).toContain("login tables"));
+    expect((await box.beckon("interrupt", "login")).stderr).toContain("from before Beckon's restart");
     expect(neighbour.did()).toEqual([]);
   });
 

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { findProgram } from "../../companion/system/run";
 import { shellCommand } from "../../shared/text";
 import { filesHolding } from "../support/files";
-import { describeOnLinux } from "../support/needs";
+import { describeOnLinux, testWith } from "../support/needs";
 import { end, eventually, read, sandbox, write, writeProfile } from "../support/sandbox";
+import { tmuxServer } from "../support/tmux";
 
 /** A session in a terminal of its own that has run with these words around `claude`, and has ended. */
 async function endedSession({ before = "", after = "", terminal = "script" } = {}) {
@@ -54,6 +55,17 @@ describeOnLinux(["script"], "resuming, after a restart", () => {
     writeProfile(box, "export ANTHROPIC_API_KEY=quokka");
     await open();
     expect(opened().flat()).toHaveLength(1);
+  });
+
+  testWith(["tmux"], "is refused if only the companion has the key, and the window would open in tmux", async () => {
+    const { box } = await endedSession({ before: "ANTHROPIC_API_KEY=quokka" });
+    const server = tmuxServer(box);
+    const { pid } = await server.pane(["new-session", "-s", "work"]);
+    await server.attach("work");
+    await box.beckon("stop");
+    box.env.ANTHROPIC_API_KEY = "quokka";
+    await box.serve();
+    await expect(box.ask("open", { session: "claude:a", from: pid })).rejects.toThrow("a value of ANTHROPIC_API_KEY");
   });
 
   test("is refused if an option's value was not saved", async () => {

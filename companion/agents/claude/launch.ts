@@ -9,6 +9,7 @@ export const launchRule: LaunchRule = {
     /^--(settings|setting-sources|(fallback-)?model|effort|agents?|plugin-(dir|url)|(append-)?system-prompt-file)$/,
   lists: /^--(add-dir|mcp-config|betas|tools|(dis)?allowed(Tools|-tools))$/,
   texts: /^--(append-)?system-prompt$/,
+  unsaved: /^(-[dnrw]|--(debug(-file)?|name|resume|worktree|session-id|permission-mode|from-pr|teleport|autocompact))$/,
   // A terminal such as cmux passes its own hooks this way.
   isWrappers: (option, rest) =>
     option === "--settings" && rest.includes('"hooks"') && !/"(env|model|apiKeyHelper|permissions|sandbox)"/.test(rest),

@@ -66,5 +66,6 @@ export const launchRule: LaunchRule = {
   variables: /^(OPENAI_(API_KEY|BASE_URL)|CODEX_API_KEY)$/,
   flags: /^--(oss|search|no-daemon|strict-config)$/,
   values: /^(-[cmpsa]|--(config|enable|disable|model|local-provider|profile|sandbox|ask-for-approval|add-dir))$/,
+  unsaved: TAKES_VALUE,
   operands: new RegExp(`${OPENS_A_THREAD.source}|${THREAD_ID.source}`),
 };

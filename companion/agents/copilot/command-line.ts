@@ -22,4 +22,5 @@ export const launchRule: LaunchRule = {
   flags: /^--(experimental|disable-builtin-mcps|disallow-temp-dir|no-(custom-instructions|remote|remote-export))$/,
   values: /^--(model|reasoning-effort|agent|add-dir|plugin-dir|additional-mcp-config|(dis|en)able-mcp-server)$/,
   lists: /^--((allow|deny)-(tool|url)|(available|excluded)-tools|secret-env-vars)$/,
+  unsaved: SYNTAX.takesValue,
 };

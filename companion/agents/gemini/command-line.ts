@@ -25,4 +25,5 @@ export const launchRule: LaunchRule = {
   flags: /^(-s|--sandbox)$/,
   // Its lists take one word each time, with commas in it.
   values: /^(-[me]|--(model|extensions|(admin-)?policy|allowed-[a-z-]+|include-directories))$/,
+  unsaved: SYNTAX.takesValue,
 };

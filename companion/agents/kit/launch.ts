@@ -13,6 +13,8 @@ export interface LaunchRule {
   lists?: RegExp;
   /** Options whose value is the user's prose or a secret. */
   texts?: RegExp;
+  /** Other options that take a word. Where quotes are dropped, a word after any further option may begin a prompt. */
+  unsaved?: RegExp;
   /** Words that are no prompt, such as a subcommand. */
   operands?: RegExp;
   /** Whether a wrapper added this option, and will add it again. `rest` is the command line from there on. */
@@ -22,7 +24,7 @@ export interface LaunchRule {
 const PLACEHOLDER = "<not saved>";
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|HEADERS/;
 /** JSON, a setting that holds a secret or prose, and a URL with a password or a query. */
-const PRIVATE_VALUE = /[{\n]|(key|token|secret|password|headers?|instructions|prompt|\.env)[\w."-]*=|:\/\/\S*[@?]/i;
+const PRIVATE_VALUE = /[{\n]|^(?=.*=).*(key|token|secret|password|header|instructions|prompt|\.env)|:\/\/\S*[@?]/i;
 const PATH = /^@?(\.{0,2}\/.*|[^=:]+\.(json|md|toml))$/;
 
 export const digestOf = (secret: string): string => createHash("sha256").update(secret).digest("hex").slice(0, 6);
@@ -58,23 +60,26 @@ function optionsIn(args: string[], rule: LaunchRule, isSplit: boolean): { name: 
 
   for (const { name, joined, following, rest } of groupsOf(own)) {
     const isList = rule.lists?.test(name);
-    const isFlag = !name || rule.flags?.test(name);
-    const taken = isList ? following.length : isFlag || joined.length ? 0 : 1;
-    const values = [...joined, ...following.slice(0, taken)];
     const isText = rule.texts?.test(name);
-    const isWanted = name && (isFlag || isList || isText || rule.values?.test(name));
-    if (isWanted && !rule.isWrappers?.(name, rest)) {
-      const isSaved = !isText && !mayBeInPrompt && values.every(canBeSaved);
+    const takesValue = isList || isText || rule.values?.test(name);
+    const isKnown = takesValue || rule.unsaved?.test(name);
+    const taken = joined.length || !isKnown ? 0 : isList ? following.length : 1;
+    const values = [...joined, ...following.slice(0, taken)];
+    // A list swallows a prompt that follows it.
+    const hasProse = isText || (isList && values.slice(1).some((value) => isProse(value, isSplit)));
+    if ((takesValue || rule.flags?.test(name)) && !rule.isWrappers?.(name, rest)) {
+      const isSaved = !hasProse && !mayBeInPrompt && values.every(canBeSaved);
       found.push({ name, values: isSaved ? values : undefined });
     }
-    mayBeInPrompt ||= isSplit && following.slice(taken).some((word) => !rule.operands?.test(word));
+    const unexplained = [...(isKnown ? [] : joined), ...following.slice(taken)];
+    mayBeInPrompt ||= isSplit && (hasProse || unexplained.some((word) => !rule.operands?.test(word)));
   }
   return found;
 }
 
 interface Group {
   name: string;
-  /** The value of `--name=value`. */
+  /** The value of `--name=value` or `-nvalue`. */
   joined: string[];
   following: string[];
   /** The command line from this option on. */
@@ -85,12 +90,20 @@ interface Group {
 function groupsOf(words: string[]): Group[] {
   const groups: Group[] = [{ name: "", joined: [], following: [], rest: "" }];
   words.forEach((word, i) => {
-    const [, name, value] = /^(--?[\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
+    const [, name, value] = /^(--[\w-]+)(?:=(.*))?$/s.exec(word) ?? /^(-\w)=?(.*)/s.exec(word) ?? [];
     if (name) groups.push({ name, joined: value ? [value] : [], following: [], rest: words.slice(i).join(" ") });
     else groups.at(-1)?.following.push(word);
   });
   return groups;
 }
 
-/** A rule such as `Bash(git push:*)` that was split at its space cannot be put together again for sure. */
-const canBeSaved = (value: string) => !PRIVATE_VALUE.test(value) && value.split("(").length === value.split(")").length;
+/** As opposed to a path, or a tool's name or rule. */
+const isProse = (value: string, isSplit: boolean) => (isSplit ? /^\p{Ll}+$/u : /^[^(/]*\s/).test(value);
+
+const countOf = (marks: RegExp, text: string) => text.match(marks)?.length ?? 0;
+
+/** A value such as `Bash(git push:*)` that was split at its space cannot be put together again for sure. */
+const isWhole = (value: string) =>
+  countOf(/[([]/g, value) === countOf(/[)\]]/g, value) && countOf(/"/g, value) % 2 === 0;
+
+const canBeSaved = (value: string) => !PRIVATE_VALUE.test(value) && isWhole(value);

@@ -31,4 +31,5 @@ export const launchRule: LaunchRule = {
   variables: /^(OPENCODE_(CONFIG\w*|PERMISSION)|XDG_(CONFIG|DATA)_HOME)$/,
   flags: /^--standalone$/,
   values: /^--server$/,
+  unsaved: SYNTAX.takesValue,
 };

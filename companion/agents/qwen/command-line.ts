@@ -32,4 +32,5 @@ export const launchRule: LaunchRule = {
   values: /^(-m|--((fallback-)?model|auth-type|openai-base-url|proxy|mcp-config|sandbox-image|output-style))$/,
   lists: /^(-e|--(extensions|allowed-[a-z-]+|(core|exclude)-tools|include-directories|add-dir))$/,
   texts: /^--((append-)?system-prompt|openai-api-key)$/,
+  unsaved: SYNTAX.takesValue,
 };
