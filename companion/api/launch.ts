@@ -10,7 +10,7 @@ import type { Feed } from "../feed/feed";
 import type { Terminal } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
 import { isMissing, realFolder } from "../system/folders";
-import { processes } from "../system/processes";
+import { processes, readProcessTable } from "../system/processes";
 import { findOnAgentsPath } from "../system/run";
 import { readShellPath } from "../system/shell";
 import type { RunScript } from "../terminals/automation";
@@ -52,6 +52,8 @@ export function launchMethods(
     const hasPrompt = !!prompt.trim();
     const argv = [await findExecutable(agent.program, from), ...(hasPrompt ? agent.promptArgs(prompt) : [])];
 
+    const own = from ? await terminalsOfCaller(from) : [];
+
     const chosen = typeof wanted === "string" ? wanted.trim() : "";
     const worktree = wanted ? await addWorktree(given, chosen || nameByTime(agent.name), !!chosen) : undefined;
     const folder = worktree?.folder ?? given;
@@ -72,7 +74,7 @@ export function launchMethods(
     const command = shellCommand("sh", "-c", 'eval "$("$@" $$)"', "sh", ...beckon(), "launch", ticket);
 
     try {
-      const opened = await open({ command, name, isBackground: params.background, onStart }, params, inClient);
+      const opened = await open({ command, name, isBackground: params.background, onStart }, params, own, inClient);
       return { opened, folder, branch: worktree?.branch, window: opened === "tmux" ? name : undefined };
     } catch (error) {
       // A terminal that opens after all must not start the agent.
@@ -82,9 +84,8 @@ export function launchMethods(
     }
   }
 
-  async function open(window: TmuxWindow, { where = "auto", from }: Params<"new">, inClient?: RunScript) {
-    const own = from ? [terminalOf(from)] : [];
-    const staysWithCaller = from && where === "auto" && !window.isBackground;
+  async function open(window: TmuxWindow, { where = "auto" }: Params<"new">, own: Terminal[], inClient?: RunScript) {
+    const staysWithCaller = own.length && where === "auto" && !window.isBackground;
     const candidates = where === "terminal" ? [] : staysWithCaller ? own : [...own, ...latestTerminals(feed.ledger)];
     if (await terminals.openInTmux(window, candidates, inClient)) return "tmux";
     // Beckon starts no tmux server: it would have Beckon's environment, and under systemd it would end with Beckon.
@@ -121,6 +122,12 @@ export function launchMethods(
 }
 
 export const terminalOf = (pid: number): Terminal => ({ process: { pid }, env: {} });
+
+/** The caller and its shell, which is still there if the user stops waiting for a checkout. */
+async function terminalsOfCaller(pid: number): Promise<Terminal[]> {
+  const [, parent] = await readProcessTable().lineage({ pid });
+  return [terminalOf(pid), ...(parent?.tty ? [terminalOf(parent.pid)] : [])];
+}
 
 /** The sessions' terminals, starting with the one that was in use last. */
 export const latestTerminals = (sessions: Sessions): Terminal[] =>

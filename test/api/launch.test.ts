@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../../shared/client";
+import { shellCommand } from "../../shared/text";
 import { filesHolding } from "../support/files";
 import { describeWith } from "../support/needs";
 import { BECKON, end, eventually, onCleanup, read, sandbox, write, writeProfile } from "../support/sandbox";
@@ -127,6 +128,17 @@ describeWith(["tmux", "git"], "new, in a worktree and in the background", () => 
       stderr: expect.stringMatching(/^Checking out the worktree, \d+s so far…\n/),
     });
     await pid();
+  });
+
+  test("after Ctrl-C during a checkout, the session still starts in the caller's tmux", async () => {
+    const { box, shop, server, pid } = await withHook('touch "$HOME/checking-out"; sleep 2');
+    const command = shellCommand(BECKON, "new", "claude", shop, "--worktree", "fix");
+    const pane = await server.pane(["new-session", "-s", "caller"], `trap : INT; ${command}; sleep 600`);
+    await server.attach("caller");
+    await eventually(() => read(join(box.home, "checking-out")));
+    await server.tmux("send-keys", "-t", pane.id, "C-c");
+    await pid();
+    expect(await server.tmux("list-windows", "-t", "caller", "-F", "#W")).toContain("fix");
   });
 
   test("of two starts with one name, the one that is refused leaves the other's worktree alone", async () => {
