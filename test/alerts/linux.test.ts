@@ -158,6 +158,18 @@ describeWith([...DUNST, "tmux"], "banners in dunst", () => {
     expect((await dunst.history()).join()).toContain(`${word}\nBash: ${word}`);
   });
 
+  test("they appear again once the session bus has restarted", async () => {
+    const box = sandbox({ config: { alerts: { sound: false, graceSeconds: 0.5 } } });
+    const first = await startDunst(box);
+    await box.serve();
+    box.agent("a").status("waiting");
+    await first.expectDisplayed(1);
+    await end(box.bus, "SIGTERM");
+    const second = await startDunst(box);
+    box.agent("b").status("waiting");
+    await second.expectDisplayed(1);
+  });
+
   test("one that the user has dismissed does not come back after a crash", async () => {
     const { box, dunst, companion } = await desktop();
     box.agent("a").status("waiting");

@@ -21,12 +21,11 @@ export async function startBus(box) {
   const config = join(box.root, "bus.conf");
   write(
     config,
-    `<busconfig><type>session</type><listen>unix:dir=${box.root}</listen>
+    `<busconfig><type>session</type><listen>unix:path=${box.root}/bus</listen>
      <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`,
   );
-  box.env.DBUS_SESSION_BUS_ADDRESS = await firstLine(
-    box.background("dbus-daemon", [`--config-file=${config}`, "--print-address"], PIPED),
-  );
+  box.bus = box.background("dbus-daemon", [`--config-file=${config}`, "--print-address"], PIPED);
+  box.env.DBUS_SESSION_BUS_ADDRESS = await firstLine(box.bus);
 }
 
 /** Gives the sandbox a session bus with the real dunst on it. */

@@ -1,5 +1,5 @@
 // The desktop's notification service on Linux, spoken to over D-Bus, so that no text is a program's argument.
-import type { EventEmitter } from "node:events";
+import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Message } from "@jellybrick/dbus-next";
 import * as z from "zod";
@@ -32,7 +32,10 @@ type Receipt = NonNullable<Handle["notification"]>;
 const loadLibrary = () => import("@jellybrick/dbus-next");
 
 /** Who hears of each banner that is up. A service tells only the connection that showed it. */
-const listeners = new Map<number, Listener>();
+const listeners = new Map<string, Listener>();
+/** A service that has restarted has a new `owner`, and gives the old numbers to other banners. */
+const keyOf = (owner: string | null | undefined, id: number) => `${owner} ${id}`;
+const keyFor = ({ service, id }: Receipt) => keyOf(service.split(" ")[1], id);
 let connection: Promise<Connection> | undefined;
 let users = 0;
 
@@ -41,11 +44,26 @@ type Connection = Awaited<ReturnType<typeof connect>>;
 async function connect() {
   const { Message, sessionBus } = await loadLibrary();
   const bus = sessionBus().on("message", hearSignal);
-  const lost = new Promise<never>((_, reject) =>
-    (bus as EventEmitter).on("error", (cause) => reject(unreachable(cause))),
-  );
+  const lost = new Promise<never>((_, reject) => {
+    const onLoss = (cause?: unknown) => reject(unreachable(cause));
+    (bus as EventEmitter).on("error", onLoss);
+    // The library passes on no clean end, as when the bus restarts.
+    z.object({ _connection: z.instanceof(EventEmitter) })
+      .parse(bus)
+      ._connection.on("end", onLoss);
+  });
+  let isHungUp = false;
   // Its banners have gone with the bus. The next job connects anew.
-  lost.catch(() => listeners.clear());
+  lost.catch(() => {
+    if (isHungUp) return;
+    listeners.clear();
+    connection = undefined;
+  });
+
+  function hangUp() {
+    isHungUp = true;
+    bus.disconnect();
+  }
 
   async function call<T>(
     destination: string,
@@ -65,7 +83,7 @@ async function connect() {
   }
 
   await call(BUS, "AddMatch", z.unknown(), "s", `type=signal,sender=${NOTIFICATIONS},interface=${NOTIFICATIONS}`);
-  return { call, hangUp: () => bus.disconnect() };
+  return { call, hangUp };
 }
 
 function unreachable(cause: unknown): Error {
@@ -85,16 +103,17 @@ function refused(error: unknown): never {
   );
 }
 
-function hearSignal({ interface: source, member, body: [id, action] }: Message) {
+function hearSignal({ interface: source, member, sender, body: [id, action] }: Message) {
   if (source !== NOTIFICATIONS || typeof id !== "number") return;
-  if (member === "ActionInvoked" && listeners.has(id)) {
-    listeners.get(id)?.onAction(String(action));
+  const key = keyOf(sender, id);
+  if (member === "ActionInvoked" && listeners.has(key)) {
+    listeners.get(key)?.onAction(String(action));
     // Some services, such as dunst, leave a banner up after a click.
     withBus((bus) => close(bus, id)).catch(() => {});
   }
   if (member !== "NotificationClosed") return;
-  listeners.get(id)?.onClosed();
-  listeners.delete(id);
+  listeners.get(key)?.onClosed();
+  listeners.delete(key);
   hangUpIfIdle();
 }
 
@@ -154,14 +173,14 @@ export const showNotification = (
       sound ? { "sound-name": new Variant("s", sound) } : { "suppress-sound": new Variant("b", true) },
       staysUp ? 0 : -1,
     );
-    if (listener) listeners.set(id, listener);
+    if (listener) listeners.set(keyFor({ id, service }), listener);
     return { id, service };
   });
 
 export const closeNotification = ({ id, service }: Receipt): Promise<void> =>
   withBus(async (bus) => {
+    listeners.delete(keyFor({ id, service }));
     if (service !== (await nameOfService(bus))) return;
-    listeners.delete(id);
     // A service may refuse to close a banner that has just gone.
     await close(bus, id).catch(() => {});
   });
