@@ -16,6 +16,8 @@ export function openConfigFile(file: string, terminalNames: string[]) {
 
   /** Throws if the file cannot be parsed. A wrong value costs only its own setting, and is named in `problem`. */
   function read(): { config: Config; unknownKeys: string[]; problem?: Problem } {
+    // A save that failed halfway leaves this, and says nothing of what the user had turned off.
+    if (readText(file)?.trim() === "") throw broken(file, "is empty");
     const values = readValues(file);
     const wrongGroups = GROUPS.filter((group) => group in values);
     const issues = schema.safeParse(values).error?.issues ?? [];

@@ -81,6 +81,11 @@ test("a file that cannot be parsed turns off text in banners, replies and the ph
   expect(problem.message).toMatch(/not valid JSON.* text in banners, replies and the phone are off/);
 });
 
+test("so does a file that a failed save has left empty", () => {
+  const { config, problem } = readOrBeWary(configFileOf({ config: fileWith("") }), DEFAULTS);
+  expect([config["replies.enabled"], problem.message]).toEqual([false, expect.stringContaining("is empty")]);
+});
+
 test("a companion that starts on such a file takes replies only once it is mended", async () => {
   const box = sandbox();
   const companion = await box.serve();
