@@ -28,3 +28,11 @@ export const terminalWasFirst = (how: "approved" | "answered") =>
     `Too late: it was ${how} in its terminal first, so your answer did nothing.`,
     how === "approved" ? "Interrupt the session if that must not go on." : "See `beckon list`.",
   );
+
+/** An approval leaves no record until its tool ends, so this is all that shows of one that came first. */
+export const denialNotTaken = () =>
+  new BeckonError(
+    "unconfirmed",
+    "The agent has not taken the denial. Most likely it was approved in its terminal first.",
+    "Look at the session, and interrupt it if that must not go on.",
+  );

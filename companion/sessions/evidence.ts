@@ -105,10 +105,10 @@ export interface Sequel {
   dueAt?: number;
 }
 
-/** Everything that adapters, and the user, can report to the core. */
 /** What an agent takes from Beckon: an open route takes replies too. */
 export type Route = "open" | "interrupts-only" | "closed";
 
+/** Everything that adapters, and the user, can report to the core. */
 export type Claim =
   | { type: "seen"; facts: Facts }
   | { type: "replaces"; previous: string }

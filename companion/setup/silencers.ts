@@ -2,18 +2,20 @@ import type { Agent } from "../agents/agent";
 import type { Advice } from "../agents/installer";
 import { isAgentsCommand } from "../agents/kit/launch";
 import { readProcessTable } from "../system/processes";
+import { readShellVariables } from "../system/shell";
 
 const isOn = (value = "") => /^(1|true|yes|on)$/i.test(value);
 
-/** Finds the variables of this shell, and the flags of sessions in terminals, that keep an agent from loading Beckon. */
+/** Finds the variables of this shell and the login shell, and the flags of sessions in terminals, that keep an agent from loading Beckon. */
 export async function findSilencers(agents: Agent[]): Promise<Advice[]> {
+  const variables = { ...process.env, ...(await readShellVariables()) };
   const table = readProcessTable();
   const inTerminals = (await table.find(/^/))?.filter(({ tty }) => tty) ?? [];
   const running = await Promise.all(inTerminals.map(async ({ pid, tty }) => ({ tty, args: await table.args(pid) })));
 
   return agents.flatMap(({ label, launchRule, silencers = [] }) =>
     silencers.flatMap((name): Advice[] => {
-      if (isOn(process.env[name]))
+      if (isOn(variables[name]))
         return [
           { level: "problem", message: `${name} is set, so ${label} does not report to Beckon.`, remedy: "Unset it." },
         ];

@@ -36,7 +36,7 @@ test.each([
   ["allow", { byHook: true }, 0, /^Allowed, for "shop" in shop: Bash: npm test\n$/],
   ["deny", { byHook: true, hasFailed: true }, 0, /^Denied, for /],
   ["deny", { byHook: false }, 1, /^Too late: it was approved in its terminal first/],
-  ["deny", undefined, 1, /^Too late: it was approved in its terminal first/],
+  ["deny", undefined, 1, /^The agent has not taken the denial. Most likely it was approved in its terminal/],
   ["allow", { byHook: false, hasFailed: true }, 1, /^Too late: it was answered in its terminal first/],
 ])("%s, where the transcript then records %j, is worded by what happened", async (answer, ending, code, words) => {
   const { box, agent } = await session();

@@ -9,7 +9,18 @@ import { codex, killDaemon } from "./codex";
 
 jest.setTimeout(180_000);
 
-describeWith(["tmux"], "the real Codex", () => {
+/** Two terminals in one folder, and the row of each one's finished turn. */
+async function twoOutsideTmux(box, start) {
+  const [first, second] = [await start({ open: plainTerminal }), await start({ open: plainTerminal })];
+  await first.prompt("Hello");
+  const [a] = await box.expectRows([{ reason: "finished", replyable: true }]);
+  await second.prompt("Explain it");
+  const rows = await box.expectRows(Array(2).fill({ reason: "finished", replyable: true }));
+  const b = rows.find(({ id }) => id !== a.id);
+  return { first, second, a, b };
+}
+
+describeWith(["tmux", "script"], "the real Codex", () => {
   test("with its hooks untrusted, the daemon alone follows a session, and is not changed by it", async () => {
     const { box, api, start } = await codex();
     const tui = await start({ trust: false });
@@ -71,12 +82,7 @@ describeWith(["tmux"], "the real Codex", () => {
     "outside tmux, with two terminals in one folder, a reply reaches only what one of them shows: %j",
     async (options) => {
       const { box, start } = await codex(options);
-      const [first, second] = [await start({ open: plainTerminal }), await start({ open: plainTerminal })];
-      await first.prompt("Hello");
-      const [a] = await box.expectRows([{ reason: "finished", replyable: true }]);
-      await second.prompt("Explain it");
-      const rows = await box.expectRows(Array(2).fill({ reason: "finished", replyable: true }));
-      const b = rows.find(({ id }) => id !== a.id);
+      const { first, second, a, b } = await twoOutsideTmux(box, start);
 
       await second.prompt("/new");
       await eventually(async () => expect(await second.text()).not.toContain("/new"));
@@ -113,12 +119,7 @@ describeWith(["tmux"], "the real Codex", () => {
 
   test("a terminal that goes to another's conversation takes no reply to the one that it left", async () => {
     const { box, start } = await codex();
-    const [first, second] = [await start({ open: plainTerminal }), await start({ open: plainTerminal })];
-    await first.prompt("Hello");
-    const [a] = await box.expectRows([{ reason: "finished", replyable: true }]);
-    await second.prompt("Explain it");
-    const rows = await box.expectRows(Array(2).fill({ reason: "finished", replyable: true }));
-    const b = rows.find(({ id }) => id !== a.id);
+    const { first, second, a, b } = await twoOutsideTmux(box, start);
 
     await first.prompt(`/resume ${b.agentSessionId}`);
     await first.shows("Shall I apply");

@@ -1,7 +1,7 @@
 import type { Answer } from "../../../shared/protocol";
 import { becomesTrue } from "../../system/wait";
 import type { Hold, ObserverContext } from "../agent";
-import { terminalWasFirst } from "../refusals";
+import { denialNotTaken, terminalWasFirst } from "../refusals";
 import { decidedByHook, callsIn } from "./transcript";
 
 /** Claude Code records a refusal, a hook's or the terminal's, within 0.2 s. It records an approval only as the tool ends. */
@@ -35,6 +35,7 @@ export const confirmation =
       throw terminalWasFirst(find()?.hasFailed ? "answered" : "approved");
     }
     const { witness } = sessions.get(session) ?? {};
-    if (isDenial || (witness?.state === "running" && witness.at < answeredAt)) throw terminalWasFirst("approved");
+    if (witness?.state === "running" && (isDenial || witness.at < answeredAt)) throw terminalWasFirst("approved");
+    if (isDenial) throw denialNotTaken();
     return true;
   };

@@ -194,7 +194,7 @@ export function createAdapter(options: Options) {
   /** Goes by the daemon's latest word, which the next poll has yet to take in. */
   function isShown(thread: Thread): boolean {
     const shownAs = threads.find(thread.sideOf ?? "") ?? thread;
-    const others = threads.all().filter((each) => needsPane(each) && each.status && each.home === thread.home);
+    const others = threads.all().filter((each) => needsPane(each) && each.status);
     return threads.find(thread.id) === thread && !mayBeDisplaced(shownAs, others);
   }
 

@@ -5,7 +5,7 @@ import { becomesTrue } from "../../system/wait";
 import type { Delivery } from "../agent";
 import { describeTool } from "../kit/describe";
 import { lenient, text } from "../kit/fields";
-import { terminalWasFirst } from "../refusals";
+import { denialNotTaken, terminalWasFirst } from "../refusals";
 import { connectToDaemon, type Rpc } from "./rpc";
 
 const REPLAY_MS = 1500;
@@ -115,6 +115,7 @@ export function send(dialog: Dialog, { decision, choices }: Answer): Promise<Del
   }
 
   async function confirm() {
+    if (decision === "deny" && !status) throw denialNotTaken();
     if (decision && (status === "declined") !== (decision === "deny"))
       throw terminalWasFirst(decision === "deny" ? "approved" : "answered");
     return true;

@@ -63,7 +63,9 @@ export function titleOf(thread: ThreadPlacement, { title }: Tui, now: number): s
 
 /** Whether a thread that was opened later is, or may yet turn out to be, in the same TUI. */
 export const mayBeDisplaced = (thread: ThreadPlacement, all: ThreadPlacement[]): boolean =>
-  all.some(({ port = thread.port, claimedAt = 0 }) => port === thread.port && claimedAt > (thread.claimedAt ?? 0));
+  all
+    .filter(({ home, port }) => home === thread.home && (!port || port === thread.port))
+    .some(({ claimedAt = 0 }) => claimedAt > (thread.claimedAt ?? 0));
 
 function isIn(tui: Tui, { owner, port, tui: known }: ThreadPlacement): boolean {
   if (owner) return owner === tui.pid;
@@ -119,7 +121,8 @@ export function createPaneMatcher() {
       const own = threads.filter((thread) => !thread.isLeft && (isIn(tui, thread) || isOnlyPlace(tui, thread)));
       const { front, rivals } = choose(own.filter((thread) => !hasMovedOn(tui, thread, now)));
       if (front) shownBy.set(front, tui);
-      if (rivals.length) for (const thread of [front ?? [], rivals].flat()) inDoubt.add(thread);
+      if (front && rivals.length) inDoubt.add(front);
+      for (const rival of rivals) inDoubt.add(rival);
       for (const thread of own) thread.isLeft = thread !== front && !rivals.includes(thread);
     }
 
@@ -129,12 +132,16 @@ export function createPaneMatcher() {
       if (resumed && sharesDaemon(tui, resumed)) shownBy.set(resumed, tui);
     }
 
+    const portless = threads.filter(
+      (thread) => thread.home && !(thread.port || thread.owner || thread.isLeft || shownBy.has(thread)),
+    );
     for (const thread of threads) {
       const tui = shownBy.get(thread);
       const { doubtedAt = -Infinity, claimedAt = 0 } = thread;
       thread.tui = tui && { pid: tui.pid, start: tui.start };
       thread.titled = !!tui && (thread.titled || shows(tui.title, thread));
-      thread.mayBeCovered = inDoubt.has(thread) || (doubtedAt > claimedAt && now - doubtedAt < UNLOAD_MS);
+      const isDoubted = doubtedAt > claimedAt && now - doubtedAt < UNLOAD_MS;
+      thread.mayBeCovered = inDoubt.has(thread) || isDoubted || mayBeDisplaced(thread, portless);
       const mayBeElsewhere =
         !thread.isLeft && (thread.port ? unplaced : tuis).some((each) => sharesDaemon(each, thread));
       thread.unsure = !tui && (inDoubt.has(thread) || mayBeElsewhere);

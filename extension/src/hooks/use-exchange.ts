@@ -7,7 +7,7 @@ import { ask } from "../lib/companion";
 /** A row does not change when its agent calls a tool, so a running session is asked again this often. */
 const REFETCH_MS = 2000;
 
-export type Exchange = Pick<Result<"show">, "turn" | "prompt" | "reply" | "activity">;
+export type Exchange = Pick<Result<"show">, "prompt" | "reply" | "activity">;
 
 /**
  * The prompt and the reply of the turn that a row shows. They are missing where they cannot be had, as from a machine
@@ -42,5 +42,5 @@ async function fetchExchange(row: Row): Promise<Exchange> {
   const shown = await ask("show", { session: row.id }).catch(() => undefined);
   // If the session has moved on, its text belongs under the row that is on its way.
   if (!shown || !isDeepStrictEqual(progressOf(shown.session), progressOf(row))) return {};
-  return { turn: shown.turn, prompt: shown.prompt, reply: shown.reply, activity: shown.activity };
+  return { prompt: shown.prompt, reply: shown.reply, activity: shown.activity };
 }

@@ -26,7 +26,12 @@ function daemon() {
     },
     /** A thread that is found on connecting, rather than seen to open. */
     find(name, tui, more = {}) {
-      threads[name] = { id: `${name.repeat(8)}-0000-7000-8000-000000000000`, port: codeOf(tui), ...more };
+      threads[name] = {
+        id: `${name.repeat(8)}-0000-7000-8000-000000000000`,
+        home: "/codex",
+        port: codeOf(tui),
+        ...more,
+      };
     },
     open(name, tui, seconds, more = {}) {
       this.find(name, tui, more);
@@ -71,7 +76,7 @@ test("a new thread may displace any other until its port is known, and then only
   expect(atRisk()).toEqual([]);
   codex.open("c", undefined, 200);
   expect(atRisk()).toEqual(["a", "b"]);
-  expect(codex.look(200)).toEqual({ a: "A", b: "B", c: "unsure" });
+  expect(codex.look(200)).toEqual({ a: "A?", b: "B?", c: "unsure" });
   threads.c.port = threads.b.port;
   expect(atRisk()).toEqual(["b"]);
 });
@@ -123,7 +128,7 @@ test("a thread with no port is in its daemon's only TUI, and in neither of two",
   expect(codex.look(2)).toEqual({ a: "A" });
   codex.start("B");
   codex.open("b", undefined, 3);
-  expect(codex.look(4)).toEqual({ a: "A", b: "unsure" });
+  expect(codex.look(4)).toEqual({ a: "A?", b: "unsure" });
 });
 
 test.each([
@@ -132,7 +137,7 @@ test.each([
 ])("a TUI with %s is no candidate", (_, difference) => {
   const codex = daemon();
   codex.start("A", difference);
-  codex.open("a", undefined, 1, { home: "/codex" });
+  codex.open("a", undefined, 1);
   expect(codex.look(5)).toEqual({ a: "abandoned" });
 });
 

@@ -36,7 +36,10 @@ export function createReporter({ about, answer }) {
 
   async function give(given, request) {
     try {
-      if (requests.has(request.id)) return await answer(given, request).then(() => tellOutcome(request.id, "taken"));
+      if (requests.has(request.id)) {
+        await answer(given, request);
+        return await tellOutcome(request.id, "taken");
+      }
     } catch {
       // The terminal's answer may have been on its way.
       await sleep(CROSSING_MS);
@@ -78,8 +81,7 @@ export function createReporter({ about, answer }) {
 
     /** Returns whether the event was one for Beckon. */
     report(event) {
-      const { type, properties: { sessionID, id, requestID, info, status, part, reply, decision = reply } = {} } =
-        event;
+      const { type, properties: { sessionID, id, requestID, info, status, part } = {} } = event;
       if (part?.type === "text" && part.time?.end) replies.set(part.sessionID, part.text);
       if (!FORWARDED.test(type)) return false;
       const knownInfo = type === "session.updated" && facts.get(info.id)?.properties.info;
@@ -95,6 +97,7 @@ export function createReporter({ about, answer }) {
       else if (status) statuses.set(sessionID, event);
       else if (type.endsWith(".asked")) requests.set(id, event);
       else requests.delete(requestID);
+      const decision = event.properties.reply ?? event.properties.decision;
       if (decision === "once" || decision === "always") lastApproved = requestID;
       if (type !== "session.idle") return true;
       if (rootOf(sessionID) !== sessionID) replies.delete(sessionID);
