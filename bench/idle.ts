@@ -3,7 +3,19 @@ import { join } from "node:path";
 import { shellCommand } from "../shared/text";
 import { pretendMac, read, sandbox, sleep, write } from "../test/support/sandbox";
 import { tmuxServer } from "../test/support/tmux";
-import { bareServer, cpuFor, figure, installed, median, populate, post, ratio, serveProbed, toolCall } from "./rig";
+import {
+  bareServer,
+  CARRIED,
+  cpuFor,
+  figure,
+  installed,
+  median,
+  populate,
+  post,
+  ratio,
+  serveProbed,
+  toolCall,
+} from "./rig";
 
 /** V8 gives back what the start has left behind after 100 s at the latest. */
 const SETTLE_MS = 120_000;
@@ -34,8 +46,8 @@ async function inPanes(box, agent, title, events) {
 }
 
 /** Twenty sessions that have each finished a turn. */
-async function atRest(areSeen) {
-  const box = await installed();
+async function atRest(areSeen, copy = undefined) {
+  const box = await installed(undefined, copy);
   const bare = await bareServer(box);
   const companion = await box.serve(box.paths.launcher);
   await populate(box, 14, "idle");
@@ -65,9 +77,10 @@ async function atRest(areSeen) {
 }
 
 export async function idle() {
-  const [seen, unseen] = await Promise.all([atRest(true), atRest(false)]);
+  const [seen, unseen, carried] = await Promise.all([atRest(true), atRest(false), atRest(true, CARRIED)]);
   return [
     ratio("Idle memory, 20 sessions", seen.own, seen.bare, 1.28, mb),
+    ratio("That memory for the copy that Raycast carries", carried.own, carried.bare, undefined, mb),
     figure("Idle CPU, 20 sessions, with the menu bar fetching", seen.cpu, 0.2, percent),
     ratio("That memory while all 20 turns are unseen", unseen.own, unseen.bare, 1.28, mb),
     figure("That CPU while all 20 turns are unseen", unseen.cpu, 0.2, percent),

@@ -94,9 +94,12 @@ export async function bareServer(box) {
   return { socket, child };
 }
 
-export async function installed(options = undefined) {
+/** The companion inside the Raycast extension, which is one bundle with one of its commands. */
+export const CARRIED = join(ROOT, "dist/extension/manage-beckon.js");
+
+export async function installed(options = undefined, copy = BECKON) {
   const box = sandbox(options);
-  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
+  expect((await box.exec(process.execPath, [copy, "setup", "--yes", "--no-service"])).code).toBe(0);
   return box;
 }
 
