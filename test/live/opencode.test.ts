@@ -1,6 +1,7 @@
 import { describeWith } from "../support/needs";
 import { eventually, sandbox, sleep } from "../support/sandbox";
 import { plainTerminal, terminal } from "../support/tmux";
+import { agentProgram } from "./agent";
 import { prepareOpenCode } from "./opencode";
 
 jest.setTimeout(240_000);
@@ -65,6 +66,23 @@ describeWith(["tmux", "script"], "the real OpenCode, outside tmux", () => {
     expect((await box.beckon("reply", id, "Out of sight")).code).toBe(1);
     await box.expectRows([]);
     expect(requests).toHaveLength(1);
+  });
+
+  test("of two clients of `opencode serve` in one folder, the one that shows a conversation sends its reply", async () => {
+    const box = sandbox();
+    const { start, cwd } = await prepareOpenCode(box);
+    await box.serve();
+    const server = await terminal(box, [agentProgram("opencode"), "serve", "--port", "4567"], { cwd });
+    await server.shows("listening", 60_000);
+    const attach = () => start(plainTerminal, ["attach", "http://127.0.0.1:4567"]);
+    const [, second] = [await attach(), await attach()];
+    await second.prompt("Hello");
+    const [{ id, note }] = await box.expectRows([{ reason: "finished", replyable: true }]);
+    expect(note).toBeUndefined();
+    await second.press("Tab");
+    await second.shows("Plan · scripted");
+    expect((await box.beckon("reply", id, "Think")).code).toBe(0);
+    await second.shows(/Think[^]*Done\.\s+\S*\s*Plan ·/);
   });
 
   test("OpenCode 2 runs a reply to a tab behind in that tab's mode, and keeps the draft in front", async () => {

@@ -70,8 +70,8 @@ export async function prepareOpenCode(box, program = "opencode", { withBeckon = 
   // OpenCode 2's server outlives its terminals.
   if (program === "opencode2") onCleanup(() => box.exec(agentProgram(program), ["service", "stop"]));
 
-  async function start(open = terminal) {
-    const screen = await open(box, [agentProgram(program)], { cwd });
+  async function start(open = terminal, args = []) {
+    const screen = await open(box, [agentProgram(program), ...args], { cwd });
     await screen.shows("ctrl+p commands", 100_000);
     await screen.shows("Build · scripted");
     return { ...screen, prompt: (text) => prompt(screen, text) };
