@@ -82,7 +82,7 @@ test("a file that cannot be parsed turns off text in banners, replies and the ph
 });
 
 test("so does a file that a failed save has left empty", () => {
-  const { config, problem } = readOrBeWary(configFileOf({ config: fileWith("") }), DEFAULTS);
+  const { config, problem } = readOrBeWary(configFileOf({ config: fileWith("\n") }), DEFAULTS);
   expect([config["replies.enabled"], problem.message]).toEqual([false, expect.stringContaining("is empty")]);
 });
 
