@@ -7,7 +7,7 @@ import { watchFolder } from "../system/watch";
 import type { ConfigFile } from "./file";
 import { DEFAULTS, WHEN_IN_DOUBT, type Config } from "./settings";
 
-/** The delay before a reload. An editor may empty or remove the file while saving, which would mean the defaults. */
+/** The delay before a reload. An editor may empty or remove the file while saving. */
 const SAVE_MS = 100;
 
 /** Keeps the settings in step with the config file. */

@@ -128,8 +128,10 @@ test("an upload of no stated length is stopped at the limit, and so are too many
   await eventually(() => expect(large()).toMatch(/^HTTP\/1.1 413.*larger than 8 MB/s));
   const replies = [];
   for (const megabytes of [...times(32, () => 8), 1]) replies.push(await upload(megabytes));
-  await eventually(() => expect(replies[32]()).toMatch(/^HTTP\/1.1 429.*More than 256 MB of hooks are arriving/s));
-  expect(replies.slice(0, 32).map((reply) => reply())).toEqual(times(32, () => ""));
+  // The last two are read side by side, so either may be the one that passes the limit.
+  const refusals = () => replies.map((reply) => reply()).filter(Boolean);
+  const tooMany = expect.stringMatching(/^HTTP\/1.1 429.*More than 256 MB of hooks are arriving/s);
+  await eventually(() => expect(refusals()).toEqual([tooMany]));
   await expectUnharmed();
 });
 
