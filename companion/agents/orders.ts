@@ -74,6 +74,7 @@ export function createOrders(clock: Clock) {
 
   /** Resolves with the order's result. Each request carries one order, so a second waits for the listener's next. */
   async function send(name: string, order: Order): Promise<unknown> {
+    // Nothing is awaited between this check and the delivery, or two orders could take one request.
     const deadline = performance.now() + RETURN_MS;
     while (listeners.get(name)?.isDueBack && performance.now() < deadline) await sleep(10);
     const deliver = listeners.get(name)?.open.at(-1);

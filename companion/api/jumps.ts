@@ -60,7 +60,7 @@ export function jumpMethods(
     return { reached: "window", confirmed: false, reason: "a new terminal" };
   }
 
-  async function mustResumeWhole(id: string, candidates: Terminal[] = []) {
+  async function checkResumeOnItsMachine(id: string, candidates: Terminal[] = []) {
     const origin = directory.originOf(id);
     if (origin) await origin.machine.request("checkResume", { session: origin.id });
     else await checkResume(id, await terminals.inheritedVariables(candidates));
@@ -76,7 +76,7 @@ export function jumpMethods(
     if (!resumeCommand)
       throw new BeckonError("no-resume", `Beckon has no ssh command for ${host}.`, "Resume it on that machine.");
     const candidates = from ? [terminalOf(from)] : latestTerminals();
-    await mustResumeWhole(id, candidates);
+    await checkResumeOnItsMachine(id, candidates);
     if (!(await terminals.openInTmux({ command: resumeCommand }, candidates, inClient)))
       return openTerminal(id, resumeCommand, trip, inClient);
     return { reached: "pane", confirmed: false, reason: "resumed in a new tmux window" } as const;
@@ -113,7 +113,7 @@ export function jumpMethods(
         const row = findRow(directory, session);
         const { command, ...outcome } = await visit(row, trip);
         if (!command) return outcome;
-        if (command === row.resumeCommand) await mustResumeWhole(row.id);
+        if (command === row.resumeCommand) await checkResumeOnItsMachine(row.id);
         return openTerminal(row.id, command, trip, inClient);
       }, inClient),
 

@@ -16,9 +16,11 @@ export function nameFrom(text = ""): string | undefined {
 }
 
 /** The agent's name, the day and the time. Nothing of the prompt is in it, since a branch's name is saved and may be pushed. */
-export function nameByTime(agent: string, at = new Date()): string {
-  const [month, day, hour, minute] = [at.getMonth() + 1, at.getDate(), at.getHours(), at.getMinutes()].map((figure) =>
-    `${figure}`.padStart(2, "0"),
-  );
-  return `${agent}-${month}${day}-${hour}${minute}`;
+export function nameByTime(agent: string): string {
+  const now = new Date();
+  const day = twoDigits(now.getMonth() + 1) + twoDigits(now.getDate());
+  const time = twoDigits(now.getHours()) + twoDigits(now.getMinutes());
+  return `${agent}-${day}-${time}`;
 }
+
+const twoDigits = (figure: number) => `${figure}`.padStart(2, "0");

@@ -10,9 +10,9 @@ export function followLaunches({ ledger, subscribe, report, clock }: Feed): void
   /** For each session, the pid that was read. */
   const read = new Map(ledger.all().map(({ id, facts }) => [id, facts.launch && facts.terminal?.process?.pid]));
 
-  async function note({ id, facts }: Session, drawer: ProcessId, table: ProcessTable) {
+  async function note({ id, facts }: Session, inTerminal: ProcessId, table: ProcessTable) {
     const rule = AGENTS.find(({ name }) => name === facts.agent)?.launchRule;
-    const started = rule && (await findStarted(drawer, rule, table));
+    const started = rule && (await findStarted(inTerminal, rule, table));
     if (!started) return;
     const env = { ...(await processes.environment(started.pid)), ...facts.terminal?.env };
     const launch = readLaunch(rule, started.args, env, processes.splitsArguments);
@@ -28,19 +28,19 @@ export function followLaunches({ ledger, subscribe, report, clock }: Feed): void
     let table: ProcessTable | undefined;
     for (const { session: id } of evidence) {
       const session = ledger.get(id);
-      const drawer = session?.facts.terminal?.process;
-      if (!drawer || read.get(id) === drawer.pid) continue;
-      read.set(id, drawer.pid);
+      const inTerminal = session?.facts.terminal?.process;
+      if (!inTerminal || read.get(id) === inTerminal.pid) continue;
+      read.set(id, inTerminal.pid);
       table ??= readProcessTable();
-      void note(session, drawer, table);
+      void note(session, inTerminal, table);
     }
   });
 }
 
 /** The process that the user started. An agent's launcher may give its child other options, and keys from its own files. */
-async function findStarted(drawer: ProcessId, rule: LaunchRule, table: ProcessTable) {
+async function findStarted(inTerminal: ProcessId, rule: LaunchRule, table: ProcessTable) {
   let started: { pid: number; args: string[] } | undefined;
-  for (const { pid, tty } of await table.lineage(drawer)) {
+  for (const { pid, tty } of await table.lineage(inTerminal)) {
     // With no terminal, the options are those of an editor or an SDK, not the user's.
     if (!tty) break;
     const args = await table.args(pid);

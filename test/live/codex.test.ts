@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { startTurn } from "../../companion/agents/codex/control";
+import { submitPrompt } from "../../companion/agents/codex/control";
 import { connectToDaemon } from "../../companion/agents/codex/rpc";
 import { describeWith } from "../support/needs";
 import { end, eventually, read, sleep } from "../support/sandbox";
@@ -110,7 +110,7 @@ describeWith(["tmux", "script"], "the real Codex", () => {
     await tui.shows("Would you like to run");
 
     const rpc = await connectToDaemon(join(box.home, ".codex"));
-    await expect(startTurn(rpc, agentSessionId, "Too late").finally(rpc.close)).rejects.toThrow("is busy");
+    await expect(submitPrompt(rpc, agentSessionId, "Too late").finally(rpc.close)).rejects.toThrow("is busy");
     await box.beckon("answer", id, "allow");
     await box.expectRows([{ reason: "finished" }]);
     await sleep(2000);

@@ -6,13 +6,13 @@ import { decidedByHook, callsIn } from "./transcript";
 
 /** Claude Code records a refusal, a hook's or the terminal's, within 0.2 s. It records an approval only as the tool ends. */
 const REFUSAL_MS = 400;
-/** As much again, with room for a busy machine, before a denial that is not recorded counts as lost. */
+/** A denial gets longer, for a busy machine, before it counts as not taken. */
 const DENIAL_MS = 3000;
 
 interface Asked {
   session: string;
   /** The id of the tool call, which may become known only after its request. */
-  call(): string | undefined;
+  call(): string;
   transcript(): string | undefined;
 }
 
@@ -31,7 +31,7 @@ export const confirmation =
     if (!find()) return false;
 
     if (await becomesTrue(async () => !!find()?.isSettled, isDenial ? DENIAL_MS : REFUSAL_MS, 100)) {
-      if (decidedByHook(file).some((id) => id === call())) return true;
+      if (decidedByHook(file).includes(call())) return true;
       throw terminalWasFirst(find()?.hasFailed ? "answered" : "approved");
     }
     const { witness } = sessions.get(session) ?? {};

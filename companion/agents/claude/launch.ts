@@ -11,6 +11,6 @@ export const launchRule: LaunchRule = {
   texts: /^--(append-)?system-prompt$/,
   unsaved: /^(-[dnrw]|--(debug(-file)?|name|resume|worktree|session-id|permission-mode|from-pr|teleport|autocompact))$/,
   // A terminal such as cmux passes its own hooks this way.
-  isWrappers: (option, rest) =>
+  isFromWrapper: (option, rest) =>
     option === "--settings" && rest.includes('"hooks"') && !/"(env|model|apiKeyHelper|permissions|sandbox)"/.test(rest),
 };

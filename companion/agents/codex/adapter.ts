@@ -120,7 +120,8 @@ export function createAdapter(options: Options) {
     return threads.publish(thread, claims, "daemon", now);
   }
 
-  function shared(home: string, id: string, now: number): void {
+  /** Some TUI has gone to the thread `id`, and so may have left any other. */
+  function doubtOthers(home: string, id: string, now: number): void {
     for (const thread of threads.all()) if (thread.home === home && thread.id !== id) thread.doubtedAt = now;
   }
 
@@ -200,7 +201,7 @@ export function createAdapter(options: Options) {
 
   const isAsking = ({ row }: Thread) => !!sessionOf(row)?.requests.length;
 
-  const witnesses = { stillTrue, entry, named, record, shared, daemonLost, polled, titlesLost };
+  const witnesses = { stillTrue, entry, named, record, doubtOthers, daemonLost, polled, titlesLost };
   return {
     hook,
     notify,

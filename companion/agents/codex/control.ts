@@ -40,7 +40,7 @@ export function createControl(
         const { type } = (await rpc.call("thread/read", { threadId: thread.id }, read))?.thread.status ?? {};
         if (type !== "idle" && type !== "systemError") throw refused("busy");
         if (!isShown(thread)) throw refused("moved-on");
-        await startTurn(rpc, thread.id, text);
+        await submitPrompt(rpc, thread.id, text);
       }),
 
     interrupt: (session) =>
@@ -54,7 +54,7 @@ export function createControl(
 }
 
 /** `turn/start` would add the text to a turn that has just begun. A queued prompt that has not begun can be taken back. */
-export async function startTurn(rpc: Rpc, threadId: string, text: string): Promise<void> {
+export async function submitPrompt(rpc: Rpc, threadId: string, text: string): Promise<void> {
   const prompt = { threadId, input: [{ type: "text", text, text_elements: [] }], clientUserMessageId: randomUUID() };
   const queuedSubmissionId = (await rpc.call("thread/queue/add", prompt, queued))?.queuedSubmission.id;
   if (!queuedSubmissionId) throw unconfirmed();

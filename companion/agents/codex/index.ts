@@ -79,7 +79,7 @@ async function observe(context: ObserverContext): Promise<Observer> {
       if (isListening) void (isNew ? terminals.hurry() : terminals.now());
     }
     function onShared(id: string) {
-      adapter.shared(home, id, clock.now());
+      adapter.doubtOthers(home, id, clock.now());
       terminals.hurry();
     }
     function onLost() {

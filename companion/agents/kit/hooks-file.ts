@@ -2,7 +2,7 @@ import type { Node } from "jsonc-parser";
 import { BeckonError, messageOf } from "../../../shared/errors";
 import { tilde } from "../../system/files";
 import { readUsersFile, type Edit } from "../../system/editing/edit";
-import { append, holdsOnly, member, parseObject, remove } from "../../system/editing/json";
+import { append, holdsOnly, member, orEmptyObject, parseObject, remove } from "../../system/editing/json";
 
 interface Options {
   file: string;
@@ -24,12 +24,10 @@ export interface Entry {
   group: Node;
 }
 
-const BLANK = "{}\n";
-
 /** Beckon's entries in a file of the form `{ "hooks": { <event>: [{ "hooks": [<handler>] }] } }`. They go last. */
 export function hooksFile({ file, events, command, fields, comments }: Options) {
   const groupFor = (event: string) => ({ hooks: [{ type: "command", command: command(event), ...fields }] });
-  const parse = (text: string) => parseObject(text.trim() ? text : BLANK, { comments });
+  const parse = (text: string) => parseObject(orEmptyObject(text), { comments });
   const items = (node?: Node) => (node?.type === "array" ? (node.children ?? []) : []);
 
   function entriesIn(text: string): Entry[] {
@@ -74,7 +72,7 @@ export function hooksFile({ file, events, command, fields, comments }: Options) 
   const edit: Edit = {
     file,
     name: "hooks",
-    apply: (text) => missingFrom(text).reduce(add, text.trim() ? text : BLANK),
+    apply: (text) => missingFrom(text).reduce(add, orEmptyObject(text)),
     undo,
     snippet: `{ "hooks": {\n${events.map((event) => `  "${event}": ${JSON.stringify([groupFor(event)])}`).join(",\n")}\n} }`,
   };

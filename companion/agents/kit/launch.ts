@@ -13,12 +13,12 @@ export interface LaunchRule {
   lists?: RegExp;
   /** Options whose value is the user's prose or a secret. */
   texts?: RegExp;
-  /** Other options that take a word. Where quotes are dropped, a word after any further option may begin a prompt. */
+  /** Options that take a word and are not repeated on resuming. They are named so that their word is not taken for a prompt. */
   unsaved?: RegExp;
   /** Words that are no prompt, such as a subcommand. */
   operands?: RegExp;
   /** Whether a wrapper added this option, and will add it again. `rest` is the command line from there on. */
-  isWrappers?(option: string, rest: string): boolean;
+  isFromWrapper?(option: string, rest: string): boolean;
 }
 
 const PLACEHOLDER = "<not saved>";
@@ -67,7 +67,7 @@ function optionsIn(args: string[], rule: LaunchRule, isSplit: boolean): { name: 
     const values = [...joined, ...following.slice(0, taken)];
     // A list swallows a prompt that follows it.
     const hasProse = isText || (isList && values.slice(1).some((value) => isProse(value, isSplit)));
-    if ((takesValue || rule.flags?.test(name)) && !rule.isWrappers?.(name, rest)) {
+    if ((takesValue || rule.flags?.test(name)) && !rule.isFromWrapper?.(name, rest)) {
       const isSaved = !hasProse && !mayBeInPrompt && values.every(canBeSaved);
       found.push({ name, values: isSaved ? values : undefined });
     }

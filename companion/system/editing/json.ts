@@ -3,6 +3,9 @@ import { lineEndOf } from "./edit";
 
 // jsonc-parser's own `modify` reformats the neighbouring lines. `append` and `remove` touch only the one entry.
 
+/** A file that is missing or blank is edited as an object with nothing in it. */
+export const orEmptyObject = (text: string): string => (text.trim() ? text : "{}\n");
+
 /** What the file's owner allows in it. */
 type Syntax = { comments: boolean; trailingCommas?: boolean };
 
@@ -28,7 +31,8 @@ const endOf = ({ offset, length }: Node) => offset + length;
 /** Adds a last element to an array, or with a key, a last property to an object, laid out like its neighbours. */
 export function append(text: string, container: Node, value: unknown, key?: string): string {
   const last = container.children?.at(-1);
-  const [leading, trailing] = last && hasComma(text, last) ? ["", ","] : [",", ""];
+  const trailing = last && hasComma(text, last) ? "," : "";
+  const leading = trailing ? "" : ",";
   const inner = text.slice(container.offset, endOf(container) - 1);
   const at = container.offset + inner.trimEnd().length;
   const name = key === undefined ? "" : `${JSON.stringify(key)}: `;

@@ -5,6 +5,7 @@ import { awaitAnswer, companionId, listen, runHook, tellOutcome } from "./link.j
 
 const FORWARDED =
   /^(session\.(created|updated|deleted|status|idle|error)|(permission|question|form)\.(asked|replied|rejected))$/;
+/** Within this time after Beckon's answer has failed, the event of one that came first has arrived. */
 const CROSSING_MS = 100;
 
 /** `about` goes with every event. `answer` gives OpenCode the user's answer to a request, and rejects if that fails. */
