@@ -15,6 +15,9 @@ const REFUSALS = {
 };
 export type Refusal = keyof typeof REFUSALS;
 
+export const NOT_SHOWN =
+  "No terminal is known to show that conversation, so its next dialog might have nowhere to open.";
+
 export const isRefusal = (name: string): name is Refusal => Object.hasOwn(REFUSALS, name);
 
 export const refused = (why: Refusal) => new BeckonError("refused", REFUSALS[why], "Jump to the session instead.");

@@ -4,9 +4,11 @@ import type { Session } from "../sessions/session";
 import type { ObserverContext } from "./agent";
 import { about } from "./kit/claims";
 import type { Observers } from "./observers";
+import { NOT_SHOWN } from "./refusals";
 
 const TURNED_OFF = "Replying is turned off, by the setting replies.enabled or because config.json has a fault.";
 const NO_ROUTE = "That agent takes a prompt only from its own terminal, and Beckon never types there.";
+const MAY_BE_COVERED = "Its terminal may be showing another conversation. Type the next prompt there.";
 
 /** Knows which sessions can be replied to and interrupted, and keeps the core told of that. */
 export function createRoutes(
@@ -19,8 +21,12 @@ export function createRoutes(
     return !control ? NO_ROUTE : config()["replies.enabled"] ? control.obstacle(session) : TURNED_OFF;
   }
 
-  const obstacleToReply = (session: Session) =>
-    obstacle(session) ?? observerOf(session)?.control?.obstacleToReply(session);
+  /** For a session with no other obstacle. A reply goes only to a conversation that a terminal is sure to show. */
+  function obstacleToReply(session: Session): string | undefined {
+    const { terminal, mayBeCovered } = session.facts;
+    if (terminal?.missing === "none") return NOT_SHOWN;
+    return observerOf(session)?.control?.obstacleToReply(session) ?? (mayBeCovered ? MAY_BE_COVERED : undefined);
+  }
 
   function routeOf(session: Session): Route {
     if (obstacle(session)) return "closed";

@@ -2,13 +2,10 @@ import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import type { Session } from "../../sessions/session";
 import type { Control } from "../agent";
-import { refused, unconfirmed } from "../refusals";
+import { NOT_SHOWN, refused, unconfirmed } from "../refusals";
 import { NO_DAEMON } from "./events";
 import { connectToDaemon, type Rpc } from "./rpc";
 import type { Thread } from "./thread";
-
-const NOT_SHOWN = "No terminal is known to show that conversation, so its next dialog might have nowhere to open.";
-const MAY_BE_COVERED = "Its terminal may be showing another conversation. Type the next prompt there.";
 
 const read = z.object({ thread: z.object({ status: z.object({ type: z.string() }) }) });
 const queued = z.object({ queuedSubmission: z.object({ id: z.string() }) });
@@ -30,10 +27,7 @@ export function createControl(
   return {
     obstacle: (session) => (threadOf(session)?.status ? undefined : NO_DAEMON),
 
-    obstacleToReply({ facts: { terminal, mayBeCovered } }) {
-      if (!terminal?.process) return NOT_SHOWN;
-      return mayBeCovered ? MAY_BE_COVERED : undefined;
-    },
+    obstacleToReply: ({ facts }) => (facts.terminal?.process ? undefined : NOT_SHOWN),
 
     reply: (session, text) =>
       inDaemon(session, async (rpc, thread) => {

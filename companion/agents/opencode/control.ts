@@ -5,12 +5,12 @@ import type { Observer } from "../agent";
 import { summariseTool } from "../kit/describe";
 import { lenient, name, text } from "../kit/fields";
 import type { Orders } from "../orders";
+import { NOT_SHOWN } from "../refusals";
 import type { Viewers } from "./viewers";
 
 const NO_PLUGIN = "Beckon's plugin is not connected in that session. After `beckon setup`, OpenCode must be restarted.";
 const NO_TERMINAL_PLUGIN =
   "Its terminal does not tell Beckon which conversation and mode it shows. Run `beckon setup`, then restart OpenCode.";
-const NOT_SHOWN = "No terminal shows that conversation, so its next dialog would have nowhere to open.";
 
 /** A suspended OpenCode must not hold up the detail pane. */
 const READ_MS = 2000;
@@ -35,8 +35,7 @@ export function createControl(
   /** A reply goes through the terminal, which alone knows the mode. */
   function obstacleToReply(session: Session) {
     const { facts } = session;
-    if (facts.terminal?.missing === "none" || viewers.find(facts)?.left.includes(facts.agentSessionId))
-      return NOT_SHOWN;
+    if (viewers.find(facts)?.left.includes(facts.agentSessionId)) return NOT_SHOWN;
     return orders.isListening(terminalOf(session)) ? undefined : NO_TERMINAL_PLUGIN;
   }
 
