@@ -22,7 +22,7 @@ export function findRow(list: RowList, name: string, toAct = false): Row {
       `Resume it with \`beckon open ${found.id}\`.`,
     );
 
-  const rival = toAct ? describeDeparted(list, name, fitOf(found, name)) : undefined;
+  const rival = toAct ? describeDeparted(list, name, found) : undefined;
   if (!rival) return found;
   throw new BeckonError(
     "ambiguous",
@@ -42,15 +42,18 @@ export const noSession = (name: string) =>
 /** How well a name fits a session, best first. */
 const FIT = { id: 0, name: 1, partOfTitle: 2, none: 3 };
 
+const isPartOfId = (session: Named, name: string) =>
+  name.includes(":")
+    ? session.id.startsWith(name)
+    : bareId(session).startsWith(name) || (name.length >= SHORTEST_ID_END && session.id.endsWith(name));
+
 /** People name a session by either end of its id, by its title, branch or worktree, or else by part of its title. */
 function fitOf(session: Named, name: string): number {
   const { id, title, branch, worktree } = session;
   const lower = name.toLowerCase();
   if (id === name || bareId(session) === name) return FIT.id;
-  const isPartOfId = name.includes(":")
-    ? id.startsWith(name)
-    : bareId(session).startsWith(name) || (name.length >= SHORTEST_ID_END && id.endsWith(name));
-  if (isPartOfId || [title, branch, worktree].some((each) => each?.toLowerCase() === lower)) return FIT.name;
+  if (isPartOfId(session, name) || [title, branch, worktree].some((each) => each?.toLowerCase() === lower))
+    return FIT.name;
   // An id that has gone must not be found in the title of another session.
   return !/^\S+:\S+$/.test(name) && title.toLowerCase().includes(lower) ? FIT.partOfTitle : FIT.none;
 }
@@ -70,12 +73,13 @@ function findByName(list: RowList, name: string): Row | Ended | undefined {
   );
 }
 
-/** A conversation that has gone, and that the name fits at least as well as `fit`. */
-function describeDeparted(list: RowList, name: string, fit: number): string | undefined {
+/** A conversation that has gone, and that the name fits at least as well as the session that was `found`. */
+function describeDeparted(list: RowList, name: string, found: Row): string | undefined {
+  const fit = fitOf(found, name);
   if (fit === FIT.id) return undefined;
   const rival = [...list.departed(), ...list.ended()].find((session) => fitOf(session, name) <= fit);
   if (rival) return `"${excerpt(rival.title, 60)}"`;
-  return fit === FIT.partOfTitle && list.hasForgottenOne() ? "a conversation from before Beckon's restart" : undefined;
+  return list.hasForgottenOne() && !isPartOfId(found, name) ? "a conversation from before Beckon's restart" : undefined;
 }
 
 const lineFor = (session: Row | Ended) =>

@@ -3,7 +3,7 @@ import type { ListedSession } from "../sessions/session";
 
 const KEPT_DEPARTURES = 100;
 const KEPT_MS = 24 * 60 * 60_000;
-/** Titles are not saved. So for this long, any part of a title may be meant for one that left before a restart. */
+/** Titles are not saved. So for this long, any name but an id may be meant for one that left before a restart. */
 const FORGOTTEN_MS = 60 * 60_000;
 
 export type Named = Pick<Row, "id" | "title" | "branch" | "worktree" | "cwd">;

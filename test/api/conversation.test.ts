@@ -121,7 +121,9 @@ describe("a reply", () => {
     await box.serve();
     await neighbour.hook("UserPromptSubmit", { prompt: "Delete the old login tables" });
     await eventually(async () => expect(JSON.stringify(await box.rows())).toContain("login tables"));
-    expect((await box.beckon("interrupt", "login")).stderr).toContain("from before Beckon's restart");
+    for (const name of ["login", "Delete the old login tables"])
+      expect((await box.beckon("interrupt", name)).stderr).toContain("from before Beckon's restart");
+    expect((await box.beckon("snooze", "claude:b", "0")).stderr).not.toContain("restart");
     expect(neighbour.did()).toEqual([]);
   });
 
