@@ -48,6 +48,14 @@ test.each([
   expect([said.code, said.stdout + said.stderr]).toEqual([code, expect.stringMatching(words)]);
 });
 
+test("a rule is not called saved while another dialog hides whose approval the agent took", async () => {
+  const { box, agent } = await session();
+  agent.status("waiting");
+  const { id } = await agent.asksOnRecord({ ...BASH, permission_suggestions: [RULE] });
+  await agent.asksOnRecord({ ...BASH, tool_input: { command: "ls" } }, "call-2");
+  expect((await box.beckon("answer", id, "always")).stdout).toMatch(/^Approval sent, but not confirmed/);
+});
+
 test("an answer of which the agent keeps no record is not called taken", async () => {
   const { box, agent } = await session();
   const { id } = await agent.asks();

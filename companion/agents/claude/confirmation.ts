@@ -37,5 +37,6 @@ export const confirmation =
     const { witness } = sessions.get(session) ?? {};
     if (witness?.state === "running" && (isDenial || witness.at < answeredAt)) throw terminalWasFirst("approved");
     if (isDenial) throw denialNotTaken();
-    return true;
+    // A Yes in the terminal does what "allow" does, but saves no rule.
+    return decision !== "always" || witness?.state === "running";
   };
