@@ -138,6 +138,15 @@ describe("a reply", () => {
     await box.expectRows([{ reason: "finished", replyable: true }]);
   });
 
+  test("is not offered to a session in an editor's panel, though its mod listens", async () => {
+    const { box, agent, refusal } = await idle();
+    agent.status("waiting", { entrypoint: "claude-vscode" });
+    await box.expectRows([{ state: "waiting" }]);
+    agent.status("idle", { entrypoint: "claude-vscode" });
+    await box.expectRows([{ state: "idle", replyable: false }]);
+    expect([await refusal(), agent.did()]).toEqual([expect.stringContaining("editor's panel"), []]);
+  });
+
   test("of 300 MB is refused by its limit, without being read whole", async () => {
     const { box } = await idle();
     const flood = `yes | head -c 300000000 | NODE_OPTIONS=--max-old-space-size=200 "$0" reply a -`;

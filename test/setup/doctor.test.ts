@@ -5,7 +5,9 @@ import { applySteps } from "../../companion/setup/apply";
 import { toSteps } from "../../companion/setup/plans";
 import { shellCommand } from "../../shared/text";
 import { open } from "../support/raycast";
+import { testWith } from "../support/needs";
 import { BECKON, eventually, sandbox, write } from "../support/sandbox";
+import { terminal } from "../support/tmux";
 
 async function doctor(box) {
   const { code, stdout } = await box.beckon("doctor", "--json");
@@ -77,6 +79,14 @@ test("it names a variable that keeps an agent from loading Beckon", async () => 
   expect((await doctor(box)).problems).toContain(
     "QWEN_CODE_SAFE_MODE is set, so Qwen Code does not report to Beckon. Unset it.",
   );
+});
+
+testWith(["tmux"], "it names a session that was started with a flag that silences it", async () => {
+  const box = await installed();
+  const program = join(box.root, "claude");
+  write(program, "console.log('ready'); setTimeout(Date, 6e5)");
+  await (await terminal(box, [process.execPath, program, "--bare"])).shows("ready");
+  expect((await doctor(box)).text).toMatch(/Claude Code on \S+ runs with --bare/);
 });
 
 test("an organization's switch is found in a folder of settings, and is not the user's to remove", () => {
