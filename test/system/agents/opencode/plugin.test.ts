@@ -1,0 +1,120 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "jsonc-parser";
+import { end, eventually, read, sandbox, write } from "../../../support/sandbox";
+import { installed } from "./hosts";
+
+test("the plugin reports a turn, catches up a companion that starts later, and survives without one", async () => {
+  const { box, plugins, start } = await installed();
+  expect(read(join(plugins, "beckon/link.js"))).not.toContain(box.root);
+  const { child: host, emit } = start("version1");
+
+  let companion = await box.serve();
+  emit("session.updated", { info: { id: "a", title: "Fix the login test" } });
+  emit("session.status", { status: { type: "busy" } });
+  emit("permission.asked", { id: "1", permission: "bash", metadata: { command: "npm test" } });
+  const waiting = { state: "waiting", title: "Fix the login test", cwd: "/srv/shop", requests: [{}] };
+  const [{ since }] = await box.expectRows([{ ...waiting, requests: [{ summary: "bash: npm test" }] }]);
+
+  await end(companion);
+  companion = await box.serve();
+  emit("session.status", { status: { type: "busy" } });
+  await eventually(async () => expect((await box.ask("explain", { session: "a" })).evidence.length).toBeGreaterThan(3));
+  await box.expectRows([{ ...waiting, since }]);
+
+  await end(companion);
+  emit("permission.replied", { requestID: "1", reply: "once" });
+  await box.serve();
+  await box.expectRows([{ state: "running", requests: [] }]);
+
+  emit("message.part.updated", { part: { sessionID: "a", type: "text", text: "It passes.", time: { end: 1 } } });
+  emit("session.status", { status: { type: "idle" } });
+  await box.expectRows([
+    { reason: "finished", reply: "It passes.", resumeCommand: "cd /srv/shop && opencode --session a" },
+  ]);
+  await end(host);
+  await box.expectRows([]);
+});
+
+test("the plugin makes the call that answers, and a denial is withheld while it would take others with it", async () => {
+  const { box, start } = await installed();
+  await box.serve();
+  const { emit, calls } = start("version1");
+  for (const id of ["p1", "p2"]) emit("permission.asked", { id, permission: "bash" });
+  const [{ requests }] = await box.expectRows([{ requests: [{ answerable: true }, { answerable: true }] }]);
+  expect((await box.beckon("answer", requests[0].id, "deny")).code).toBe(1);
+  await box.beckon("answer", requests[1].id, "allow");
+  await eventually(() => expect(calls()).toBe('/permission/p2/reply {"reply":"once"}\n'));
+  await box.beckon("answer", requests[0].id, "deny", "--message", "No");
+  await eventually(() => expect(calls()).toContain('/permission/p1/reply {"reply":"reject","message":"No"}\n'));
+});
+
+test("an answer that the terminal's approval has overtaken says so", async () => {
+  const { box, start } = await installed();
+  await box.serve();
+  const { emit, calls } = start("version1");
+  emit("permission.asked", { id: "p1", permission: "bash" });
+  const [{ id }] = await box.expectRows([{ requests: [{ answerable: true }] }]);
+  // The hook that tells of the approval is lost, so that Beckon is sure to hear of it too late.
+  const script = read(box.paths.hook);
+  write(box.paths.hook, `case "$2" in permission.replied) : >"$HOME/approved"; exit;; esac\n${script}`);
+  emit("permission.replied", { requestID: "p1", reply: "once" });
+  await eventually(() => read(join(box.home, "approved")));
+  expect(await box.beckon("answer", id, "deny")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("it was approved in its terminal first"),
+  });
+  expect(calls()).toBe("");
+});
+
+test.each([
+  ["none", undefined],
+  ["no list", '{\n  "theme": "nord"\n}\n'],
+  ["a list, a comment and trailing commas", '{\n  // mine\n  "plugin": [\n    "a",\n    ["b", {}],\n  ],\n}\n'],
+])("setup names the terminal's plugin in a tui.json with %s, and uninstall restores that", async (_, before) => {
+  const box = sandbox();
+  const [file, copy] = ["tui.json", "cli.json"].map((name) => join(box.home, ".config/opencode", name));
+  write(copy, { plugins: ["mine", "./plugins/beckon/tui.js"] });
+  if (before) write(file, before);
+  for (let i = 0; i < 2; i++) await box.beckon("setup", "--yes", "--no-service");
+  const errors = [];
+  const { plugin } = parse(read(file), errors, { allowTrailingComma: true });
+  expect([errors, plugin.filter((name) => /beckon/.test(name))]).toEqual([[], ["./plugins/beckon/tui.js"]]);
+  await box.beckon("uninstall", "--yes");
+  expect(existsSync(file) ? read(file) : undefined).toBe(before);
+  expect(JSON.parse(read(copy))).toEqual({ plugins: ["mine"] });
+});
+
+test("doctor notices a changed plugin, uninstall removes it, and a file of the user's is left alone", async () => {
+  const { box, file, plugins } = await installed();
+  const module = join(plugins, "beckon/tui.js");
+  write(module, `${read(module)}// older`);
+  expect((await box.beckon("doctor")).stdout).toContain("OpenCode's hooks in ~/.config/opencode are outdated.");
+  await box.beckon("uninstall", "--yes");
+  expect(existsSync(plugins)).toBe(false);
+
+  write(file, "mine");
+  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(1);
+  await box.beckon("uninstall", "--yes");
+  expect(read(file)).toBe("mine");
+});
+
+test("a plugin of one file, as earlier releases wrote it, is upgraded by setup and removed by uninstall", async () => {
+  const { box, file, plugins } = await installed();
+  const listing = () => readdirSync(plugins, { recursive: true }).sort();
+  const [current, entry] = [listing(), read(file)];
+  function installEarlier() {
+    rmSync(plugins, { recursive: true });
+    write(file, "// Tells Beckon what OpenCode's sessions are doing. `beckon setup` writes this file, and ...");
+  }
+
+  installEarlier();
+  expect((await box.beckon("doctor")).stdout).toContain("OpenCode's hooks in ~/.config/opencode are outdated.");
+  await box.beckon("setup", "--yes", "--no-service");
+  expect([listing(), read(file)]).toEqual([current, entry]);
+
+  installEarlier();
+  write(join(plugins, "mine.js"), "mine");
+  await box.beckon("uninstall", "--yes");
+  expect(listing()).toEqual(["mine.js"]);
+});

@@ -1,0 +1,21 @@
+import { post } from "../../support/http";
+import { BASH, sandbox } from "../../support/sandbox";
+
+const postBatch = (box, body) => post({ socketPath: box.paths.socket }, "/hooks/claude", JSON.stringify(body));
+
+test("each hook of a batch keeps its own time, and one that is refused does not lose the others", async () => {
+  const box = sandbox();
+  await box.serve();
+  const at = Date.now() - 5000;
+  const hooks = [
+    { event: "PreToolUse", at, payload: "no session" },
+    { event: "PreToolUse", at, payload: { session_id: "earlier", ...BASH } },
+    { event: "PreToolUse", at: at + 3_600_000, payload: { session_id: "future", ...BASH } },
+  ];
+  expect(await postBatch(box, { env: {}, hooks })).toMatchObject({ status: 400 });
+  const rows = await box.expectRows([{ state: "running" }, { state: "running" }]);
+  const since = Object.fromEntries(rows.map((row) => [row.agentSessionId, row.since]));
+  expect(since.earlier).toBe(at);
+  expect(since.future).toBeLessThanOrEqual(Date.now());
+  expect(await postBatch(box, { hooks: "none" })).toMatchObject({ status: 400, code: "bad-payload" });
+});
