@@ -54,7 +54,9 @@ export function createAlerter(options: Options) {
   }
 
   function consider(change: ListedSession, inView?: boolean) {
-    const [{ row }, { id }, now] = [change, change.session, clock.now()];
+    const { row } = change;
+    const { id } = change.session;
+    const now = clock.now();
     const entry = entries.get(id) ?? { told: {}, up: false };
     const decision = decide(entry, change, { config: config(), now, pausedUntil: pausedUntil(), inView });
     const { memory, dueAt = Infinity } = decision;

@@ -32,7 +32,8 @@ export function createMenuBar({ stored, rows, pausedUntil, config, open = openIn
   async function wake(): Promise<boolean> {
     if (!registration) return false;
     // The deeplink counts as a miss until a fetch follows, which may be before `open` returns.
-    [wokenAt, misses] = [Date.now(), misses + 1];
+    wokenAt = Date.now();
+    misses++;
     const sent = await open(registration.deeplink);
     if (!sent) misses = Math.max(0, misses - 1);
     return sent;

@@ -89,7 +89,8 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
   if (isTold && (memory.told.reminder === at || remindAt === Infinity)) return meanwhile;
   const grace = graceMs(change.row, config["alerts.graceSeconds"], config["alerts.buttons"]);
   // A wait that is dated after now began before the clock was set back.
-  const dueAt = Math.max(pausedUntil, isTold ? remindAt : began > now ? 0 : began + grace);
+  const firstAlertAt = began > now ? 0 : began + grace;
+  const dueAt = Math.max(pausedUntil, isTold ? remindAt : firstAlertAt);
   if (now < dueAt) return { ...meanwhile, dueAt };
   if (inView === undefined) return { ...meanwhile, needsView: true };
   if (inView) return { ...meanwhile, dueAt: now + VIEW_POLL_MS };

@@ -30,7 +30,8 @@ export function createViewChecks(directory: SessionDirectory, clock: Clock) {
   }
 
   return async function isInView(id: string): Promise<boolean> {
-    const [isQueued, deadline] = [inTurn.activeCount >= AT_ONCE, clock.elapsed() + LIMIT_MS];
+    const isQueued = inTurn.activeCount >= AT_ONCE;
+    const deadline = clock.elapsed() + LIMIT_MS;
     const own = inTurn(check, id, isQueued, deadline);
     if (isQueued) lastQueued = own;
     const inView = await own;

@@ -39,7 +39,7 @@ export function launchMethods(
   beckon: () => string[],
 ): Handlers<"new" | "launch" | "launchOptions"> {
   const tickets = new Map<string, Ticket>();
-  const follow = followUnreported(feed);
+  const listUntilHeard = followUnreported(feed);
 
   async function start(params: Params<"new">, inClient?: RunScript): Promise<Result<"new">> {
     const { folder: given, prompt = "", from, worktree: wanted } = params;
@@ -65,9 +65,11 @@ export function launchMethods(
       cwd: await realFolder(folder),
       title: toTitle(prompt),
     };
-    let following: Promise<void> | undefined;
+    let listing: Promise<void> | undefined;
     // tmux tells the pid at once, so a shell that stops at a question is listed too. A terminal tells it with the ticket.
-    const onStart = (pid: number) => void (following ??= follow(started, pid));
+    function onStart(pid: number) {
+      listing ??= listUntilHeard(started, pid);
+    }
     const ticket = randomUUID();
     tickets.set(ticket, { command: inFolder(folder, shellCommand("exec", ...argv)), onStart });
     setTimeout(() => tickets.delete(ticket), TICKET_MS).unref();
@@ -86,7 +88,8 @@ export function launchMethods(
 
   async function open(window: TmuxWindow, { where = "auto" }: Params<"new">, own: Terminal[], inClient?: RunScript) {
     const staysWithCaller = own.length && where === "auto" && !window.isBackground;
-    const candidates = where === "terminal" ? [] : staysWithCaller ? own : [...own, ...latestTerminals(feed.ledger)];
+    const known = staysWithCaller ? own : [...own, ...latestTerminals(feed.ledger)];
+    const candidates = where === "terminal" ? [] : known;
     if (await terminals.openInTmux(window, candidates, inClient)) return "tmux";
     // Beckon starts no tmux server: it would have Beckon's environment, and under systemd it would end with Beckon.
     if (window.isBackground)

@@ -112,7 +112,9 @@ async function checkOut(folder: string, path: string, branch: string): Promise<s
   });
   endGroupOnExit(child);
   let lastWords = "";
-  child.stderr.setEncoding("utf8").on("data", (chunk) => (lastWords = (lastWords + String(chunk)).slice(-300)));
+  child.stderr.setEncoding("utf8").on("data", (chunk) => {
+    lastWords = (lastWords + String(chunk)).slice(-300);
+  });
 
   try {
     // A hook may leave a program running that keeps the output open, so its end is not awaited.

@@ -21,12 +21,17 @@ export function followConfig(configFile: ConfigFile, problems: Problems, signal:
   function watch(path: string) {
     if (watched.has(path)) return;
     watched.add(path);
-    watchFolder(dirname(path), (name) => (!name || name === basename(path)) && reloadSoon(), signal);
+    function onChange(name?: string) {
+      if (!name || name === basename(path)) reloadSoon();
+    }
+    watchFolder(dirname(path), onChange, signal);
   }
 
   function reloadSoon() {
     clearTimeout(timer);
-    timer = setTimeout(() => signal.aborted || load(), SAVE_MS);
+    timer = setTimeout(() => {
+      if (!signal.aborted) load();
+    }, SAVE_MS);
   }
 
   function load() {

@@ -8,12 +8,15 @@ import { readText, unwritable, writeAtomically } from "../system/files";
 // This schema is also the filter on the way out: a field that it does not name is never written.
 // That is what keeps titles, prompts, commands and replies off the disk.
 
-const [text, flag, times] = [z.string().optional(), z.boolean().optional(), z.record(z.string(), z.number())];
+const text = z.string().optional();
+const flag = z.boolean().optional();
+const times = z.record(z.string(), z.number());
 const processId = z.object({ pid: z.int().positive(), start: text });
 const kind = z.enum(REQUEST_KINDS);
 const idleReason = z.enum(["finished", "failed", "interrupted", "ready"]);
 const waiting = z.object({ state: z.literal("waiting"), reason: z.enum([...REQUEST_KINDS, "other"]) });
-const [running, idle] = [z.object({ state: z.literal("running") }), z.object({ state: z.literal("idle") })];
+const running = z.object({ state: z.literal("running") });
+const idle = z.object({ state: z.literal("idle") });
 
 const testimony = { at: z.number(), sees: z.array(kind).readonly() };
 const witness = z.discriminatedUnion("state", [

@@ -19,7 +19,10 @@ export async function serveHook(request: IncomingMessage, gone: Promise<unknown>
   const [, route, name = ""] = /^\/(hold|orders|hooks)\/([\w./-]{1,300})$/.exec(request.url ?? "") ?? [];
   if (request.url === "/hold-again")
     return JSON.stringify(await agents.awaitAnswerAgain(await readJson(request), gone));
-  if (request.url === "/outcome") return void agents.orders.hearOutcome(await readJson(request));
+  if (request.url === "/outcome") {
+    agents.orders.hearOutcome(await readJson(request));
+    return undefined;
+  }
   if (route === "hooks") return hearBatch(name, await readJson(request), agents);
   if (route) request.resume();
   if (route === "hold") return JSON.stringify(await agents.awaitAnswer(name, gone));

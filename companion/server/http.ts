@@ -21,7 +21,7 @@ const STATUSES: Record<string, number> = {
 /** Who is served over the WebSocket: clients get every session, and relays this machine's own. */
 export type Audiences = Record<"clients" | "relays", Clients>;
 
-interface Routes {
+interface Responders {
   /** Throws to refuse a request. */
   admit?(request: IncomingMessage): void;
   /** Resolves with the response's body, if it has one. `gone` resolves when the caller hangs up. */
@@ -29,7 +29,11 @@ interface Routes {
 }
 
 /** A server that words its refusals as JSON, and has the WebSocket at /ws. It closes when the signal aborts. */
-export function createHttpServer({ admit, post }: Routes, { clients, relays }: Audiences, signal: AbortSignal): Server {
+export function createHttpServer(
+  { admit, post }: Responders,
+  { clients, relays }: Audiences,
+  signal: AbortSignal,
+): Server {
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, async (request, response) => {
     try {
       admit?.(request);
@@ -73,7 +77,10 @@ function refusal(error: unknown): { status: number; body: string } {
 
 /** For an upgrade or a broken request, where Node offers no response object. */
 function refuseOnSocket(socket: Duplex, error: unknown): void {
-  if (!socket.writable) return void socket.destroy();
+  if (!socket.writable) {
+    socket.destroy();
+    return;
+  }
   const { status, body } = refusal(error);
   const headers = ["Connection: close", "Content-Type: application/json", `Content-Length: ${Buffer.byteLength(body)}`];
   socket.on("error", () => {});

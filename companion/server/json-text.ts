@@ -15,7 +15,9 @@ export const tooLarge = (fault: string) => new BeckonError("too-large", `The bod
 /** Limits depth and size, which JSON.parse does not: later code recurses. Regular expressions keep the scan fast. */
 export function checkShape(text: string): void {
   const marks = /["[\]{},:]/g;
-  let [depth, values, stringLength] = [0, 0, 0];
+  let depth = 0;
+  let values = 0;
+  let stringLength = 0;
   // Each JSON value has at most five marks. A text with more is invalid, and the parser will stop as early.
   for (let left = 6 * MAX_VALUES; left && marks.test(text); left--) {
     const mark = text[marks.lastIndex - 1];

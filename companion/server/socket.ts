@@ -40,7 +40,9 @@ export async function listenOnSocket(path: string, audiences: Audiences, agents:
     }
   }
 
-  signal.addEventListener("abort", () => isBound() && orUndefined(() => rmSync(path)));
+  signal.addEventListener("abort", () => {
+    if (isBound()) orUndefined(() => rmSync(path));
+  });
   await bind();
   return bind;
 }

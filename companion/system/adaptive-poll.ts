@@ -16,13 +16,19 @@ export function adaptivePoll(poll: (changedAfter: number) => Promise<number>, cl
   let polling: Promise<void> | undefined;
   let briskUntil = 0;
 
+  function delayBeforeNext(needed: number): number {
+    const quietMs = clock.elapsed() - briskUntil;
+    if (quietMs < 0) return BRISK_MS;
+    return needed === RESTING_MS ? Math.min(needed, SLOW_MS + quietMs / 2) : needed;
+  }
+
   function pollNow(): Promise<void> {
     pollAfter(Infinity);
-    return (polling ??= poll(clock.now() - BRISK_MS).then((needed) => {
+    polling ??= poll(clock.now() - BRISK_MS).then((needed) => {
       polling = undefined;
-      const quietMs = clock.elapsed() - briskUntil;
-      pollAfter(quietMs < 0 ? BRISK_MS : needed === RESTING_MS ? Math.min(needed, SLOW_MS + quietMs / 2) : needed);
-    }));
+      pollAfter(delayBeforeNext(needed));
+    });
+    return polling;
   }
 
   return {

@@ -14,9 +14,12 @@ export const systemClock: Clock = {
   now: () => Date.now(),
   elapsed: () => performance.now(),
   after(delayMs, callback) {
-    const soon = delayMs > 0 ? undefined : setImmediate(callback);
-    const later = soon ? undefined : setTimeout(callback, Math.min(delayMs, LONGEST_TIMER_MS)).unref();
-    return () => (soon ? clearImmediate(soon) : clearTimeout(later));
+    if (delayMs > 0) {
+      const timer = setTimeout(callback, Math.min(delayMs, LONGEST_TIMER_MS)).unref();
+      return () => clearTimeout(timer);
+    }
+    const immediate = setImmediate(callback);
+    return () => clearImmediate(immediate);
   },
 };
 

@@ -28,7 +28,8 @@ export async function readCheckout(folder: string): Promise<CheckoutReading> {
   const { output, isRefused } = await readFolder(folder, READ_GIT_FILES);
   const [top, gitDir, head = "", commonDir = ""] = output.split("\0");
   if (!top || !gitDir) return { checkout: {}, isRefused };
-  const [name, branch] = [excerpt(basename(top)), branchOf(head)];
+  const name = excerpt(basename(top));
+  const branch = branchOf(head);
   const checkout = commonDir
     ? { repository: excerpt(repositoryName(resolve(gitDir, commonDir.trim()))), worktree: name, branch }
     : { repository: name, branch };

@@ -17,7 +17,8 @@ export async function* readLines(stream: AsyncIterable<Uint8Array>, maxBytes: nu
     for (let end; (end = chunk.indexOf(NEWLINE)) >= 0; chunk = chunk.subarray(end + 1)) {
       keep(chunk.subarray(0, end));
       yield Buffer.concat(pieces).toString();
-      [pieces, size] = [[], 0];
+      pieces = [];
+      size = 0;
     }
     keep(chunk);
   }

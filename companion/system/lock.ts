@@ -36,7 +36,9 @@ export async function acquireLock(folder: string): Promise<Lock | ProcessId> {
     const isHeld = () => orUndefined(() => claimantOf(folder, winner).pid === pid) ?? true;
     return {
       isHeld,
-      release: () => isHeld() && orUndefined(() => symlinkSync("nobody", join(folder, `${winner + 1}`))),
+      release() {
+        if (isHeld()) orUndefined(() => symlinkSync("nobody", join(folder, `${winner + 1}`)));
+      },
     };
   }
 }

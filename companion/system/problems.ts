@@ -24,7 +24,8 @@ export function createProblems(log: Log) {
       set(part);
       return result;
     } catch (error) {
-      return void set(part, toProblem(error));
+      set(part, toProblem(error));
+      return undefined;
     }
   }
 

@@ -84,7 +84,8 @@ export function parseStat(stat: string, boot: string): Probe {
   if (state === "Z" || state === "X") return "gone";
   // Ticks count from boot, and a login service can get the same pid and tick twice.
   const start = `${startTicks}@${boot}`;
-  const [tty, isStopped] = [pseudoTerminal(Number(device)), state === "T"];
+  const tty = pseudoTerminal(Number(device));
+  const isStopped = state === "T";
   return { pid: Number(pid), parent: Number(parent), start, startTicks, command, tty, isStopped };
 }
 

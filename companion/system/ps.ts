@@ -57,9 +57,16 @@ export function parseProcess(line: string): Probe {
   if (state.startsWith("Z")) return "gone";
   const startedAt = Date.parse(`${started} UTC`);
   const device = tty.startsWith("?") ? undefined : `/dev/${tty}`;
-  const ids = { pid: Number(pid), parent: Number(parent) };
-  const flags = { isStopped: state.startsWith("T"), isInForeground: state.includes("+") };
-  return { ...ids, ...flags, start: `${startedAt}`, startedAt, command, tty: device };
+  return {
+    pid: Number(pid),
+    parent: Number(parent),
+    start: `${startedAt}`,
+    startedAt,
+    command,
+    tty: device,
+    isStopped: state.startsWith("T"),
+    isInForeground: state.includes("+"),
+  };
 }
 
 /** `ps` joins the variables with spaces, so a value ends where the next name begins. */

@@ -21,8 +21,14 @@ export function tailFile(file: string, onLines: (lines: string[], backlog: boole
 
   function readFrom(descriptor: number): string[] {
     const { size } = fstatSync(descriptor);
-    if (offset === undefined || size < offset) [offset, partial] = [0, Buffer.alloc(0)];
-    if (size - offset > WINDOW_BYTES) [offset, partial] = [size - WINDOW_BYTES, undefined];
+    if (offset === undefined || size < offset) {
+      offset = 0;
+      partial = Buffer.alloc(0);
+    }
+    if (size - offset > WINDOW_BYTES) {
+      offset = size - WINDOW_BYTES;
+      partial = undefined;
+    }
     const lines: string[] = [];
     for (let length = 1; offset < size && length; offset += length) {
       const buffer = Buffer.allocUnsafe(Math.min(PIECE_BYTES, size - offset));

@@ -2,7 +2,9 @@
 export function createTopic<News = void>() {
   const listeners: ((news: News) => unknown)[] = [];
   return {
-    subscribe: (listener: (news: News) => unknown): void => void listeners.push(listener),
+    subscribe(listener: (news: News) => unknown): void {
+      listeners.push(listener);
+    },
     publish: (news: News): void => listeners.forEach((listener) => listener(news)),
   };
 }

@@ -23,7 +23,7 @@ export async function routeTo(subject: JumpSubject, table: ProcessTable, automat
 
 /** Brings a session into view, and says how far it got. A `"preview"` moves nothing, and asks for no permission. */
 export async function jump(subject: JumpSubject, automation: Automation, mode?: "preview"): Promise<Jump> {
-  return follow(await routeTo(subject, subject.table ?? readProcessTable(), automation), mode);
+  return walk(await routeTo(subject, subject.table ?? readProcessTable(), automation), mode);
 }
 
 /** Follows a route as part of a trip, which notes where the user was and where they are put. */
@@ -33,7 +33,7 @@ export async function travel(route: Level[] | Jump, trip: Trip): Promise<Jump> {
   await trip.depart(bookmarks);
   // A level that may not have come to the front cannot show later whether the user has left it.
   const doubted = new Set<Bookmark | undefined>();
-  const outcome = await follow(route, undefined, ({ bookmark }) => doubted.add(bookmark));
+  const outcome = await walk(route, undefined, ({ bookmark }) => doubted.add(bookmark));
   trip.checks.push(...bookmarks.filter((bookmark) => !doubted.has(bookmark)).map(stayCheck));
   return outcome;
 }
@@ -51,7 +51,7 @@ export async function revealTab({ isInHiddenTab, reveal }: JumpSubject, outcome:
   return { ...outcome, confirmed: false, obstacle, reason: `${outcome.reason}; ${hidden}` };
 }
 
-async function follow(route: Level[] | Jump, mode?: "preview", onDoubt?: (level: Level) => void): Promise<Jump> {
+async function walk(route: Level[] | Jump, mode?: "preview", onDoubt?: (level: Level) => void): Promise<Jump> {
   if (!Array.isArray(route)) return route;
   const focus = async (level: Reachable): Promise<Attempt> =>
     mode === "preview" ? { ok: true, confirmed: false, remark: level.caveat } : level.focus();

@@ -42,7 +42,8 @@ export interface TmuxWindow extends WindowOptions {
  * A window in the background needs no terminal, so any pane will do, or else the user's default server.
  */
 export async function openInTmux(window: TmuxWindow, candidates: Terminal[], automation: Automation): Promise<boolean> {
-  const [table, argv] = [readProcessTable(), inShell(window.command)];
+  const table = readProcessTable();
+  const argv = inShell(window.command);
   let pid: number | undefined;
   for (const terminal of candidates) {
     const [pane] = await findRoute(terminal, table, automation, 1);

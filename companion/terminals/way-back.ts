@@ -38,7 +38,8 @@ const isDesktop = ({ reach }: Spot) => Number(reach === "window" || reach === "a
 
 /** Selecting a tab can raise its terminal, so the desktop is restored last. */
 async function restore(spots: Spot[], automation: Automation): Promise<Jump> {
-  const [reached, errors]: [Spot[], string[]] = [[], []];
+  const reached: Spot[] = [];
+  const errors: string[] = [];
   let confirmed = true;
   for (const spot of spots.toSorted((a, b) => isDesktop(a) - isDesktop(b))) {
     const outcome = await spot.restore(automation);

@@ -40,7 +40,8 @@ export function createUsage({ stored, threshold, alert }: Options) {
     /** An idle session repeats outdated figures, so a session may lower a figure only when its own report changes. */
     note(session: string, account: Pick<Limit, "agent" | "account">, windows: Omit<Limit, "agent">[]) {
       const news = windows.map((window) => ({ ...window, ...account }));
-      const [last, latest] = [reported.get(session), JSON.stringify(news)];
+      const last = reported.get(session);
+      const latest = JSON.stringify(news);
       if (latest === last || !news.length) return;
       if (reported.size > MAX_SESSIONS) reported.clear();
       reported.set(session, latest);

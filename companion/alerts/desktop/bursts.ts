@@ -20,11 +20,16 @@ interface Alert {
 
 /** Gives each alert its banner, unless many come together. Those share one, which lasts as long as any of their causes. */
 export function foldBursts(banners: Banners, stored: StoredState, { config, clock, save, signal }: Services) {
-  /** By session: the alerts that are held back, those lately given banners of their own, and those of the burst. */
-  const [held, alone, folded] = [new Map<string, Alert>(), new Map<string, Alert>(), new Map<string, Alert>()];
+  /** The alerts that are held back, by session. */
+  const held = new Map<string, Alert>();
+  /** The alerts that were lately given banners of their own. */
+  const alone = new Map<string, Alert>();
+  /** The alerts that share the burst's banner. */
+  const folded = new Map<string, Alert>();
   const releaseAfter = createAlarm(clock, signal, release);
   let shared: Holder | undefined = stored.burst;
-  let [heldSince, foldedAt] = [0, -Infinity];
+  let heldSince = 0;
+  let foldedAt = -Infinity;
 
   for (const [id, holder] of Object.entries(stored.alerts))
     if (holder.shownIn === "burst") folded.set(id, { kind: lastKindOf(holder.told), holder, at: -Infinity });
@@ -57,14 +62,16 @@ export function foldBursts(banners: Banners, stored: StoredState, { config, cloc
 
   function showShared() {
     if (shared) banners.withdraw(BURST, shared);
-    [shared, foldedAt] = [shared ?? {}, clock.elapsed()];
+    shared ??= {};
+    foldedAt = clock.elapsed();
     save();
     banners.show(sharedWords(), shared, async () => undefined);
   }
 
   function withdrawShared() {
     if (shared) banners.withdraw(BURST, shared);
-    [shared, foldedAt] = [undefined, -Infinity];
+    shared = undefined;
+    foldedAt = -Infinity;
   }
 
   const show: Banners["show"] = (words, holder, readRequest) => {

@@ -31,7 +31,9 @@ export async function showWithButtons(
   const child = spawn("/bin/sh", args, { detached: true, stdio: ["pipe", "ignore", "ignore"] });
   child.stdin.on("error", () => {}).end(message);
   child.on("error", (error) => failed(error.message));
-  child.on("exit", (status) => status && status < 128 && failed(`terminal-notifier failed with exit status ${status}`));
+  child.on("exit", (status) => {
+    if (status && status < 128) failed(`terminal-notifier failed with exit status ${status}`);
+  });
   child.unref();
   if (!child.pid) return;
 

@@ -127,7 +127,8 @@ function hangUpIfIdle() {
 async function withBus<T>(job: (connection: Connection) => Promise<T>): Promise<T> {
   users++;
   try {
-    return await job(await (connection ??= connect()));
+    connection ??= connect();
+    return await job(await connection);
   } finally {
     users--;
     hangUpIfIdle();

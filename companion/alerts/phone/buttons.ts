@@ -63,7 +63,10 @@ export function createButtons(answer: (button: Button) => Promise<void>, problem
     ready: () => becomesTrue(async () => isOpen || !listening, OPEN_MS),
     issue({ url: topicUrl, token }: Account, request: string, decisions: Push["decisions"]): Message["actions"] {
       const url = serverOf(topicUrl) + topic;
-      if (decisions.length && !listening) void listen({ url, token }, (listening = new AbortController()).signal);
+      if (decisions.length && !listening) {
+        listening = new AbortController();
+        void listen({ url, token }, listening.signal);
+      }
       return decisions.map((decision) => {
         const body = unguessable();
         buttons.set(body, { request, decision });

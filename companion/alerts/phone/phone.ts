@@ -36,9 +36,11 @@ export function createPhone(options: Options) {
   const settings = () => JSON.stringify([account(), config()["phone.approve"]]);
   const waitOf = ({ id, since }: Row) => since - (directory.get(id)?.clockOffset ?? 0);
   let inForce = settings();
-  let [failures, retryAt] = [0, 0];
+  let failures = 0;
+  let retryAt = 0;
   const reconsiderAfter = createAlarm(clock, signal, reconsider);
-  let [isWorking, isGathering] = [false, false];
+  let isWorking = false;
+  let isGathering = false;
 
   function note(id: string, pushed: Pushed) {
     pushes.set(id, pushed);
@@ -46,7 +48,8 @@ export function createPhone(options: Options) {
   }
 
   function recover() {
-    [failures, retryAt] = [0, 0];
+    failures = 0;
+    retryAt = 0;
     problems.set("phone");
   }
 
@@ -70,7 +73,8 @@ export function createPhone(options: Options) {
 
   /** Asks a remote session's machine for the right to push its wait. Runs outside `work`, as the link may be slow. */
   async function claimPush(row: Row) {
-    const [session, wait] = [row.id, waitOf(row)];
+    const session = row.id;
+    const wait = waitOf(row);
     claiming.add(session);
     try {
       const origin = directory.originOf(session);
@@ -95,7 +99,8 @@ export function createPhone(options: Options) {
 
   async function push(row: Row) {
     const { id: session, requests } = row;
-    const [wait, settingsBefore] = [waitOf(row), settings()];
+    const wait = waitOf(row);
+    const settingsBefore = settings();
     const request = config()["phone.approve"] ? requests[0]?.id : undefined;
     const pushed = { wait, request, sequence: pushes.get(session)?.sequence ?? unguessable() };
     // Record the push before sending, so that it is replaced and cleared even if the server's reply is lost.
@@ -143,7 +148,8 @@ export function createPhone(options: Options) {
   /** The next push or withdrawal, or else the time at which one will be due. */
   function nextJob(): (() => Promise<void>) | number {
     const waits = account().url ? directory.rows().filter(countsAsWaiting) : [];
-    const [now, singledOut] = [clock.now(), singleOut(waits)];
+    const now = clock.now();
+    const singledOut = singleOut(waits);
     const dueBy = (time: number) => waits.filter((row) => dueAt(row) <= time);
     const isOurs = (row: Row) => !row.host || pushes.has(row.id);
     const soon = dueBy(now).length ? dueBy(now + config()["alerts.burstSeconds"] * 1000) : [];
@@ -193,7 +199,10 @@ export function createPhone(options: Options) {
   function reconsiderSoon() {
     if (isGathering) return;
     isGathering = true;
-    clock.after(GATHER_MS, () => ((isGathering = false), reconsider()));
+    clock.after(GATHER_MS, () => {
+      isGathering = false;
+      reconsider();
+    });
   }
 
   signal.addEventListener("abort", () => buttons.keepOnly(() => false));

@@ -11,7 +11,8 @@ export interface Push {
 
 /** Without a request, the push names only the project and the reason. */
 export function wordPush(row: Row, request?: Result<"getRequest">): Push {
-  const [reason, project] = [describeReason(row), excerpt(projectName(row) ?? row.agent, 60)];
+  const reason = describeReason(row);
+  const project = excerpt(projectName(row) ?? row.agent, 60);
   if (!request?.summary) return { title: reason, message: project, decisions: [] };
 
   const title = `${reason}: ${project}${row.host ? ` on ${row.host}` : ""}`;

@@ -52,7 +52,8 @@ export function append(text: string, container: Node, value: unknown, key?: stri
 export function remove(text: string, entry: Node): string {
   const siblings = entry.parent?.children ?? [];
   const start = text.slice(0, entry.offset).trimEnd().length;
-  const [before, after] = [text.slice(0, start), text.slice(endOf(entry))];
+  const before = text.slice(0, start);
+  const after = text.slice(endOf(entry));
   // What follows must not end up inside a line comment.
   const gap = /\/\/[^\n"]*$/.test(before) && !/^,?[ \t]*\r?\n/.test(after) ? lineEndOf(text) : "";
   if (hasComma(text, entry)) return before + gap + withoutComma(after, 0);

@@ -19,7 +19,8 @@ export const zellij: Driver = {
     if (!env) return server && withoutVariables(server.pid, table);
     const { ZELLIJ_SESSION_NAME: session, ZELLIJ_PANE_ID: id = "" } = env;
     if (!session || !/^\d+$/.test(id)) return undefined;
-    const [pane, name] = [`terminal_${id}`, `pane ${id} of Zellij's ${excerpt(session)}`];
+    const pane = `terminal_${id}`;
+    const name = `pane ${id} of Zellij's ${excerpt(session)}`;
     const own = Object.fromEntries(Object.entries(env).filter(([variable]) => PASSED_ON.includes(variable)));
     const action = (...args: string[]) => run("zellij", [`--session=${session}`, "action", ...args], { env: own });
 
