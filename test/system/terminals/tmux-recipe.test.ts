@@ -4,9 +4,9 @@ import { describeWith } from "../../support/needs";
 import { end, eventually, read, ROOT, sandbox, write } from "../../support/sandbox";
 import { terminal, tmuxServer } from "../../support/tmux";
 
-const RECIPE = /```tmux\n([^]*?)```/.exec(read(join(ROOT, "docs/tmux.md")))[1];
+const RECIPE = /```tmux\n([^]*?)```/.exec(read(join(ROOT, "docs/integrations.md")))[1];
 
-describeWith(["tmux"], "the recipe in docs/tmux.md", () => {
+describeWith(["tmux"], "the recipe in docs/integrations.md", () => {
   test("jumps, goes back and counts, and never covers the pane", async () => {
     expect(RECIPE.trim().split("\n")).toHaveLength(3);
     const box = sandbox();
