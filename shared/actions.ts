@@ -1,30 +1,59 @@
 import * as z from "zod";
-import { problem } from "./protocol";
 
 const named = <const Names extends string[]>(...names: Names) => z.object({ name: z.literal(names) });
 
 export const connection = z.object({ agent: z.string(), folder: z.string().min(1) });
 
-/** A change that Beckon can make, as plain data: a step of setup or of uninstall, or the remedy for a finding. */
-export const action = z.union([
-  named("install-app", "repair-app", "install-service", "remove-service", "leave-login"),
-  named("start", "stop", "restart", "allow-banners", "resume-alerts", "turn-off-phone"),
-  named("connect", "disconnect", "remove-hooks").extend(connection.shape),
+/** The changes that can mend something. */
+export const repair = z.union([
+  named("repair-app", "install-service", "start", "stop", "restart", "allow-banners", "resume-alerts"),
+  named("connect").extend(connection.shape),
+  named("import-extension").extend({ raycast: z.string() }),
+  named("retry-remote", "update-remote").extend({ remote: z.string() }),
+  named("open-session").extend({ session: z.string() }),
+]);
+
+/** A change that Beckon can make, as plain data: a repair, or a step of setup or of uninstall. */
+export const change = z.union([
+  repair,
+  named("install-app", "remove-service", "leave-login", "turn-off-phone"),
+  named("disconnect", "remove-hooks").extend(connection.shape),
   named("add-extra").extend({ extra: z.string(), ...connection.shape }),
   named("link", "unlink").extend({ link: z.string() }),
-  named("import-extension").extend({ raycast: z.string() }),
   named("remove-app").extend({ purge: z.boolean() }),
   // A machine is added by its name alone: a command to run in place of `ssh` can be given only in a terminal.
   named("add-remote").extend({ remote: z.string(), install: z.boolean() }),
-  named("retry-remote", "update-remote", "remove-remote").extend({ remote: z.string() }),
+  named("remove-remote").extend({ remote: z.string() }),
   named("set-up-phone").extend({ server: z.string().optional(), token: z.string().optional(), new: z.boolean() }),
-  named("open-session").extend({ session: z.string() }),
+]);
+export type Change = z.infer<typeof change>;
+
+/** What to do about a problem: a repair, or a place to go. Each client words it in its own way. */
+const action = z.union([
+  repair,
+  named("list-sessions", "new-session", "list-remotes", "show-checks", "test-alert", "test-wait"),
+  named("edit-config", "move-home", "show-menu-bar", "notification-settings", "privacy-settings"),
+  named("focus", "show-session").extend({ session: z.string() }),
+  named("set-up").extend({ extra: z.string().optional() }),
+  named("change-setting").extend({ key: z.string() }),
 ]);
 export type Action = z.infer<typeof action>;
 
-/** An action in a plan, which is shown to the user before anything is changed. */
+export const problem = z.object({
+  code: z.string(),
+  message: z.string(),
+  /** All that there is to do, as the command line words it. */
+  remedy: z.string(),
+  /** An action that only a newer Beckon knows is left out. */
+  action: action.optional().catch(undefined),
+  /** Beside an `action`: the rest of the remedy, in words that suit every client. */
+  advice: z.string().optional(),
+});
+export type Problem = z.infer<typeof problem>;
+
+/** A change in a plan, which is shown to the user before anything is changed. */
 export const step = z.object({
-  action,
+  action: change,
   does: z.string(),
   /**
    * The steps after a "vital" one are not tried if it fails. An "optional" one is asked about by itself. A "final" one
@@ -47,14 +76,11 @@ export const outcome = z.object({
 });
 export type Outcome = z.infer<typeof outcome>;
 
-export const finding = z.object({
+export const finding = problem.omit({ code: true }).extend({
   topic: z.string(),
   level: z.enum(["ok", "note", "problem"]),
-  message: z.string(),
   /** The agent and the config folder that the finding is about, if it is about one. */
   connection: connection.optional(),
   remedy: z.string().optional(),
-  /** The remedy, where Beckon can carry it out itself. One that only a newer Beckon knows is left out. */
-  action: action.optional().catch(undefined),
 });
 export type Finding = z.infer<typeof finding>;

@@ -1,33 +1,50 @@
-export interface Problem {
-  code: string;
-  message: string;
-  remedy: string;
+import type { Action, Problem } from "./actions";
+import { commandWords } from "./command-words";
+
+export type { Problem } from "./actions";
+
+/** What to do about a failure. Its words must suit every client, so whatever takes a command is an `action`. */
+export type Remedy = string | { advice?: string; action: Action };
+
+/** A remedy in the form in which it is sent. */
+export function remedyFields(remedy: Remedy): Pick<Problem, "remedy" | "advice" | "action"> {
+  if (typeof remedy === "string") return { remedy };
+  return { remedy: [remedy.advice, commandWords(remedy.action)].filter(Boolean).join(" "), ...remedy };
 }
 
+export const remedyOf = ({ remedy, advice, action }: Omit<Problem, "code">): Remedy =>
+  action ? { advice, action } : remedy;
+
+export const problemOf = (code: string, message: string, remedy: Remedy): Problem => ({
+  code,
+  message,
+  ...remedyFields(remedy),
+});
+
 /** A failure that a person can act on: what happened, and what to do about it. */
-export class BeckonError extends Error implements Problem {
+export class BeckonError extends Error {
   constructor(
     readonly code: string,
     message: string,
-    readonly remedy: string,
+    readonly remedy: Remedy,
     options?: ErrorOptions,
   ) {
     super(message, options);
   }
 
-  static from = ({ code, message, remedy }: Problem) => new BeckonError(code, message, remedy);
+  static from = (problem: Problem) => new BeckonError(problem.code, problem.message, remedyOf(problem));
 }
 
 export const NOT_RUNNING = "not-running";
 
-export const notRunning = () => new BeckonError(NOT_RUNNING, "Beckon is not running.", "Start it with `beckon start`.");
+export const notRunning = () => new BeckonError(NOT_RUNNING, "Beckon is not running.", { action: { name: "start" } });
 
 export const notAnswering = () =>
-  new BeckonError(NOT_RUNNING, "Beckon is not answering.", "Run `beckon stop`, then `beckon start`.");
+  new BeckonError(NOT_RUNNING, "Beckon is not answering.", { action: { name: "restart" } });
 
 export function toProblem(error: unknown): Problem {
-  if (error instanceof BeckonError) return { code: error.code, message: error.message, remedy: error.remedy };
-  return { code: "failed", message: messageOf(error), remedy: "Run `beckon doctor`." };
+  if (error instanceof BeckonError) return problemOf(error.code, error.message, error.remedy);
+  return problemOf("failed", messageOf(error), { action: { name: "show-checks" } });
 }
 
 export const messageOf = (error: unknown): string => String(property(error, "message") ?? error);

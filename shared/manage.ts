@@ -1,15 +1,14 @@
 // What the extension and the hidden command `beckon manage` say to each other. It is a command and not a method of the
 // companion, since it must work before setup, and since no method may change an agent's files or the list of machines.
 import * as z from "zod";
-import { action, connection, finding, outcome, step } from "./actions";
-import { problem } from "./protocol";
+import { change, connection, finding, outcome, problem, step } from "./actions";
 
 /** What a plan is for. */
 const goal = z.union([
   z.object({ name: z.literal("setup") }),
   z.object({ name: z.literal(["connect", "disconnect"]), ...connection.shape }),
   z.object({ name: z.literal("remove"), purge: z.boolean() }),
-  z.object({ name: z.literal("one-action"), action }),
+  z.object({ name: z.literal("one-action"), action: change }),
 ]);
 export type Goal = z.infer<typeof goal>;
 

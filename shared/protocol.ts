@@ -1,5 +1,8 @@
 import * as z from "zod";
+import { problem } from "./actions";
 import { BeckonError } from "./errors";
+
+export type { Problem } from "./actions";
 
 export const PROTOCOL_VERSION = 1;
 
@@ -14,9 +17,6 @@ export type RequestKind = (typeof REQUEST_KINDS)[number];
 export const sessionId = z.string().regex(/^[A-Za-z0-9._:-]{1,128}$/);
 
 // What the companion sends is read leniently, so that an older client can follow a newer companion.
-
-export const problem = z.object({ code: z.string(), message: z.string(), remedy: z.string() });
-export type { Problem } from "./errors";
 
 const openRequest = z.object({ id: z.string(), kind: z.string(), summary: z.string(), answerable: z.boolean() });
 

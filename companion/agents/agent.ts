@@ -1,3 +1,4 @@
+import type { Remedy } from "../../shared/errors";
 import type { Answer, Offer, Problem } from "../../shared/protocol";
 import type { Guard } from "../conflicts/guard";
 import type { Evidence, Request } from "../sessions/evidence";
@@ -38,7 +39,7 @@ export interface Agent extends Source {
   /** Shell code that the hook script runs before anything else, with the agent's name as `$1`. */
   hookPrelude?: string;
   /** A sentence for `beckon usage` on how this agent's usage limits become known. */
-  usageHint?: string;
+  usageHint?: Remedy;
   /** For `beckon run`: the arguments that give one session Beckon's hooks, and how to clear up after it. */
   run?: { prepare(args: string[], setup: RunSetup): string[]; cleanUp(setup: RunSetup): Promise<void> };
   /** What `beckon demo` plays. */

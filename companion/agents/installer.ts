@@ -1,4 +1,5 @@
 import type { Snippet } from "../../shared/actions";
+import { remedyFields, type Remedy } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Problem } from "../../shared/protocol";
 
@@ -49,4 +50,8 @@ export interface Extra {
 
 export type Advice = Omit<Problem, "code"> & { level: "note" | "problem" };
 
-export const problem = (message: string, remedy: string): Advice => ({ level: "problem", message, remedy });
+export const problem = (message: string, remedy: Remedy): Advice => ({
+  level: "problem",
+  message,
+  ...remedyFields(remedy),
+});

@@ -29,7 +29,7 @@ export const terminalWasFirst = (how: "approved" | "answered") =>
   new BeckonError(
     "too-late",
     `Too late: it was ${how} in its terminal first, so your answer did nothing.`,
-    how === "approved" ? "Interrupt the session if that must not go on." : "See `beckon list`.",
+    how === "approved" ? "Interrupt the session if that must not go on." : { action: { name: "list-sessions" } },
   );
 
 /** An approval leaves no record until its tool ends, so this is all that shows of one that came first. */

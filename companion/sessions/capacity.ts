@@ -14,7 +14,7 @@ const MAX_KEPT_EXCHANGES = 8_000_000;
 export const TOO_MANY_SESSIONS: Problem = {
   code: "full",
   message: `Beckon lists ${MAX_SESSIONS} sessions, and takes no more.`,
-  remedy: "End some sessions. A script ends its row with `beckon report ended`.",
+  remedy: 'End some sessions. A script ends its row by reporting "ended".',
 };
 
 export const TOO_MANY_REQUESTS: Problem = {

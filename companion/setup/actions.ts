@@ -1,4 +1,4 @@
-import type { Action, Outcome } from "../../shared/actions";
+import type { Change, Outcome } from "../../shared/actions";
 import { withClient } from "../../shared/client";
 import type { Paths } from "../../shared/paths";
 import { describeJump } from "../../shared/wording";
@@ -21,7 +21,7 @@ import { loginService } from "./service";
 type Meaning = [does: string, run: () => Said | Promise<Said>];
 type Said = string | Pick<Outcome, "remark" | "snippet"> | void;
 
-export async function meaningOf(action: Action, paths: Paths): Promise<Meaning> {
+export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> {
   const home = tilde(paths.home);
   switch (action.name) {
     case "install-app":

@@ -24,7 +24,7 @@ async function readDiagnosis({ app }: Paths) {
 }
 
 /** Whatever keeps macOS from showing Beckon's banners, or from showing them at once and aloud. */
-export async function diagnoseBanners(paths: Paths): Promise<(Advice & { action?: { name: "allow-banners" } })[]> {
+export async function diagnoseBanners(paths: Paths): Promise<Advice[]> {
   const { authorization, faults, failure } = await readDiagnosis(paths);
   const unknown = `terminal-notifier cannot say whether banners work: ${failure}.`;
   const unasked = problem("macOS has not been asked to allow Beckon's banners.", "Run `beckon setup`, which asks.");

@@ -34,8 +34,10 @@ export const claude: Agent = {
 if [ "$1" = claude ] && [ -n "\${CURSOR_VERSION-}" ] && [ -z "\${CLAUDE_PID-}" ]; then
   cat >/dev/null 2>&1; echo '{}'; exit 0
 fi`,
-  usageHint:
-    "To get Claude Code's limits, run `beckon setup --statusline`. They come with its next reply, on a subscription.",
+  usageHint: {
+    advice: "On a subscription, Claude Code's limits come with its next reply, once Beckon reads its status line.",
+    action: { name: "set-up", extra: "statusline" },
+  },
   run: { prepare: prepareRun, cleanUp: sweepRuns },
   demo: SCENES,
 };

@@ -82,7 +82,7 @@ export function hooksFile({ file, events, command, fields, comments }: Options) 
       return entriesIn(readUsersFile(file));
     } catch (cause) {
       const message = `Beckon's hooks cannot be looked for in ${tilde(file)}: ${messageOf(cause)}.`;
-      throw new BeckonError("unreadable", message, "Mend the file, then run `beckon setup`.", { cause });
+      throw new BeckonError("unreadable", message, { advice: "Mend the file.", action: { name: "set-up" } }, { cause });
     }
   }
 

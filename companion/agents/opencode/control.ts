@@ -8,9 +8,9 @@ import type { Orders } from "../orders";
 import { NOT_SHOWN } from "../refusals";
 import type { Viewers } from "./viewers";
 
-const NO_PLUGIN = "Beckon's plugin is not connected in that session. After `beckon setup`, OpenCode must be restarted.";
+const NO_PLUGIN = "Beckon's plugin is not connected in that session. OpenCode loads it only as it starts.";
 const NO_TERMINAL_PLUGIN =
-  "Its terminal does not tell Beckon which conversation and mode it shows. Run `beckon setup`, then restart OpenCode.";
+  "Its terminal does not tell Beckon which conversation and mode it shows. That takes the terminal plugin that setup adds, which OpenCode loads only as it starts.";
 
 /** A suspended OpenCode must not hold up the detail pane. */
 const READ_MS = 2000;

@@ -1,4 +1,4 @@
-import type { Finding } from "../../../shared/actions";
+import { repair, type Finding } from "../../../shared/actions";
 import { withClient } from "../../../shared/client";
 import { toProblem } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
@@ -28,9 +28,11 @@ export async function doctor({ json, testAlert, fix, yes }: Options): Promise<vo
 }
 
 async function mend(paths: Paths, yes?: boolean): Promise<void> {
-  const actions = (await diagnose(paths)).flatMap(({ level, action }) => (level === "problem" && action) || []);
-  const repairs = actions.some(({ name }) => name === "repair-app");
-  const drafts = actions.map((action) => !(repairs && action.name === "restart") && { action });
+  const problems = (await diagnose(paths)).filter(({ level }) => level === "problem");
+  const repairs = problems.flatMap(({ action }) => repair.safeParse(action).data ?? []);
+  // Repairing the app restarts it too.
+  const done = repairs.some(({ name }) => name === "repair-app") ? ["start", "restart"] : [];
+  const drafts = repairs.filter(({ name }) => !done.includes(name)).map((action) => ({ action }));
   const steps = await toSteps(paths, drafts);
   if (steps.length && (await runPlan("Doctor", steps, { yes }))) print();
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import type { Action, Outcome, Step } from "../../../shared/actions";
+import type { Change, Outcome, Step } from "../../../shared/actions";
 import { BeckonError, toProblem } from "../../../shared/errors";
 import { manageRequest, type ManageRequest, type ManageResult } from "../../../shared/manage";
 import { beckonPaths, type Paths } from "../../../shared/paths";
@@ -57,7 +57,7 @@ async function* apply(paths: Paths, steps: Step[]): AsyncGenerator<Outcome> {
 }
 
 /** Raycast does not have the SSH agent of the user's shell, so a machine keeps its own while that one exists. */
-function keepSshAgent(paths: Paths, action: Action): void {
+function keepSshAgent(paths: Paths, action: Change): void {
   if (action.name !== "retry-remote" && action.name !== "update-remote") return;
   const { agentSocket } = findRemote(paths, action.remote);
   if (agentSocket && existsSync(agentSocket)) process.env.SSH_AUTH_SOCK = agentSocket;

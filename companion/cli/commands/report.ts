@@ -5,7 +5,7 @@ import * as z from "zod";
 import { withClient } from "../../../shared/client";
 import { BeckonError } from "../../../shared/errors";
 import { beckonPaths } from "../../../shared/paths";
-import { problem } from "../../../shared/protocol";
+import { problem } from "../../../shared/actions";
 import { parseJson } from "../../../shared/text";
 import { AGENT_NAME, type Report } from "../../agents/script";
 import { probe, readProcessTable } from "../../system/processes";

@@ -1,3 +1,4 @@
+import { remedyFields } from "../../../shared/errors";
 import { printable } from "../../../shared/text";
 import { describeLimits } from "../../../shared/wording";
 import { AGENTS } from "../../agents/index";
@@ -17,5 +18,5 @@ export async function usage({ json }: { json?: boolean }): Promise<void> {
     ({ name, installer }) =>
       !limits.length || installer.detect().length || sessions.some(({ agent }) => agent === name),
   );
-  for (const { name, usageHint } of inUse) if (usageHint && !isKnown(name)) print(usageHint);
+  for (const { name, usageHint } of inUse) if (usageHint && !isKnown(name)) print(remedyFields(usageHint).remedy);
 }

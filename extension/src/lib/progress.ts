@@ -1,5 +1,5 @@
 import { showToast, Toast } from "@raycast/api";
-import type { Action, Outcome } from "../../../shared/actions";
+import type { Change, Outcome } from "../../../shared/actions";
 import { BeckonError } from "../../../shared/errors";
 import { withToast } from "./feedback";
 import { manage } from "./manage";
@@ -26,7 +26,7 @@ export async function showOutcomes(title: string, outcomes: Outcome[]): Promise<
 }
 
 /** Carries out an action whose title says all that it does, so that it needs no plan. */
-export async function perform(action: Action, doing: string, done: string): Promise<void> {
+export async function perform(action: Change, doing: string, done: string): Promise<void> {
   await showProgress(doing);
   await showOutcomes(done, await manage({ ask: "apply", steps: [{ action }] }));
 }

@@ -1,5 +1,5 @@
 import { Action, Alert, Color, confirmAlert, Icon, Keyboard, List } from "@raycast/api";
-import type { Action as Change } from "../../../../shared/actions";
+import type { Change } from "../../../../shared/actions";
 import { withToast } from "../../lib/feedback";
 import { perform } from "../../lib/progress";
 import { reword } from "../../lib/reword";

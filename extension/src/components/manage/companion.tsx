@@ -1,5 +1,5 @@
 import { Action, Color, Icon, List } from "@raycast/api";
-import type { Action as Change } from "../../../../shared/actions";
+import type { Change } from "../../../../shared/actions";
 import { paths } from "../../lib/companion";
 import { withToast } from "../../lib/feedback";
 import { manage } from "../../lib/manage";

@@ -1,5 +1,5 @@
 import { Action, ActionPanel, Color, Detail, Icon, Keyboard, List } from "@raycast/api";
-import type { Action as Change, Finding } from "../../../../shared/actions";
+import { repair, type Change, type Finding } from "../../../../shared/actions";
 import { paths } from "../../lib/companion";
 import { withToast } from "../../lib/feedback";
 import { launch, startSession } from "../../lib/launch";
@@ -95,7 +95,8 @@ function Remedy({
   // In Raycast the extension needs no importing, whatever doctor proposes.
   if (topic === "raycast")
     return <Action icon={Icon.AppWindow} title="Show Menu Bar" onAction={withToast(() => launch("agent-status"))} />;
-  if (action) return plan(action);
+  const change = repair.safeParse(action).data;
+  if (change) return plan(change);
   if (topic === "agents" && remedy.startsWith("Start "))
     return <Action icon={Icon.Plus} title="Start Agent Session" onAction={withToast(startSession)} />;
   if (topic === "config") return open("Open Settings File", paths().config);

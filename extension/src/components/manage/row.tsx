@@ -1,6 +1,6 @@
 import { Action, ActionPanel, Color, Icon, Keyboard, List, type Image } from "@raycast/api";
 import type { ReactNode } from "react";
-import type { Action as Change } from "../../../../shared/actions";
+import type { Change } from "../../../../shared/actions";
 import type { Overview } from "../../../../shared/manage";
 import { withoutControls } from "../../../../shared/text";
 import { withToast } from "../../lib/feedback";
