@@ -24,7 +24,7 @@ export default {
     forbid(
       "an-agent-is-known-only-to-its-list",
       { path: "^companion/([^/]+/[^/]+)", pathNot: "^companion/agents/index" },
-      { path: "^companion/agents/(?!kit|script)[^/]+/", pathNot: "^companion/$1/" },
+      { path: "^companion/agents/(?!install|kit|script)[^/]+/", pathNot: "^companion/$1/" },
     ),
     forbid(
       "the-extension-imports-only-shared",

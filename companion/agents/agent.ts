@@ -6,7 +6,7 @@ import type { Sessions } from "../sessions/ledger";
 import type { Session } from "../sessions/session";
 import type { Clock } from "../system/clock";
 import type { Usage } from "../usage/usage";
-import type { AgentConfigFolder, Installer } from "./installer";
+import type { HookSetup, InstallPlan } from "./install/plan";
 import type { LaunchRule } from "./kit/launch";
 import type { Orders } from "./orders";
 
@@ -27,7 +27,7 @@ export interface Agent extends Source {
   testedVersions: { from: string; to: string }[];
   /** Set if `--version` is slow or leaves files behind. The version is then read from this package's manifest. */
   npmPackage?: string;
-  installer: Installer;
+  install: InstallPlan;
   /** The arguments that start the agent with a first prompt. Typing the prompt at start-up would lose its Enter. */
   promptArgs(prompt: string): string[];
   /** The options and variables that a resumed session must be given again. */
@@ -41,14 +41,12 @@ export interface Agent extends Source {
   /** A sentence for `beckon usage` on how this agent's usage limits become known. */
   usageHint?: Remedy;
   /** For `beckon run`: the arguments that give one session Beckon's hooks, and how to clear up after it. */
-  run?: { prepare(args: string[], setup: RunSetup): string[]; cleanUp(setup: RunSetup): Promise<void> };
+  run?: { prepare(args: string[], setup: HookSetup): string[]; cleanUp(setup: HookSetup): Promise<void> };
   /** What `beckon demo` plays. */
   demo?: Scene[];
 }
 
 export type Scene = { caption: string; hooks: { event: string; project: string; payload: object }[] };
-
-export type RunSetup = Omit<AgentConfigFolder, "folder">;
 
 /** What the companion lends to an agent's observer. */
 export interface ObserverContext {

@@ -6,6 +6,7 @@ import type { Params, Result } from "../../shared/protocol";
 import { excerpt, folderName, inFolder, shellCommand } from "../../shared/text";
 import { toTitle } from "../agents/kit/claims";
 import { AGENTS, findAgent } from "../agents/index";
+import { detectFolders } from "../agents/install/detect";
 import type { Feed } from "../feed/feed";
 import type { Terminal } from "../sessions/evidence";
 import type { Sessions } from "../sessions/ledger";
@@ -115,7 +116,7 @@ export function launchMethods(
   }
 
   async function launchOptions() {
-    const installed = AGENTS.filter(({ installer }) => installer.detect().length);
+    const installed = AGENTS.filter((each) => detectFolders(each).length);
     const agents = (installed.length ? installed : AGENTS).map(({ name, label }) => ({ name, label }));
     const folders = await Promise.all(recentFolders().map(async (folder) => ((await isMissing(folder)) ? [] : folder)));
     return { agents, folders: folders.flat() };

@@ -120,7 +120,7 @@ add("report", "Give any script a row, an alert and a jump")
   .action(report);
 
 program.commandsGroup("Setting up:");
-const extras = AGENTS.flatMap(({ installer }) => installer.extras ?? []).filter(({ optionHelp }) => optionHelp);
+const extras = AGENTS.flatMap(({ install }) => install.extras ?? []).filter(({ optionHelp }) => optionHelp);
 const extraOptions = extras.map(({ name, optionHelp }) => new Option(`--${name}`, optionHelp));
 const chosenExtras = (given: object) =>
   extraOptions.flatMap((each) => (each.attributeName() in given ? each.name() : []));

@@ -2,11 +2,12 @@ import type { Change, Outcome } from "../../shared/actions";
 import { withClient } from "../../shared/client";
 import type { Paths } from "../../shared/paths";
 import { describeJump } from "../../shared/wording";
+import { addExtra, describeExtra } from "../agents/install/installer";
 import { tilde } from "../system/files";
 import { tryAndFollow } from "./add-remote";
 import { installApp } from "./app";
 import { installService, leaveLogin, removeService, restart, shutDown } from "./companion-process";
-import { addHooks, removeHooks, resolveConnection } from "./connections";
+import { addHooks, removeHooks, targetOf } from "./connections";
 import { describeConnecting, describeLinks } from "./managed-folders";
 import { askForBanners } from "./notifications";
 import { createLink, removeLink } from "./path-link";
@@ -56,19 +57,18 @@ export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> 
     case "restart":
       return ["Restart the companion", async () => void (await restart(paths))];
 
-    case "connect": {
-      const { installer, configFolder } = resolveConnection(paths, action);
-      return [describeConnecting(installer, configFolder), () => addHooks(paths, action)];
-    }
+    case "connect":
+      return [describeConnecting(targetOf(paths, action)), () => addHooks(paths, action)];
     case "add-extra": {
-      const { installer, configFolder } = resolveConnection(paths, action);
-      const extra = installer.extras?.find(({ name }) => name === action.extra);
-      const does = extra?.describe(configFolder);
-      return [extra && does ? does + describeLinks(configFolder, [extra.file]) : "", () => extra?.apply(configFolder)];
+      const target = targetOf(paths, action);
+      const extra = target.plan.extras?.find(({ name }) => name === action.extra);
+      if (!extra) return ["", () => {}];
+      const does = describeExtra(extra, target);
+      return [does ? does + describeLinks([extra.edit(target).file]) : "", () => addExtra(extra, target)];
     }
     case "disconnect":
     case "remove-hooks": {
-      const does = `Remove the hooks from ${resolveConnection(paths, action).label} in ${tilde(action.folder)}`;
+      const does = `Remove the hooks from ${targetOf(paths, action).label} in ${tilde(action.folder)}`;
       return [does, () => removeHooks(paths, action, action.name === "disconnect")];
     }
 

@@ -8,6 +8,7 @@ import { RELEASE } from "../../shared/release";
 import { shellCommand } from "../../shared/text";
 import { describeDuration, describePause } from "../../shared/wording";
 import { AGENT_LABELS, findAgent } from "../agents/index";
+import { diagnoseSettings } from "../agents/install/diagnosis";
 import { linux } from "../alerts/desktop/linux";
 import { checkNotificationService } from "../alerts/desktop/notification-service";
 import { readOrBeWary } from "../config/follow";
@@ -17,7 +18,7 @@ import { tilde } from "../system/files";
 import { checkVersions } from "./agent-versions";
 import { appStatus } from "./app";
 import { configFileOf } from "./config-file";
-import { findConnections, resolveConnection, type Connection } from "./connections";
+import { findConnections, targetOf, type Connection } from "./connections";
 import { requireCurl } from "./hook-script";
 import { connectionStatus } from "./managed-folders";
 import { diagnoseBanners } from "./notifications";
@@ -116,11 +117,11 @@ async function checkAgents(paths: Paths, status?: Status): Promise<Draft[]> {
       return drafts.map((draft) => ({ ...draft, connection }));
     }),
   );
-  const heard = connectedAgents(status ? all : []).map(({ name, label, installer }) => {
+  const heard = connectedAgents(status ? all : []).map(({ name, label, install }) => {
     const at = status?.agentsHeardAt[name];
     return at
       ? ok(`${label} was last heard ${ago(at)}.`)
-      : note(`${label} has never been heard.`, `Start a session. ${installer.afterInstall}`);
+      : note(`${label} has never been heard.`, `Start a session. ${install.afterInstall}`);
   });
   return [...checked.flat(), ...heard];
 }
@@ -130,13 +131,15 @@ const connectedAgents = (connections: (Connection & { skipped?: string })[]) => 
 ];
 
 async function checkConnection(paths: Paths, connection: Connection, skipped?: string) {
-  const { name, label, installer, configFolder } = resolveConnection(paths, connection);
-  const [folder, connect] = [tilde(connection.folder), { name: "connect", ...connection } as const];
-  const remedy = `To use it, run \`${shellCommand("beckon", "connect", name, connection.folder)}\`.`;
+  const target = targetOf(paths, connection);
+  const { label } = target;
+  const folder = tilde(connection.folder);
+  const connect = { name: "connect", ...connection } as const;
+  const remedy = `To use it, run \`${shellCommand("beckon", "connect", connection.agent, connection.folder)}\`.`;
   if (skipped) return [note(`${label}'s folder ${folder} is ${skipped}.`, remedy, connect)];
-  const state = connectionStatus(installer, configFolder);
+  const state = connectionStatus(target);
   const message = `${label}'s hooks in ${folder} are ${state === "current" ? "installed" : state}.`;
-  const advice = (await installer.diagnose?.(configFolder)) ?? [];
+  const advice = await diagnoseSettings(target);
   return [state === "current" ? ok(message) : problem(message, RUN_SETUP, connect), ...advice];
 }
 

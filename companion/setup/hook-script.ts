@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { BeckonError } from "../../shared/errors";
 import { defaultHome, type Paths } from "../../shared/paths";
 import { AGENTS } from "../agents/index";
-import type { HookCommand } from "../agents/installer";
+import type { HookCommand } from "../agents/install/plan";
 import { writeAtomically } from "../system/files";
 import { asset } from "../system/release";
 import { findProgram } from "../system/run";

@@ -1,7 +1,7 @@
 import { BeckonError } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import { excerpt } from "../../shared/text";
-import { problem, type Advice } from "../agents/installer";
+import { problem, type Advice } from "../agents/install/plan";
 import { notifierBundle, terminalNotifier } from "../alerts/desktop/notifier";
 import { run } from "../system/run";
 

@@ -3,13 +3,14 @@ import { orUndefined } from "../../shared/errors";
 import type { FolderStatus, Overview } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";
 import { AGENTS } from "../agents/index";
+import { describeExtra } from "../agents/install/installer";
 import { serverOf, topicOf } from "../alerts/phone/ntfy";
 import { readRemotes } from "../remotes/list";
 import { tilde } from "../system/files";
 import { appStatus } from "./app";
 import { companionStatus } from "./companion-process";
 import { configFileOf } from "./config-file";
-import { findConnections, resolveConnection } from "./connections";
+import { findConnections, targetOf } from "./connections";
 import { diagnose } from "./doctor";
 import { connectionStatus } from "./managed-folders";
 import { findLink, proposeLink } from "./path-link";
@@ -48,11 +49,11 @@ async function readLogin(paths: Paths): Promise<boolean | undefined> {
 }
 
 function readFolder(paths: Paths, { skipped, ...connection }: ReturnType<typeof findConnections>[0]): FolderStatus {
-  const { installer, configFolder } = resolveConnection(paths, connection);
-  const state = skipped ?? orUndefined(() => connectionStatus(installer, configFolder)) ?? "unreadable";
-  const extras = (state === "current" ? (installer.extras ?? []) : []).flatMap(({ name: extra, describe }) => {
-    const does = describe(configFolder);
-    return does ? { extra, does } : [];
+  const target = targetOf(paths, connection);
+  const state = skipped ?? orUndefined(() => connectionStatus(target)) ?? "unreadable";
+  const extras = (state === "current" ? (target.plan.extras ?? []) : []).flatMap((extra) => {
+    const does = describeExtra(extra, target);
+    return does ? { extra: extra.name, does } : [];
   });
   return { ...connection, shortFolder: tilde(connection.folder), state, extras };
 }

@@ -10,7 +10,7 @@ import { IS_CARRIED } from "../system/release";
 import { meaningOf } from "./actions";
 import { appStatus } from "./app";
 import { companionStatus } from "./companion-process";
-import { findConnections, resolveConnection, type Connection } from "./connections";
+import { findConnections, targetOf, type Connection } from "./connections";
 import { requireCurl } from "./hook-script";
 import { connectionStatus } from "./managed-folders";
 import { findLink, proposeLink } from "./path-link";
@@ -71,10 +71,9 @@ export function planUpdate(paths: Paths): Promise<Step[]> {
   if (!needsUpdate(paths)) return Promise.resolve([]);
   const { folders } = readRecord(paths);
   const isConnected = (connection: Connection & { skipped?: string }) => {
-    const { installer, configFolder } = resolveConnection(paths, connection);
     const isRecorded = !connection.skipped && folders[connection.agent]?.includes(connection.folder);
     // A file that no longer parses is left for doctor to report.
-    return isRecorded && orUndefined(() => connectionStatus(installer, configFolder)) === "outdated";
+    return isRecorded && orUndefined(() => connectionStatus(targetOf(paths, connection))) === "outdated";
   };
   return toSteps(paths, [
     { action: { name: "install-app" }, kind: "vital" },
@@ -113,7 +112,7 @@ export function planDisconnect(paths: Paths, agent: string, folder?: string): Pr
   const drafts = chosen.map(({ folder }): Draft => ({ action: { name: "disconnect", agent, folder } }));
   if (drafts.length) return toSteps(paths, drafts);
   if (!folder) throw noFolder(agent, "There is nothing to disconnect.");
-  const message = `${tilde(resolve(folder ?? ""))} is not a config folder of ${findAgent(agent).label} that Beckon knows.`;
+  const message = `${tilde(resolve(folder))} is not a config folder of ${findAgent(agent).label} that Beckon knows.`;
   throw new BeckonError("no-folder", message, "`beckon doctor` lists them.");
 }
 
@@ -129,8 +128,9 @@ const noFolder = (agent: string, remedy: string) =>
 
 const connecting = (connection: Connection, requested: string[]): Draft[] => [
   { action: { name: "connect", ...connection } },
-  ...(findAgent(connection.agent).installer.extras ?? []).flatMap(({ name: extra, optionHelp }): Draft[] => {
+  ...(findAgent(connection.agent).install.extras ?? []).flatMap(({ name: extra, optionHelp }): Draft[] => {
     const action = { name: "add-extra", extra, ...connection } as const;
-    return !optionHelp ? [{ action, kind: "optional" }] : requested.includes(extra) ? [{ action }] : [];
+    if (!optionHelp) return [{ action, kind: "optional" }];
+    return requested.includes(extra) ? [{ action }] : [];
   }),
 ];

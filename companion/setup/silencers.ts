@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent";
-import type { Advice } from "../agents/installer";
+import type { Advice } from "../agents/install/plan";
 import { isAgentsCommand } from "../agents/kit/launch";
 import { readProcessTable } from "../system/processes";
 import { readShellVariables } from "../system/shell";

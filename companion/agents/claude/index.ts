@@ -1,13 +1,14 @@
 import { isAbsolute, resolve } from "node:path";
 import type { Session } from "../../sessions/session";
 import type { Agent, Hold, Observer, ObserverContext } from "../agent";
+import { detectFolders } from "../install/detect";
 import { createAdapter } from "./adapter";
 import { answerable } from "./answers";
 import { confirmation } from "./confirmation";
 import { createControl, listenerOf } from "./control";
 import { SCENES } from "./demo";
 import { respond } from "./hook-output";
-import { defaultFolder, installer } from "./installer";
+import { defaultFolder, install } from "./install";
 import { launchRule } from "./launch";
 import type { Payload } from "./payload";
 import type { PidFile } from "./pid-file";
@@ -22,7 +23,7 @@ export const claude: Agent = {
   label: "Claude Code",
   program: "claude",
   testedVersions: [{ from: "2.1.314", to: "2.1.358" }],
-  installer,
+  install,
   launchRule,
   silencers: ["--bare", "--safe-mode", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
   observe,
@@ -60,7 +61,7 @@ async function observe(context: ObserverContext): Promise<Observer> {
     return watchers.get(folder)?.ready;
   }
 
-  await Promise.all([defaultFolder(), ...installer.detect(), ...folders].map(watch));
+  await Promise.all([defaultFolder(), ...detectFolders(claude), ...folders].map(watch));
   const transcriptOf = ({ facts }: Session) => findTranscript([...watchers.keys()], facts.agentSessionId);
   function holdFor(id: string, key: string, payload: Payload): Hold | undefined {
     const session = context.sessions.get(id);

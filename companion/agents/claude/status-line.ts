@@ -4,8 +4,8 @@ import * as z from "zod";
 import type { Limit } from "../../../shared/protocol";
 import { excerpt, folderName } from "../../../shared/text";
 import type { Edit } from "../../system/editing/edit";
-import { append, member, parseObject, remove } from "../../system/editing/json";
-import type { AgentConfigFolder } from "../installer";
+import { append, member, orEmptyObject, parseObject, remove } from "../../system/editing/json";
+import type { AgentConfigFolder } from "../install/plan";
 import { id, lenient, path, text } from "../kit/fields";
 
 const window = lenient(z.object({ used_percentage: z.number(), resets_at: z.number() }));
@@ -46,10 +46,8 @@ export function drawStatus(input: StatusInput, now: number): string {
 /** Passes a copy of the input to Beckon, in the background, and runs the user's own command on it unchanged. */
 export function statusLineEdit({ folder, command }: AgentConfigFolder): Edit {
   const copy = 'printf %s "${beckon%.}"';
-  const [before, after] = [
-    `beckon=$(cat; echo .); ${copy} | { ${command("StatusLine")}; } >/dev/null 2>&1 & ${copy} | (\n`,
-    "\n)",
-  ];
+  const before = `beckon=$(cat; echo .); ${copy} | { ${command("StatusLine")}; } >/dev/null 2>&1 & ${copy} | (\n`;
+  const after = "\n)";
   const own = { type: "command", command: command("StatusText") };
   const inJson = (part: string) => JSON.stringify(part).slice(1, -1);
   const parse = (json: string) => parseObject(json, { comments: false });
@@ -59,9 +57,10 @@ export function statusLineEdit({ folder, command }: AgentConfigFolder): Edit {
   return {
     file: join(folder, "settings.json"),
     name: "statusline",
+    mark: /claude Status(Line|Text) 2>/,
     snippet: JSON.stringify({ statusLine: own }),
     apply(original) {
-      const json = original.trim() ? original : "{}\n";
+      const json = orEmptyObject(original);
       const line = member(parse(json), "statusLine");
       if (!line) return append(json, parse(json), own, "statusLine");
       const current = member(line, "command");
@@ -72,7 +71,7 @@ export function statusLineEdit({ folder, command }: AgentConfigFolder): Edit {
         : splice(json, current, (literal) => inJson(before) + literal + inJson(after));
     },
     undo(json) {
-      const line = json.trim() ? member(parse(json), "statusLine") : undefined;
+      const line = member(parse(orEmptyObject(json)), "statusLine");
       const current = member(line, "command");
       const value = String(current?.value);
       if (line?.parent && value === own.command) return remove(json, line.parent);

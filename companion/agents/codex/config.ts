@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
 import { orUndefined } from "../../../shared/errors";
-import { lineEndOf, type Edit } from "../../system/editing/edit";
-import type { AgentConfigFolder } from "../installer";
+import { lineEndOf, readUsersFile, type Edit } from "../../system/editing/edit";
+import type { AgentConfigFolder } from "../install/plan";
 import { lenient } from "../kit/fields";
 
 // No TOML library keeps a file's layout. So each edit tries a few changes to the text, and takes the first that parses
@@ -61,7 +61,7 @@ const TITLE: [string, string] = ["tui", "terminal_title"];
 const TITLE_LINE = `terminal_title = ${toToml([...DEFAULT_TITLE, ID])} # added by Beckon`;
 
 /** An empty list turns the title off, which is the user's choice. */
-export function wantsIdInTitle(text: string): boolean {
+function wantsIdInTitle(text: string): boolean {
   const items = readSettings(text).tui?.terminal_title ?? DEFAULT_TITLE;
   return items.length > 0 && !items.some((item) => item === ID || item === "thread-id");
 }
@@ -69,10 +69,12 @@ export function wantsIdInTitle(text: string): boolean {
 export const titleEdit = (configFolder: AgentConfigFolder): Edit => ({
   file: configFile(configFolder),
   name: "title",
+  mark: /"session-id"\] # added by Beckon/,
   snippet: `[tui]\n${TITLE_LINE}`,
   apply(text) {
     if (!wantsIdInTitle(text)) return text;
-    const [items, eol] = [readSettings(text).tui?.terminal_title, lineEndOf(text)];
+    const items = readSettings(text).tui?.terminal_title;
+    const eol = lineEndOf(text);
     const lastItem = new RegExp(`(["'])${items?.at(-1)?.replace(/\W/g, "\\$&")}\\1`, "g");
     const candidates = items
       ? eachReplaced(text, lastItem, (last) => `${last}, "${ID}"`)
@@ -84,7 +86,8 @@ export const titleEdit = (configFolder: AgentConfigFolder): Edit => ({
     return choose(text, candidates, TITLE, [...(items ?? DEFAULT_TITLE), ID]) ?? noRoom();
   },
   undo(text) {
-    const [items, eol] = [readSettings(text).tui?.terminal_title, lineEndOf(text)];
+    const items = readSettings(text).tui?.terminal_title;
+    const eol = lineEndOf(text);
     if (!items?.includes(ID)) return text;
     const lines = [`${eol}[tui]${eol}${TITLE_LINE}${eol}`, `tui.${TITLE_LINE}${eol}`, eol + TITLE_LINE];
     const withoutItem = eachReplaced(text, /,\s*"session-id"|"session-id",?\s*/g, () => "");
@@ -95,12 +98,17 @@ export const titleEdit = (configFolder: AgentConfigFolder): Edit => ({
 });
 
 /** `notify` gets its payload as an argument, and the hook script takes it on standard input. */
-export const notifyProgram = ({ command }: AgentConfigFolder): string[] => [
+const notifyProgram = ({ command }: AgentConfigFolder): string[] => [
   "/bin/sh",
   "-c",
   `printf %s "$1" | { ${command("notify")}; }`,
   "beckon",
 ];
+
+export function hasOtherNotify(configFolder: AgentConfigFolder): boolean {
+  const { notify } = readSettings(readUsersFile(configFile(configFolder)));
+  return !isDeepStrictEqual(notify, notifyProgram(configFolder));
+}
 
 export function notifyEdit(configFolder: AgentConfigFolder): Edit {
   const program = notifyProgram(configFolder);
@@ -108,6 +116,7 @@ export function notifyEdit(configFolder: AgentConfigFolder): Edit {
   return {
     file: configFile(configFolder),
     name: "notify",
+    mark: /codex notify 2>/,
     snippet: line,
     apply: (text) =>
       readSettings(text).notify === undefined

@@ -1,18 +1,19 @@
 import { userInfo } from "node:os";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import * as z from "zod";
 import { messageOf, orUndefined } from "../../../shared/errors";
 import { excerpt } from "../../../shared/text";
 import { readUsersFile } from "../../system/editing/edit";
-import type { Entry } from "../kit/hooks-file";
 import { realPath, tilde } from "../../system/files";
 import { run } from "../../system/run";
-import { problem, type Advice, type AgentConfigFolder } from "../installer";
+import { ASK_ADMINISTRATOR } from "../install/diagnosis";
+import type { Entry } from "../install/hooks-file";
+import { problem, type Advice, type AgentConfigFolder } from "../install/plan";
 import { lenient, text } from "../kit/fields";
-import { ASK_ADMINISTRATOR } from "../kit/hooks-switch";
 import { configFile, readSettings } from "./config";
 import { connectToDaemon } from "./rpc";
 
+export const HOOKS_FILE = "hooks.json";
 export const HOW_TO_TRUST = 'Start Codex and choose "Trust all and continue", or review them with /hooks.';
 
 const listedHook = z.object({ command: text, trustStatus: z.string(), enabled: z.boolean().default(true) });
@@ -20,8 +21,13 @@ const listing = z.object({ data: z.array(z.object({ hooks: z.array(listedHook) }
 
 const policy = z.object({ requirements: lenient(z.object({ allowManagedHooksOnly: lenient(z.boolean()) })) });
 
+export async function diagnose(configFolder: AgentConfigFolder, entries: Entry[]): Promise<Advice[]> {
+  return entries.length ? [...(await checkTrust(configFolder, entries)), ...(await checkShell())] : [];
+}
+
 /** Asks the daemon which hooks are trusted. Without one, config.toml shows which positions were ever trusted. */
-export async function checkTrust(configFolder: AgentConfigFolder, file: string, entries: Entry[]): Promise<Advice[]> {
+async function checkTrust(configFolder: AgentConfigFolder, entries: Entry[]): Promise<Advice[]> {
+  const file = join(configFolder.folder, HOOKS_FILE);
   const config = configFile(configFolder);
   let settings: ReturnType<typeof readSettings>;
   try {
@@ -54,7 +60,7 @@ export async function checkTrust(configFolder: AgentConfigFolder, file: string, 
 }
 
 /** Codex runs hooks in the account's shell, and takes whatever that prints for the hook's output. */
-export async function checkShell(): Promise<Advice[]> {
+async function checkShell(): Promise<Advice[]> {
   const login = orUndefined(() => userInfo().shell) ?? "";
   const shell = /^(ba|z)?sh$/.test(basename(login)) ? login : "bash";
   // With a socket for its input, bash takes itself for a remote shell and reads other files.

@@ -6,7 +6,7 @@ import { tailFile, type Tail } from "../../system/tail";
 import type { ObserverContext } from "../agent";
 import { about, rowId } from "../kit/claims";
 import type { Adapter } from "./adapter";
-import { usualHome } from "./installer";
+import { usualHome } from "./install";
 import { birthOf, parseName, parseRollout } from "./rollout";
 import { parseUsage } from "./usage";
 

@@ -5,6 +5,7 @@ import { adaptivePoll, SLOW_MS } from "../../system/adaptive-poll";
 import { sleepOn } from "../../system/clock";
 import { realPath } from "../../system/files";
 import type { Agent, Hook, ObserverContext, Observer } from "../agent";
+import { detectFolders } from "../install/detect";
 import { callerOf } from "../kit/caller";
 import { parsePayload } from "../kit/fields";
 import { createAdapter, type Origin } from "./adapter";
@@ -15,7 +16,7 @@ import { followDaemon, type ThreadRecord } from "./daemon";
 import { findRollout, followFiles, homeOf } from "./files";
 import { createFormFinder } from "./form-finder";
 import { guardPatch } from "./guard";
-import { installer, usualHome } from "./installer";
+import { install, usualHome } from "./install";
 import { isEvent, isOfConversation, notification, payload } from "./payload";
 import { launchRule } from "./programs";
 import { recover } from "./recovery";
@@ -30,7 +31,7 @@ export const codex: Agent = {
   label: "Codex",
   program: "codex",
   testedVersions: [{ from: "0.177.3", to: "0.177.3" }],
-  installer,
+  install,
   launchRule,
   observe,
   promptArgs: (prompt) => ["--", prompt],
@@ -124,7 +125,7 @@ async function observe(context: ObserverContext): Promise<Observer> {
     if (!/ToolUse/.test(event)) terminals.hurry();
   }
 
-  const homes = [usualHome(), ...installer.detect(), ...folders];
+  const homes = [usualHome(), ...detectFolders(codex), ...folders];
   for (const { id } of adapter.threads())
     files.read(id, homes.map((home) => findRollout(home, id)).find(Boolean), false);
   await Promise.race([Promise.all(homes.map((home) => daemonOf(home).ready)), sleepOn(clock, START_MS)]);

@@ -9,7 +9,7 @@ import { oneOf, parsePayload } from "../kit/fields";
 import { headlessRule, launchRule } from "./command-line";
 import { createConversation, type Conversation } from "./conversation";
 import { defaultFolder, folderOf, isSession, logOf, sessionsOf } from "./files";
-import { installer } from "./installer";
+import { install } from "./install";
 import { exchangeIn } from "./log";
 import { EVENTS, payload as payloadSchema, promptOf } from "./payload";
 import { watchSessions } from "./watcher";
@@ -21,7 +21,7 @@ export const copilot: Agent = {
   label: "Copilot CLI",
   program: "copilot",
   testedVersions: [{ from: "1.0.102", to: "1.0.102" }],
-  installer,
+  install,
   launchRule,
   observe,
   promptArgs: (prompt) => [`--interactive=${prompt}`],

@@ -9,7 +9,7 @@ import { createDialogReader, DIALOG_POLL_MS, dialogIn, showsScreenDialog } from 
 import { createAdapter, isEnding } from "./adapter";
 import { launchRule, PROGRAM } from "./command-line";
 import { CUE, DIALOGS } from "./dialogs";
-import { installer } from "./installer";
+import { install } from "./install";
 import { hidesTitle } from "./settings";
 import { exchangeIn } from "./transcript";
 
@@ -19,7 +19,7 @@ export const gemini: Agent = {
   program: "gemini",
   npmPackage: "@google/gemini-cli",
   testedVersions: [{ from: "0.72.0", to: "0.72.0" }],
-  installer,
+  install,
   launchRule,
   variables: ["GEMINI_CLI_HOME"],
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],

@@ -4,7 +4,7 @@ import { createAdapter } from "./adapter";
 import { createOutcomes, holdFor, narrowed } from "./answers";
 import { launchRule, readInvocation } from "./command-line";
 import { createControl } from "./control";
-import { installer } from "./installer";
+import { install } from "./install";
 import { createPlacement } from "./placement";
 import { createViewers } from "./viewers";
 
@@ -16,7 +16,7 @@ export const opencode: Agent = {
     { from: "1.19.5", to: "1.19.5" },
     { from: "2.2.5", to: "2.2.5" },
   ],
-  installer,
+  install,
   launchRule,
   silencers: ["--pure", "OPENCODE_PURE"],
   promptArgs: (prompt) => [`--prompt=${prompt}`],

@@ -1,10 +1,8 @@
 import { join } from "node:path";
 import type { Node } from "jsonc-parser";
-import { orUndefined } from "../../../shared/errors";
-import { applyEdit, readUsersFile, undoEdit, type Edit } from "../../system/editing/edit";
+import type { Edit } from "../../system/editing/edit";
 import { append, holdsOnly, member, orEmptyObject, parseObject, remove } from "../../system/editing/json";
-import { tilde } from "../../system/files";
-import type { AgentConfigFolder, Extra } from "../installer";
+import type { Extra } from "../install/plan";
 
 const PLUGIN = "./plugins/beckon/tui.js";
 
@@ -16,6 +14,7 @@ function listing(file: string, key: string): Edit {
   return {
     file,
     name: "terminal-plugin",
+    mark: /beckon\/tui\.js/,
     snippet: `{ "${key}": ["${PLUGIN}"] }`,
     apply(given) {
       const text = orEmptyObject(given);
@@ -34,29 +33,11 @@ function listing(file: string, key: string): Edit {
   };
 }
 
-const inVersion1 = ({ folder }: AgentConfigFolder) => listing(join(folder, "tui.json"), "plugin");
-/** OpenCode 2 needs no entry, but copies that of tui.json here at its first start. */
-const inVersion2 = ({ folder }: AgentConfigFolder) => listing(join(folder, "cli.json"), "plugins");
-
-function isApplied({ file, undo }: Edit): boolean {
-  const text = readUsersFile(file);
-  return undo(text) !== text;
-}
-
 /** OpenCode 1 loads a plugin into its terminals only if tui.json names it. */
 export const terminalPlugin: Extra = {
   name: "opencode-terminal",
-  file: "tui.json",
-  describe: (configFolder) =>
-    orUndefined(() => isApplied(inVersion1(configFolder)))
-      ? undefined
-      : `Name Beckon's plugin in ${tilde(inVersion1(configFolder).file)}, which OpenCode 1 needs to take replies`,
-  apply: (configFolder) => applyEdit(inVersion1(configFolder), configFolder.paths),
+  edit: ({ folder }) => listing(join(folder, "tui.json"), "plugin"),
+  // OpenCode 2 needs no entry, but copies that of tui.json at its first start.
+  copy: ({ folder }) => listing(join(folder, "cli.json"), "plugins"),
+  describe: (file) => `Name Beckon's plugin in ${file}, which OpenCode 1 needs to take replies`,
 };
-
-/** Returns a remark for the user, if there is one. */
-export function removeTerminalPlugin(configFolder: AgentConfigFolder): string | undefined {
-  const edits = [inVersion1(configFolder), inVersion2(configFolder)];
-  const remarks = edits.map((edit) => undoEdit(edit, configFolder.paths));
-  return remarks.filter(Boolean).join("\n  ") || undefined;
-}

@@ -6,7 +6,7 @@ import { about, rowId, toTitle } from "../kit/claims";
 import { oneOf, parsePayload } from "../kit/fields";
 import { headlessRule, launchRule } from "./command-line";
 import { createConversation, type Conversation } from "./conversation";
-import { installer } from "./installer";
+import { install } from "./install";
 import { EVENTS, payload as payloadSchema, promptOf, type Event, type Payload } from "./payload";
 import { watchTitles } from "./titles";
 import { exchangeIn } from "./transcript";
@@ -16,7 +16,7 @@ export const qwen: Agent = {
   label: "Qwen Code",
   program: "qwen",
   testedVersions: [{ from: "0.24.4", to: "0.24.4" }],
-  installer,
+  install,
   launchRule,
   silencers: ["--bare", "--safe-mode", "QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"],
   variables: ["QWEN_HOME"],

@@ -51,7 +51,7 @@ async function answer(paths: Paths, request: ManageRequest): Promise<Result[] | 
 async function* apply(paths: Paths, steps: Step[]): AsyncGenerator<Outcome> {
   for (const { action } of steps) keepSshAgent(paths, action);
   for await (const { action, does, remark, problem, snippet } of applySteps(paths, steps)) {
-    const advice = action.name === "connect" && !problem && findAgent(action.agent).installer.afterInstall;
+    const advice = action.name === "connect" && !problem && findAgent(action.agent).install.afterInstall;
     yield { does, remark: [remark, advice].filter(Boolean).join(" ") || undefined, problem, snippet };
   }
 }

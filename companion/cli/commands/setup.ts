@@ -75,5 +75,5 @@ function printAfterInstall(results: StepResult[]): void {
   const agents = new Set(
     results.flatMap(({ action, problem }) => (action.name === "connect" && !problem ? action.agent : [])),
   );
-  print(["", ...[...agents].map((agent) => findAgent(agent).installer.afterInstall)].join("\n"));
+  print(["", ...[...agents].map((agent) => findAgent(agent).install.afterInstall)].join("\n"));
 }

@@ -2,6 +2,7 @@ import { remedyFields } from "../../../shared/errors";
 import { printable } from "../../../shared/text";
 import { describeLimits } from "../../../shared/wording";
 import { AGENTS } from "../../agents/index";
+import { detectFolders } from "../../agents/install/detect";
 import { fetchSnapshot } from "../client";
 import { print, printJson } from "../output";
 
@@ -15,8 +16,7 @@ export async function usage({ json }: { json?: boolean }): Promise<void> {
   for (const { title, contextPercent } of context) print(`${printable(title)}: ${contextPercent}% of its context`);
   const isKnown = (name: string) => limits.some(({ agent, resetsAt }) => agent === name && resetsAt > Date.now());
   const inUse = AGENTS.filter(
-    ({ name, installer }) =>
-      !limits.length || installer.detect().length || sessions.some(({ agent }) => agent === name),
+    (each) => !limits.length || detectFolders(each).length || sessions.some(({ agent }) => agent === each.name),
   );
   for (const { name, usageHint } of inUse) if (usageHint && !isKnown(name)) print(remedyFields(usageHint).remedy);
 }

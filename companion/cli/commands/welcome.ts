@@ -1,5 +1,6 @@
 import { beckonPaths } from "../../../shared/paths";
 import { AGENT_LABELS, AGENTS } from "../../agents/index";
+import { detectFolders } from "../../agents/install/detect";
 import { startCompanion } from "../../app/lifetime";
 import { companionStatus } from "../../setup/companion-process";
 import { createLog } from "../../system/log";
@@ -12,7 +13,7 @@ import { watch } from "./watch";
 /** The first run: set up and show the live list, or come as close to that as this machine allows. */
 export async function welcome(): Promise<void> {
   const paths = beckonPaths();
-  if (!AGENTS.some(({ installer }) => installer.detect().length)) {
+  if (!AGENTS.some((agent) => detectFolders(agent).length)) {
     print(`No agent is installed (Beckon looked for ${AGENT_LABELS}), so here is a demo.\n`);
     return demo();
   }

@@ -12,6 +12,8 @@ export interface Edit {
   file: string;
   /** Tells two edits of one file apart. */
   name: string;
+  /** Shows that a file may have the change when there is no backup, as on a second machine that shares it. */
+  mark: RegExp;
   apply(text: string): string;
   undo(text: string): string;
   /** For the user to paste, if the file cannot be changed. */
@@ -45,7 +47,7 @@ export function applyEdit(edit: Edit, paths: Paths): string | undefined {
 
 export function undoEdit(edit: Edit, paths: Paths): string | undefined {
   // A file that Beckon has never written to need not even parse.
-  if (!wasApplied(edit, paths) && !/beckon|\|\| cat >\/dev\/null/i.test(readText(edit.file) ?? "")) return undefined;
+  if (!wasApplied(edit, paths) && !edit.mark.test(readText(edit.file) ?? "")) return undefined;
   return orExplain(edit, "Mend that and run this again, or take this out yourself:", () => {
     const text = readUsersFile(edit.file);
     const undone = edit.undo(text);
@@ -65,7 +67,7 @@ export function undoEdit(edit: Edit, paths: Paths): string | undefined {
   });
 }
 
-export const wasApplied = (edit: Edit, paths: Paths): boolean => Object.values(backupOf(edit, paths)).some(existsSync);
+const wasApplied = (edit: Edit, paths: Paths): boolean => Object.values(backupOf(edit, paths)).some(existsSync);
 
 function backupOf({ file, name }: Edit, paths: Paths) {
   const copy = join(

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ASK_ADMINISTRATOR, diagnosePolicy } from "../../../companion/agents/kit/hooks-switch";
+import { ASK_ADMINISTRATOR, diagnosePolicy } from "../../../companion/agents/install/diagnosis";
 import { applySteps } from "../../../companion/setup/apply";
 import { toSteps } from "../../../companion/setup/plans";
 import { shellCommand } from "../../../shared/text";

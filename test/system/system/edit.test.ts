@@ -3,11 +3,14 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { applyEdit, undoEdit } from "../../../companion/system/editing/edit";
-import { hooksFile } from "../../../companion/agents/kit/hooks-file";
+import { hooksFile } from "../../../companion/agents/install/hooks-file";
 import { read, sandbox, write } from "../../support/sandbox";
 
 const hooksIn = (file, comments = true) =>
-  hooksFile({ file, events: ["Start", "Stop"], command: (event) => `beckon ${event}`, fields: {}, comments });
+  hooksFile(
+    { file, events: ["Start", "Stop"], fields: {}, comments },
+    { folder: "/", command: (event) => `beckon ${event}` },
+  );
 const ours = (event) => ({ hooks: [{ type: "command", command: `beckon ${event}` }] });
 
 function fileWith(content, comments = true) {

@@ -12,7 +12,7 @@ export const mockArgs = new Map();
 jest.mock("../../../../companion/agents/kit/caller", () => ({
   callerOf: async (pid) => ({ args: mockArgs.get(pid) }),
 }));
-jest.mock("../../../../companion/agents/kit/detect", () => ({ detectFolders: () => [] }));
+jest.mock("../../../../companion/agents/install/detect", () => ({ detectFolders: () => [] }));
 
 export async function startClaude(config = undefined, stored = undefined) {
   const run = await startReplay(claude, { config, stored });

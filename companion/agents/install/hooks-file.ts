@@ -1,17 +1,19 @@
+import { join } from "node:path";
 import type { Node } from "jsonc-parser";
 import { BeckonError, messageOf } from "../../../shared/errors";
 import { tilde } from "../../system/files";
 import { readUsersFile, type Edit } from "../../system/editing/edit";
 import { append, holdsOnly, member, orEmptyObject, parseObject, remove } from "../../system/editing/json";
 
-interface Options {
+export interface HookEntries {
   file: string;
   events: readonly string[];
-  command(event: string): string;
   /** The other fields of each handler. */
   fields: object;
   /** Whether the agent allows comments in this file. */
   comments: boolean;
+  /** The agent trusts a hook by its place in the file, so taking one out costs those after it their trust. */
+  isTrustedByPosition?: boolean;
 }
 
 export interface Entry {
@@ -25,7 +27,11 @@ export interface Entry {
 }
 
 /** Beckon's entries in a file of the form `{ "hooks": { <event>: [{ "hooks": [<handler>] }] } }`. They go last. */
-export function hooksFile({ file, events, command, fields, comments }: Options) {
+export function hooksFile(
+  { file: name, events, fields, comments }: HookEntries,
+  { folder, command }: { folder: string; command(event: string): string },
+) {
+  const file = join(folder, name);
   const groupFor = (event: string) => ({ hooks: [{ type: "command", command: command(event), ...fields }] });
   const parse = (text: string) => parseObject(orEmptyObject(text), { comments });
   const items = (node?: Node) => (node?.type === "array" ? (node.children ?? []) : []);
@@ -72,6 +78,7 @@ export function hooksFile({ file, events, command, fields, comments }: Options) 
   const edit: Edit = {
     file,
     name: "hooks",
+    mark: /beckon|\|\| cat >\/dev\/null/i,
     apply: (text) => missingFrom(text).reduce(add, orEmptyObject(text)),
     undo,
     snippet: `{ "hooks": {\n${events.map((event) => `  "${event}": ${JSON.stringify([groupFor(event)])}`).join(",\n")}\n} }`,
@@ -88,7 +95,8 @@ export function hooksFile({ file, events, command, fields, comments }: Options) 
 
   function status(): "current" | "outdated" | "missing" {
     const present = entries().map(({ event }) => event);
-    return !present.length ? "missing" : events.every((event) => present.includes(event)) ? "current" : "outdated";
+    if (!present.length) return "missing";
+    return events.every((event) => present.includes(event)) ? "current" : "outdated";
   }
 
   return { edit, entries, status };

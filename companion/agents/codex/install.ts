@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { InstallPlan } from "../install/plan";
+import { hasOtherNotify, notifyEdit, titleEdit } from "./config";
+import { diagnose, HOOKS_FILE, HOW_TO_TRUST } from "./diagnosis";
+import { EVENTS } from "./payload";
+
+export const usualHome = (): string => join(homedir(), ".codex");
+
+export const install: InstallPlan = {
+  usualFolder: usualHome,
+  chosenFolder: () => process.env.CODEX_HOME,
+  // Codex ties its trust in a hook to these fields, so they must never change. Some events allow at most 3 s.
+  hooks: { file: HOOKS_FILE, comments: false, events: EVENTS, fields: { timeout: 3 }, isTrustedByPosition: true },
+  extras: [
+    {
+      name: "codex-title",
+      edit: titleEdit,
+      describe: (file) =>
+        `Add the session's id to Codex's terminal title in ${file}, which tells it from a /side conversation in tmux`,
+    },
+    {
+      name: "codex-notify",
+      optionHelp: "also set Codex's `notify`, for sessions that run with neither hooks nor daemon",
+      edit: notifyEdit,
+      describe: (file) => `Set Codex's notify in ${file}, unless you have your own`,
+      remark: (configFolder) =>
+        hasOtherNotify(configFolder) ? "You have your own, and Codex runs only one. It was left alone." : undefined,
+    },
+  ],
+  describe: (show) => `Add Codex's hooks to ${show(HOOKS_FILE)}, after your own`,
+  afterInstall: `Codex skips new hooks until you trust them, once. ${HOW_TO_TRUST}`,
+  diagnose,
+};

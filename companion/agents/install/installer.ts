@@ -1,0 +1,64 @@
+// Carries out any agent's plan in one config folder. A string that a change returns is a remark for the user.
+import { join } from "node:path";
+import { orUndefined } from "../../../shared/errors";
+import { applyEdit, readUsersFile, undoEdit } from "../../system/editing/edit";
+import { tilde } from "../../system/files";
+import { hooksFile } from "./hooks-file";
+import { ownFiles } from "./own-files";
+import type { Extra, InstallPlan, Target } from "./plan";
+
+const ownIn = (target: Target) => target.plan.own && ownFiles(target.plan.own, target);
+
+export const hooksIn = (target: Target) => target.plan.hooks && hooksFile(target.plan.hooks, target);
+
+/** The files and folders that `install` writes, relative to the config folder. */
+export const pathsWritten = ({ own, hooks }: InstallPlan): string[] => [own?.roots ?? [], hooks?.file ?? []].flat();
+
+export function statusOf(target: Target): "current" | "outdated" | "missing" {
+  const states = [ownIn(target), hooksIn(target)].flatMap((part) => part?.status() ?? []);
+  if (states.every((state) => state === "current")) return "current";
+  return states.every((state) => state === "missing") ? "missing" : "outdated";
+}
+
+export function describeInstall({ plan, label, folder }: Target): string {
+  const show = (path: string) => tilde(join(folder, path));
+  return plan.describe?.(show) ?? `Add ${label}'s hooks to ${pathsWritten(plan).map(show).join(" and ")}`;
+}
+
+export function install(target: Target): string | undefined {
+  ownIn(target)?.install();
+  const hooks = hooksIn(target);
+  return hooks && applyEdit(hooks.edit, target.paths);
+}
+
+/** Takes out the extras too. */
+export async function uninstall(target: Target): Promise<string | undefined> {
+  const { plan, paths } = target;
+  const moved = describeMovedHooks(target);
+  const remains = (await ownIn(target)?.uninstall()) ?? [];
+  // Two extras may change one file, which gets back to its backup only if the later is undone first.
+  const extras = (plan.extras ?? []).toReversed().flatMap(({ edit, copy }) => [edit(target), copy?.(target)]);
+  const remarks = [hooksIn(target)?.edit, ...extras].map((edit) => edit && undoEdit(edit, paths));
+  return [...new Set([...remains, ...remarks, moved])].filter(Boolean).join("\n  ") || undefined;
+}
+
+function describeMovedHooks(target: Target): string | undefined {
+  if (!target.plan.hooks?.isTrustedByPosition) return undefined;
+  const entries = orUndefined(() => hooksIn(target)?.entries()) ?? [];
+  const events = entries.filter(({ isFollowed }) => isFollowed).map(({ event }) => event);
+  if (!events.length) return undefined;
+  return `Your later hooks for ${events.join(", ")} have moved up, so ${target.label} will ask you to trust them again.`;
+}
+
+/** Undefined if setup has no need to offer the extra. */
+export function describeExtra(extra: Extra, target: Target): string | undefined {
+  const { file, apply } = extra.edit(target);
+  // A file that does not parse counts as needing the change, so that the attempt reports the error.
+  const isNeedless = !extra.optionHelp && orUndefined(() => apply(readUsersFile(file)) === readUsersFile(file));
+  return isNeedless ? undefined : extra.describe(tilde(file));
+}
+
+export function addExtra(extra: Extra, target: Target): string | undefined {
+  const remark = applyEdit(extra.edit(target), target.paths);
+  return extra.remark?.(target) ?? remark;
+}
