@@ -6,39 +6,6 @@ node=@NODE@
 export BECKON_HOME
 log=$BECKON_HOME/beckon.log
 
-# give_up <command> <message> <remedy>, as Node words it. A status bar shows only standard output.
-give_up() {
-  [ "$1" != count ] || echo '?'
-  printf '%s\n' "$2" "$3" >&2
-  exit 3
-}
-
-# The hotkeys and a status bar's count go through curl, since Node takes longer to start than they take to run.
-case $#:${1-}:${2-} in 1:next: | 1:back: | 1:count: | 2:next:--quiet | 2:back:--quiet)
-  # -q, which must come first, ignores .curlrc.
-  reply=$(exec curl -q --silent --fail --noproxy '*' --unix-socket "$BECKON_HOME/beckon.sock" --max-time 3 --data '' \
-    "http://localhost/command/$1${2-}" 2>/dev/null)
-  case $?:$reply in
-    # The jump is slow, or needs an AppleScript to be run here.
-    '0:finish '*) set -- finish-jump "${reply#finish }" ;;
-    0:[0-9]' '*)
-      # A reader that has left is no failure.
-      trap 'exit 0' PIPE
-      case ${reply#? } in
-        'stdout '*) printf '%s\n' "${reply#* * }" 2>/dev/null ;;
-        'stderr '*) printf '%s\n' "${reply#* * }" >&2 ;;
-      esac
-      exit "${reply%% *}"
-      ;;
-    # Nothing was done, so Node can try: there is no fit curl, no companion, or one too old for this address.
-    2:* | 4:* | 6:* | 7:* | 22:* | 126:* | 127:*) ;;
-    # After any other failure the jump may have been made, so it is not asked for again.
-    28:*) give_up "$1" 'Beckon is not answering.' 'Run `beckon stop`, then `beckon start`.' ;;
-    *) give_up "$1" 'Beckon is not running.' 'Start it with `beckon start`.' ;;
-  esac
-  ;;
-esac
-
 # A companion that never starts cannot rotate its log, to which the login service appends each failure.
 if [ "${1-}" = serve ] && [ -n "$(find "$log" -size +512 2>/dev/null)" ]; then mv -f "$log" "$log.old"; fi
 

@@ -4,10 +4,12 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { isBuiltin } from "node:module";
 import { dirname, join, relative } from "node:path";
 import { format } from "prettier";
+import { buildAssets } from "./build-assets.mjs";
 
 const STORE = "dist/store";
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
-const [root, manifest] = ["package.json", "extension/package.json"].map(readJson);
+const root = readJson("package.json");
+const manifest = readJson("extension/package.json");
 
 function write(file, content) {
   mkdirSync(dirname(join(STORE, file)), { recursive: true });
@@ -33,8 +35,7 @@ function rewrite(specifier, file) {
 
 rmSync(STORE, { recursive: true, force: true });
 const sources = ["extension/src", "shared", "companion"].flatMap(filesIn).filter((file) => /\.tsx?$/.test(file));
-// Of the companion's ways in, the extension uses only `carried` and what that loads.
-for (const file of sources.filter((each) => !/entries\/(beckon|next)/.test(each))) {
+for (const file of sources) {
   const imports = /(?<=(?:\bfrom |\bimport ?\(?|\brequire\()")[^" ]+(?="[;)])/g;
   const source = readFileSync(file, "utf8");
   const moved = source.replace(imports, (specifier) => rewrite(specifier, file));
@@ -42,18 +43,13 @@ for (const file of sources.filter((each) => !/entries\/(beckon|next)/.test(each)
   const mayWrap = moved !== source && /^(} from "|import .{114})/m.test(moved);
   write(placeOf(file), mayWrap ? await format(moved, { ...root.prettier, filepath: file }) : moved);
 }
-write("src/release.json", { version: root.version, files: root.files });
+write("src/release.json", { version: root.version });
 
-copy("assets", "assets");
+await buildAssets(join(STORE, "assets"));
 // Raycast looks for an icon at the top of assets/, and the companion in icons/.
 copy("assets/icons", "assets");
 for (const icon of readdirSync("assets/icons").filter((name) => name !== "icon.png"))
   rmSync(join(STORE, "assets/icons", icon));
-for (const folder of filesIn("companion/agents").filter((each) => each.endsWith("/assets")))
-  copy(folder, join("assets", relative("companion", folder)));
-const notifier = "node_modules/node-notifier/vendor";
-copy(join(notifier, "mac.noindex/terminal-notifier.app"), "assets/terminal-notifier.app");
-copy(join(notifier, "terminal-notifier-LICENSE"), "assets/terminal-notifier-LICENSE");
 for (const name of ["README.md", "CHANGELOG.md", "ai.yaml", "metadata"])
   if (existsSync(join("extension", name))) copy(join("extension", name), name);
 

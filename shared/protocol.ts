@@ -250,9 +250,6 @@ const exchange = z.object({
 const sent = z.object({ status: z.string() });
 const lastJump = jump.extend({ at: z.number(), fromBanner: z.boolean() });
 const reach = jump.extend({ inView: z.boolean().optional(), lastJump: lastJump.optional() });
-/** What a command prints, and its exit status. */
-const printout = z.object({ status: z.int(), stream: z.enum(["stdout", "stderr", "none"]), text: z.string() });
-export type Printout = z.infer<typeof printout>;
 const agentChoice = z.object({ name: z.string(), label: z.string() });
 const pauseSeconds = z.number().min(0).max(MAX_PAUSE_SECONDS);
 const none = z.object({});
@@ -279,8 +276,6 @@ export const methods = {
   focus: aboutMachine(ofTarget.extend({ fromBanner: z.boolean().default(false) }), jump),
   next: aboutMachine(none, jump.extend({ session: row.nullable() })),
   back: aboutMachine(none, jump),
-  /** Waits for a jump that the launcher has begun. */
-  finishJump: aboutMachine(ticket.pick({ ticket: true }), printout),
   open: aboutMachine(ofSession.extend(newSession.pick({ from: true }).shape), jump),
   reach: aboutMachine(ofTarget.extend({ checkView: z.boolean().default(false) }), reach),
   pause: aboutMachine(z.object({ seconds: pauseSeconds }), z.object({ pausedUntil: z.number().optional() })),

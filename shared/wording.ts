@@ -116,3 +116,6 @@ export function describeAnswered({ decision }: Answer, { confirmed }: Result<"an
   if (confirmed) return !decision ? "Answered" : decision === "deny" ? "Denied" : "Allowed";
   return `${!decision ? "Answer" : decision === "deny" ? "Denial" : "Approval"} sent, but not confirmed`;
 }
+
+export const describeBack = ({ reached, reason }: Jump): string =>
+  reached === "none" ? `Could not jump back: ${reason}` : `Jumped back to ${reason}`;

@@ -5,20 +5,13 @@ import type { Feed } from "../feed/feed";
 import type { RunScript } from "../terminals/automation";
 import { route } from "./forward";
 import { checkCall, type Handlers } from "./handlers";
-import { createHotkeys } from "./hotkeys";
 
 /** What a snapshot says apart from its sessions. */
 export type Notes = Pick<Snapshot, "problems" | "limits" | "pausedUntil">;
 
 /** What the server offers to one kind of client: a snapshot of one directory, and the methods on it. */
-export function createApi(
-  feed: Feed,
-  directory: SessionDirectory,
-  handlers: Handlers<Exclude<Method, "finishJump">>,
-  notes: () => Notes,
-) {
-  const { press, finishJump } = createHotkeys(handlers);
-  const routed = route<Method>({ ...handlers, finishJump }, directory);
+export function createApi(feed: Feed, directory: SessionDirectory, handlers: Handlers, notes: () => Notes) {
+  const routed = route<Method>(handlers, directory);
   const snapshot = (): Snapshot => ({
     type: "snapshot",
     version: PROTOCOL_VERSION,
@@ -32,7 +25,6 @@ export function createApi(
     snapshot,
     /** Call for a new client. After the machine has slept, a row may be outdated before any timer has fired. */
     refresh: feed.flush,
-    press,
 
     async call(name: string, given: unknown, inClient?: RunScript): Promise<unknown> {
       const { method, params } = checkCall(name, given);

@@ -1,8 +1,9 @@
 import { createColors } from "picocolors";
-import { BeckonError, codeOf } from "../../shared/errors";
-import { failurePrintout } from "../../shared/printout";
-import type { Printout } from "../../shared/protocol";
-import { toWireJson } from "../../shared/text";
+import { BeckonError, codeOf, NOT_RUNNING, toProblem } from "../../shared/errors";
+import { printable, toWireJson } from "../../shared/text";
+
+/** Any other failure exits with 1. */
+const EXIT_STATUSES: Record<string, number> = { usage: 2, [NOT_RUNNING]: 3 };
 
 export const colours = createColors(!!process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb");
 
@@ -10,19 +11,19 @@ export const print = (text = ""): void => void process.stdout.write(`${text}\n`)
 
 export const printJson = (value: unknown): void => print(toWireJson(value));
 
-export const printProblem = (error: unknown): void => void process.stderr.write(`${failurePrintout(error).text}\n`);
-
-/** Prints a command's last words, and sets its exit status. */
-export function endWith({ status, stream, text }: Printout): void {
-  if (stream !== "none") process[stream].write(`${text}\n`);
-  process.exitCode = status;
+export function printProblem(error: unknown): void {
+  const { message, remedy } = toProblem(error);
+  console.error(printable(`${message}\n${remedy}`));
 }
 
 /** Gives a command's failure its message and its exit status. */
 export function exitAfter(command: Promise<unknown>): void {
   // `beckon watch | head` is no failure.
   process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : 1));
-  command.catch((error: unknown) => endWith(failurePrintout(error)));
+  command.catch((error: unknown) => {
+    printProblem(error);
+    process.exitCode = EXIT_STATUSES[toProblem(error).code] ?? 1;
+  });
 }
 
 export const isInteractive = (): boolean => !!process.stdin.isTTY && !!process.stdout.isTTY;

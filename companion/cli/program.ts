@@ -10,7 +10,7 @@ import { interrupt, reply, show } from "./commands/conversation";
 import { count } from "./commands/count";
 import { doctor } from "./commands/doctor";
 import { explain } from "./commands/explain";
-import { back, finishJump, focus, next, open } from "./commands/focus";
+import { back, focus, next, open } from "./commands/focus";
 import { list } from "./commands/list";
 import { launch, newSession } from "./commands/new";
 import { pause, resume, snooze } from "./commands/pause";
@@ -60,7 +60,6 @@ withJson("watch", "Show the sessions as they change", "print one snapshot per li
 add("count", "Print the menu bar's figures, for a status bar").action(count);
 asJump("next", "Jump to the longest wait; repeat to cycle").action(next);
 asJump("back", "Return to where you were before the jumps").action(back);
-program.command("finish-jump <ticket>", { hidden: true }).action(finishJump);
 asJump("focus", "Jump to a session")
   .argument("<session>", SESSION)
   .addOption(new Option("--from-banner").hideHelp())

@@ -1,18 +1,11 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
-import { loadCompiled } from "../system/compiled";
+import { setFlagsFromString } from "node:v8";
 
-const load = createRequire(__filename);
-const command = process.argv.slice(2).join();
-
-// The hotkeys and the companion have bundles of their own: the rest would cost a hotkey time, and the companion memory.
-if (/^(next|back)(,--quiet)?$/.test(command)) load("./next.js");
-else if (command === "serve") void serve();
-else loadCompiled(load.resolve("./program.js"))();
-
-async function serve() {
-  const { limitV8 } = await import("../system/v8");
-  const run = loadCompiled(load.resolve("./serve.js"));
-  limitV8();
-  run();
+// One bundle is both the companion and the command line. Each runs only its own modules.
+if (process.argv.slice(2).join() === "serve") {
+  // The companion runs all day and computes little. V8's compilers and a growing young generation would add 10 MB.
+  setFlagsFromString("--no-opt --no-maglev --no-sparkplug --semi-space-growth-factor=1");
+  void import("./serve");
+} else {
+  void import("./program");
 }

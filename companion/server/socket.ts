@@ -7,7 +7,6 @@ import { toWireJson } from "../../shared/text";
 import { readJson } from "./body";
 import { serveHook, type HookListener } from "./hooks";
 import { createHttpServer, type Audiences } from "./http";
-import { serveLauncher } from "./launcher";
 
 /**
  * Serves hooks and clients on the Unix socket, with no token: the folder admits only its owner. The caller must hold
@@ -17,7 +16,7 @@ export async function listenOnSocket(path: string, audiences: Audiences, agents:
   async function post(request: IncomingMessage, gone: Promise<unknown>) {
     const { api } = audiences.clients;
     if (request.url === "/menu-bar") return toWireJson(api.fetchForMenuBar(await readJson(request)));
-    return request.url?.startsWith("/command/") ? serveLauncher(request, api) : serveHook(request, gone, agents);
+    return serveHook(request, gone, agents);
   }
   const server = createHttpServer({ post }, audiences, signal);
   // Listen on a temporary name, then rename: closing a server deletes its path, which a successor may be using.

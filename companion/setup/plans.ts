@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Step } from "../../shared/actions";
 import { BeckonError, orUndefined } from "../../shared/errors";
@@ -6,7 +7,7 @@ import type { Goal } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";
 import { findAgent } from "../agents/index";
 import { tilde } from "../system/files";
-import { IS_CARRIED } from "../system/release";
+import { EXTENSION_SOURCE } from "../system/release";
 import { meaningOf } from "./actions";
 import { appStatus } from "./app";
 import { companionStatus } from "./companion-process";
@@ -32,7 +33,7 @@ export async function planSetup(
 ): Promise<Step[]> {
   requireCurl();
   const link = await proposeLink();
-  const raycast = service && !IS_CARRIED && findRaycast();
+  const raycast = service && existsSync(EXTENSION_SOURCE) && findRaycast();
   return toSteps(paths, [
     { action: { name: "install-app" }, kind: "vital" },
     ...findConnections(paths).flatMap(({ skipped, ...connection }) => (skipped ? [] : connecting(connection, extras))),

@@ -10,7 +10,7 @@ import { excerpt } from "../../shared/text";
 import { RAYCAST_APPS } from "../alerts/raycast-apps";
 import { isRunning } from "../system/mac-apps";
 import { becomesTrue } from "../system/wait";
-import { PACKAGE_ROOT } from "../system/release";
+import { BUNDLE, EXTENSION_SOURCE } from "../system/release";
 import { run, searchPath } from "../system/run";
 
 const DOWNLOAD_MS = 300_000;
@@ -21,6 +21,8 @@ const HANDOVER_MS = 1500;
 /** How `ray` begins a line that reports an error. The next line gives the details. */
 const ERROR_MARK = /^\W*error +- /;
 
+/** The folder of a git clone, if Beckon runs from one. */
+const CLONE = dirname(dirname(BUNDLE));
 const RAY = join("node_modules", "@raycast", "api", "bin", "run.js");
 
 export function findRaycast(chosen = process.env.BECKON_RAYCAST): string | undefined {
@@ -31,15 +33,15 @@ export function findRaycast(chosen = process.env.BECKON_RAYCAST): string | undef
 }
 
 /** A git clone has Raycast's build tool among its packages. An installed copy of Beckon does not. */
-export const needsDownload = (): boolean => !existsSync(join(PACKAGE_ROOT, RAY));
+export const needsDownload = (): boolean => !existsSync(join(CLONE, RAY));
 
 /** Builds in Beckon's home, since the package may be read-only. Returns the name of the Raycast that imported it. */
 export async function importExtension(raycast: string, { extensionSource: build }: Paths): Promise<string> {
   rmSync(build, { recursive: true, force: true });
-  cpSync(join(PACKAGE_ROOT, "dist", "store"), build, { recursive: true });
+  cpSync(EXTENSION_SOURCE, build, { recursive: true });
   try {
     if (needsDownload()) await download(build);
-    else symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(build, "node_modules"));
+    else symlinkSync(join(CLONE, "node_modules"), join(build, "node_modules"));
     const name = await startRaycast(raycast);
     await develop(build);
     return name;

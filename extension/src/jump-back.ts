@@ -1,5 +1,5 @@
 import { showHUD } from "@raycast/api";
-import { describeBack } from "../../shared/back";
+import { describeBack } from "../../shared/wording";
 import { ask } from "./lib/companion";
 import { withHud } from "./lib/feedback";
 

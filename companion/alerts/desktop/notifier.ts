@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
-import { orUndefined } from "../../../shared/errors";
-import { asset, ENTRY, PACKAGE_ROOT } from "../../system/release";
+import { basename, join } from "node:path";
+import { asset } from "../../system/release";
 import { run } from "../../system/run";
 
 /** Long enough to answer the permission prompt that macOS shows at first use. */
@@ -18,18 +16,10 @@ export interface NotifierOptions {
   execute?: string;
 }
 
-/** The macOS application from the package node-notifier, in the installed `app` or else in this copy of Beckon. */
-export function notifierBundle(app = PACKAGE_ROOT): string {
-  const inPackage = (root: string) =>
-    orUndefined(() =>
-      join(
-        dirname(createRequire(join(root, ENTRY)).resolve("node-notifier/package.json")),
-        "vendor/mac.noindex",
-        BUNDLE,
-      ),
-    );
-  const candidates = [join(app, "dist/assets", BUNDLE), inPackage(app), asset(BUNDLE), inPackage(PACKAGE_ROOT)];
-  return candidates.find((bundle) => bundle && existsSync(bundle)) ?? asset(BUNDLE);
+/** The macOS application that shows banners, in the installed `app` or else in this copy of Beckon. */
+export function notifierBundle(app?: string): string {
+  const installed = app && join(app, "dist", "assets", BUNDLE);
+  return installed && existsSync(installed) ? installed : asset(BUNDLE);
 }
 
 export const terminalNotifier = (app?: string): string => join(notifierBundle(app), "Contents/MacOS/terminal-notifier");

@@ -1,28 +1,47 @@
+import type { Jump } from "../../../shared/protocol";
+import { printable } from "../../../shared/text";
+import { describeBack, describeJump, NOBODY_WAITS } from "../../../shared/wording";
 import { callCompanion } from "../client";
-import { reportBack, reportJump, reportNext, type JumpOutput } from "../jumped";
-import { endWith } from "../output";
+import { print, printJson } from "../output";
 
-export async function focus(
-  name: string,
-  { fromBanner, ...output }: JumpOutput & { fromBanner?: boolean },
-): Promise<void> {
+interface JumpOutput {
+  json?: boolean;
+  quiet?: boolean;
+}
+
+export async function focus(name: string, options: JumpOutput & { fromBanner?: boolean }): Promise<void> {
   const { id, title } = (await callCompanion("explain", { session: name })).session;
-  reportJump(await callCompanion("focus", { session: id, fromBanner }), title, output);
+  const outcome = await callCompanion("focus", { session: id, fromBanner: options.fromBanner });
+  report(outcome, describeJump(outcome, title), options);
 }
 
 export async function open(name: string, output: JumpOutput): Promise<void> {
   // A session that has ended has nothing to explain, and can still be opened.
   const { session } = (await callCompanion("explain", { session: name }).catch(() => undefined)) ?? {};
-  reportJump(
-    await callCompanion("open", { session: session?.id ?? name, from: process.pid }),
-    session?.title ?? name,
-    output,
-  );
+  const outcome = await callCompanion("open", { session: session?.id ?? name, from: process.pid });
+  report(outcome, describeJump(outcome, session?.title ?? name), output);
 }
 
-export const next = async (output: JumpOutput): Promise<void> => reportNext(await callCompanion("next", {}), output);
+export async function next(output: JumpOutput): Promise<void> {
+  const outcome = await callCompanion("next", {});
+  if (outcome.session) report(outcome, describeJump(outcome, outcome.session.title), output);
+  else printOutcome(outcome, `${NOBODY_WAITS}.`, output);
+}
 
-export const back = async (output: JumpOutput): Promise<void> => reportBack(await callCompanion("back", {}), output);
+export async function back(output: JumpOutput): Promise<void> {
+  const outcome = await callCompanion("back", {});
+  report(outcome, describeBack(outcome), output);
+}
 
-export const finishJump = async (ticket: string): Promise<void> =>
-  endWith(await callCompanion("finishJump", { ticket }));
+/** A jump that gets nowhere is a failure, whose reason is given even with --quiet. */
+function report(outcome: Jump, words: string, output: JumpOutput): void {
+  printOutcome(outcome, words, output);
+  if (outcome.reached !== "none") return;
+  if (output.quiet) console.error(printable(words));
+  process.exitCode = 1;
+}
+
+function printOutcome(outcome: Jump, words: string, { json, quiet }: JumpOutput): void {
+  if (json) printJson(outcome);
+  else if (!quiet) print(printable(words));
+}

@@ -236,7 +236,7 @@ describe("an update", () => {
     const unfolded = (file) => read(file).replaceAll("\\\n", "");
     const root = join(box.root, "newer");
     await box.exec("cp", ["-R", box.paths.app, root]);
-    for (const file of ["dist/program.js", "dist/serve.js", "package.json"])
+    for (const file of ["dist/beckon.js", "package.json"])
       write(join(root, file), unfolded(join(root, file)).replaceAll(`"${RELEASE}"`, '"99.0.0"'));
     return (...args) => box.exec(join(root, "dist/beckon.js"), args);
   }

@@ -89,7 +89,7 @@ test.each([
   const { code, stdout } = await box.beckon("setup", "--yes");
   expect([code, stdout]).toEqual([0, expect.stringContaining(said)]);
   expect(stdout).toContain("macOS may ask for access to a folder such as Documents");
-  const bundle = join(box.paths.app, "node_modules/node-notifier/vendor/mac.noindex/terminal-notifier.app");
+  const bundle = join(box.paths.app, "dist/assets/terminal-notifier.app");
   expect(existsSync(bundle)).toBe(true);
   expect(opened()).toEqual(
     isOpened ? [["-n", bundle, "--args", "-title", "Beckon", "-message", expect.any(String)]] : [],

@@ -123,10 +123,10 @@ test("uninstall finishes beside a broken file that it never wrote, and finds its
   expect(existsSync(join(box.home, ".local/bin")) ? readdirSync(join(box.home, ".local/bin")) : []).toEqual([]);
 });
 
-test("doctor mends an app that has lost one of its bundles", async () => {
+test("doctor mends an app that has lost its bundle", async () => {
   const { box } = withAgents();
   await box.beckon(...SETUP);
-  rmSync(join(box.paths.app, "dist/serve.js"));
+  rmSync(join(box.paths.app, "dist/beckon.js"));
   expect((await box.beckon("doctor", "--fix", "--yes")).stdout).not.toContain("Restart the companion");
   expect(await box.rows()).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { shellCommand } from "../../../shared/text";
@@ -45,27 +45,19 @@ test("with no Node at all, the log says so, and does not grow without bound", as
   expect(read(box.paths.log)).toMatch(/^\S+ failed: Beckon cannot find a working Node.js 20 or later/);
 });
 
-test("the companion starts on a Node other than the one that setup compiled it for", async () => {
-  const box = sandbox();
-  // V8 takes other flags for another version.
-  await box.exec(process.execPath, ["--no-lazy", BECKON, "setup", "--yes", "--no-service"]);
-  expect(existsSync(join(box.paths.app, "dist/serve.js.compiled"))).toBe(true);
-  await box.serve(box.paths.launcher);
-  expect((await box.snapshot()).problems).toEqual([]);
-});
-
 test("a companion that dies as it loads leaves the reason in the log", async () => {
   const box = sandbox();
   await box.beckon("setup", "--yes", "--no-service");
-  rmSync(join(box.paths.app, "dist/serve.js"));
+  rmSync(join(box.paths.app, "dist/beckon.js"));
   expect(await box.beckon("start")).toMatchObject({ code: 1, stderr: expect.stringContaining("~/.beckon/beckon.log") });
-  expect(read(box.paths.log)).toContain("Cannot find module './serve.js'");
+  expect(read(box.paths.log)).toMatch(/Cannot find module .*beckon\.js/);
 });
 
+// `ray` has no option to keep names, so only the place tells an extension's function.
 test.each([
-  ["the package", BECKON],
-  ["the extension", join(ROOT, "dist/extension/manage-beckon.js")],
-])("a crash of %s logs its function and file, but not its message, which could quote a payload", async (_, program) => {
+  ["the package", BECKON, "refuseOnSocket"],
+  ["the extension", join(ROOT, "dist/extension/manage-beckon.js"), expect.any(String)],
+])("a crash of %s logs its frames, but not its message, which could quote a payload", async (_, program, name) => {
   const box = sandbox();
   await box.exec(process.execPath, [program, "setup", "--yes", "--no-service"]);
   box.preload(`Object.defineProperty(require("http").STATUS_CODES, 400, {
@@ -75,11 +67,9 @@ test.each([
     .on("error", () => {})
     .end("not HTTP\r\n\r\n");
   await eventually(() => expect(companion.exitCode).toBe(1));
-  const line =
-    read(join(ROOT, "companion/server/http.ts"))
-      .split("\n")
-      .findIndex((each) => each.includes("STATUS_CODES[")) + 1;
-  expect(read(box.paths.log)).toMatch(/crashed: TypeError at /);
-  expect(read(box.paths.log)).toContain(`refuseOnSocket (companion/server/http.ts:${line})`);
+  const frame = /crashed: TypeError at .*?, from (\S+) \(beckon\.js:(\d+):(\d+)\)/;
+  const [, named, line, column] = frame.exec(read(box.paths.log));
+  const code = read(join(box.paths.app, "dist/beckon.js")).split("\n")[line - 1];
+  expect([named, code.slice(0, column)]).toEqual([name, expect.stringMatching(/STATUS_CODES\[$/)]);
   expect(read(box.paths.log)).not.toContain("SECRET");
 });

@@ -14,7 +14,7 @@ function withRaycast(options = undefined) {
 test("a build that fails ends the import at once, with its error", async () => {
   const box = withRaycast();
   await box.beckon("setup", "--yes", "--no-service");
-  symlinkSync(join(ROOT, "node_modules/@raycast"), join(box.paths.app, "node_modules/@raycast"));
+  symlinkSync(join(ROOT, "node_modules"), join(box.paths.app, "node_modules"));
   write(join(box.paths.app, "dist/store/src/agent-status.tsx"), "export default (");
   const { code, stdout } = await box.exec(box.paths.launcher, ["setup", "--yes"]);
   expect([code, stdout]).toEqual([1, expect.stringMatching(/not imported into Raycast: .*Build failed.*agent-status/)]);
