@@ -8,7 +8,6 @@ import { parseJson, toWireJson } from "../../shared/text";
 import type { Api } from "../api/api";
 import type { RunScript } from "../terminals/automation";
 import { createClientScripts } from "./client-scripts";
-import { encodeSnapshot } from "./snapshots";
 
 /** A client that sends requests and never reads is cut off when this much is queued for it. */
 const MAX_UNREAD_BYTES = 128 * 2 ** 20;
@@ -25,8 +24,12 @@ export function serveClients(api: Api, signal: AbortSignal) {
   function push(clients: Iterable<WebSocket>) {
     let snapshot: Buffer | undefined;
     for (const client of clients) {
-      if (sending.has(client) && client.bufferedAmount > 0) behind.add(client);
-      else send(client, (snapshot ??= encodeSnapshot(api.snapshot())));
+      if (sending.has(client) && client.bufferedAmount > 0) {
+        behind.add(client);
+        continue;
+      }
+      snapshot ??= Buffer.from(toWireJson(api.snapshot()));
+      send(client, snapshot);
     }
   }
 
