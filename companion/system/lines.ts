@@ -2,7 +2,7 @@ import { BeckonError } from "../../shared/errors";
 
 const NEWLINE = 10;
 
-/** The lines of an untrusted stream. Throws at a line that is longer than `maxBytes`. */
+/** The lines of an untrusted stream. Throws at one that is longer than `maxBytes`: Node's readline has no such limit. */
 export async function* readLines(stream: AsyncIterable<Uint8Array>, maxBytes: number): AsyncGenerator<string> {
   let pieces: Uint8Array[] = [];
   let size = 0;

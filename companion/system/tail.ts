@@ -1,9 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, watch, type FSWatcher } from "node:fs";
 
-const PIECE_BYTES = 64 * 1024;
-/** The most that one read takes from the end of the file, and the longest line that is kept. */
+/** The most that one read takes from the end of the file, and so the longest line that is reported. */
 const WINDOW_BYTES = 2 ** 21;
-const NEWLINE = 10;
 
 export interface Tail {
   /** Reports what has been appended, now rather than at the next file event. */
@@ -14,32 +12,22 @@ export interface Tail {
 /** Follows the end of a file of lines, which may be huge and may not exist yet. The first lines are its backlog. */
 export function tailFile(file: string, onLines: (lines: string[], backlog: boolean) => void): Tail {
   let watcher: FSWatcher | undefined;
+  /** Where the first line begins that has not been reported. An unfinished line is read again with its end. */
   let offset: number | undefined;
-  /** The start of an unfinished line; undefined within one whose start was skipped. */
-  let partial: Buffer | undefined = Buffer.alloc(0);
   let isClosed = false;
 
   function readFrom(descriptor: number): string[] {
     const { size } = fstatSync(descriptor);
-    if (offset === undefined || size < offset) {
-      offset = 0;
-      partial = Buffer.alloc(0);
-    }
-    if (size - offset > WINDOW_BYTES) {
-      offset = size - WINDOW_BYTES;
-      partial = undefined;
-    }
-    const lines: string[] = [];
-    for (let length = 1; offset < size && length; offset += length) {
-      const buffer = Buffer.allocUnsafe(Math.min(PIECE_BYTES, size - offset));
-      length = readSync(descriptor, buffer, 0, buffer.length, offset);
-      let piece = buffer.subarray(0, length);
-      for (let end; (end = piece.indexOf(NEWLINE)) >= 0; piece = piece.subarray(end + 1)) {
-        if (partial) lines.push(Buffer.concat([partial, piece.subarray(0, end)]).toString());
-        partial = Buffer.alloc(0);
-      }
-      partial = partial && partial.length < WINDOW_BYTES ? Buffer.concat([partial, piece]) : undefined;
-    }
+    if (offset === undefined || size < offset) offset = 0;
+    const start = Math.max(offset, size - WINDOW_BYTES);
+    const buffer = Buffer.alloc(size - start);
+    readSync(descriptor, buffer, { position: start });
+    const end = buffer.lastIndexOf("\n");
+    if (end < 0) return [];
+    const lines = buffer.toString("utf8", 0, end).split("\n");
+    // The window may begin in the middle of a line.
+    if (start > offset) lines.shift();
+    offset = start + end + 1;
     return lines;
   }
 
