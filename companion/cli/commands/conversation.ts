@@ -21,7 +21,8 @@ export async function show(name: string, { json }: { json?: boolean }): Promise<
     ];
     print(`${colours.bold(printable(session.title))}  ${colours.dim(printable(about.filter(Boolean).join(" · ")))}`);
     if (prompt) print(`\n${colours.cyan(shown(prompt).replace(/^/gm, "> "))}`);
-    if (reply) print(`\n${styleMarkdown(shown(reply))}`);
+    // Without colours, as in a pipe, the reply stays as written.
+    if (reply) print(`\n${colours.isColorSupported ? styleMarkdown(shown(reply)) : shown(reply)}`);
     if (activity) print(`\nAt work: ${printable(activity)}`);
     // In a pipe the output is the exchange alone.
     if (session.replyable && turn && process.stdout.isTTY)
