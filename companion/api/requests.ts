@@ -1,3 +1,4 @@
+import QuickLRU from "quick-lru";
 import { BeckonError } from "../../shared/errors";
 import type { RequestPart } from "../../shared/protocol";
 import { excerpt } from "../../shared/text";
@@ -20,10 +21,10 @@ export function requestMethods(
   stored: { requests: { id: string }[] }[],
 ): Handlers<"getRequest" | "answer"> {
   const answering = new Set<string>();
-  let known = stored.flatMap(({ requests }) => requests.map(({ id }) => id));
+  const known = new QuickLRU<string, true>({ maxSize: REMEMBERED });
+  for (const { id } of stored.flatMap(({ requests }) => requests)) known.set(id, true);
   feed.subscribe(({ evidence }) => {
-    const opened = evidence.flatMap((each) => (each.type === "request-opened" ? each.request.id : []));
-    if (opened.length) known = [...known, ...opened].slice(-REMEMBERED);
+    for (const each of evidence) if (each.type === "request-opened") known.set(each.request.id, true);
   });
 
   function find(id: string) {
@@ -68,7 +69,7 @@ export function requestMethods(
         // A killed agent leaves its hook connected.
         const process = find(id)?.session.facts.process;
         const found = process && (await probe(process)) === "gone" ? undefined : find(id);
-        if (!found) throw known.includes(id) ? tooLate() : noRequest(id);
+        if (!found) throw known.has(id) ? tooLate() : noRequest(id);
         const { session, request } = found;
         const { offer, cannotAnswer } = (answer.decision === "allow" ? undefined : await inspect(found)) ?? request;
         const jump = `Go there with \`beckon focus ${session.id}\`.`;

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import QuickLRU from "quick-lru";
 import { excerpt } from "../../shared/text";
 import { describeDuration } from "../../shared/wording";
 import type { Evidence } from "../sessions/evidence";
@@ -10,8 +11,8 @@ const MAX_FILES = 10_000;
 
 /** Remembers, in memory only, which session last wrote each file, to warn when another is about to write it. */
 export function createGuard(ledger: Ledger, config: () => Config, report: (evidence: Evidence[]) => void) {
-  /** For each file, least recently written first: when each session last wrote it. */
-  const writes = new Map<string, Map<string, number>>();
+  /** For each file: when each session last wrote it. */
+  const writes = new QuickLRU<string, Map<string, number>>({ maxSize: MAX_FILES });
   const isOn = () => config()["guard.enabled"];
   const windowMs = () => config()["guard.windowSeconds"] * 1000;
   const terminalOf = (session: string) => ledger.get(session)?.facts.terminal?.process?.pid;
@@ -23,12 +24,7 @@ export function createGuard(ledger: Ledger, config: () => Config, report: (evide
       if (!isOn()) return;
       for (const file of await realFiles(files)) {
         const writers = writes.get(file) ?? new Map<string, number>();
-        writes.delete(file);
         writes.set(file, writers.set(session, at));
-      }
-      for (const [file, writers] of writes) {
-        if (writes.size <= MAX_FILES && Math.max(...writers.values()) > at - windowMs()) break;
-        writes.delete(file);
       }
     },
 

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
+import QuickLRU from "quick-lru";
 import which from "which";
 import { plainEnvironment } from "../../shared/environment";
 import { messageOf } from "../../shared/errors";
@@ -59,7 +60,7 @@ const SYSTEM_FOLDER = /^\/(usr|s?bin|opt|nix|Applications|System)(\/|$)/;
 const SEARCH_MS = 1000;
 /** A program that is missing may be installed at any time. One that was found rarely moves. */
 const KEEP_MS = { missing: 60_000, found: 600_000 };
-const searches = new Map<string, Promise<Outcome>>();
+const searches = new QuickLRU<string, Promise<Outcome>>({ maxSize: 1000 });
 
 /** Searches an agent's PATH, then Beckon's. The agent's can name a folder that hangs, so a child searches it. */
 export async function findOnAgentsPath(name: string, agentsPath = ""): Promise<string | undefined> {
@@ -70,7 +71,7 @@ export async function findOnAgentsPath(name: string, agentsPath = ""): Promise<s
   if (!searches.has(key)) {
     const search = run("/bin/sh", ["-c", 'command -v "$0"', name], { env: { PATH }, timeoutMs: SEARCH_MS });
     searches.set(key, search);
-    void search.then(({ ok }) => setTimeout(() => searches.delete(key), KEEP_MS[ok ? "found" : "missing"]).unref());
+    void search.then(({ ok }) => searches.set(key, search, { maxAge: ok ? KEEP_MS.found : KEEP_MS.missing }));
   }
   const found = await searches.get(key);
   return found?.ok ? found.stdout.trimEnd() : findProgram(name);

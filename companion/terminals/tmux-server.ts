@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import QuickLRU from "quick-lru";
 import { processes, type ProcessInfo } from "../system/processes";
 import { run, type Outcome } from "../system/run";
 import type { Place } from "./place";
@@ -12,8 +13,7 @@ export interface TmuxServer {
 export const isTmux = ({ command }: ProcessInfo): boolean => /(^|\/)tmux[^/]*$/.test(command);
 
 /** A server keeps its socket for life, and on macOS finding it takes a run of lsof. */
-const knownServers = new Map<string, TmuxServer>();
-const MAX_KNOWN_SERVERS = 100;
+const knownServers = new QuickLRU<string, TmuxServer>({ maxSize: 100 });
 
 /**
  * The tmux server that a place is in. The ancestry comes first: macOS can hide a process's variables, and a client
@@ -41,9 +41,10 @@ async function servedBy({ pid, start }: ProcessInfo, agentsPath = ""): Promise<T
   if (knownServers.has(key)) return knownServers.get(key);
   const { sockets, cwd = "/", executable } = await processes.openFiles(pid);
   if (!sockets[0]) return undefined;
-  if (knownServers.size >= MAX_KNOWN_SERVERS) knownServers.clear();
   const path = [agentsPath, executable && dirname(executable)].filter(Boolean).join(":");
-  return knownServers.set(key, connect(resolve(cwd, sockets[0]), pid, path)).get(key);
+  const server = connect(resolve(cwd, sockets[0]), pid, path);
+  knownServers.set(key, server);
+  return server;
 }
 
 /** `PATH` leads to the tmux whose version matches the server's. Without -u, tmux prints tabs as underscores. */

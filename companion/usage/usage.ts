@@ -1,3 +1,4 @@
+import QuickLRU from "quick-lru";
 import { limit, type Limit } from "../../shared/protocol";
 import { createTopic } from "../system/topic";
 
@@ -23,7 +24,7 @@ export function createUsage({ stored, threshold, alert }: Options) {
   const current = () => [...limits.values()].filter(({ resetsAt }) => resetsAt > Date.now());
 
   /** What each session last reported. */
-  const reported = new Map<string, string>();
+  const reported = new QuickLRU<string, string>({ maxSize: MAX_SESSIONS });
 
   function merge(news: Limit, isFresh: boolean): StoredLimit {
     const known = limits.get(keyOf(news));
@@ -43,7 +44,6 @@ export function createUsage({ stored, threshold, alert }: Options) {
       const last = reported.get(session);
       const latest = JSON.stringify(news);
       if (latest === last || !news.length) return;
-      if (reported.size > MAX_SESSIONS) reported.clear();
       reported.set(session, latest);
       const before = JSON.stringify([...limits]);
       for (const window of news.filter(({ resetsAt }) => resetsAt > Date.now())) {

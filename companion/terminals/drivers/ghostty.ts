@@ -63,7 +63,8 @@ export const ghostty: Driver = {
     async function ownId(asker: Automation) {
       if (sure) return sure;
       const [listed, ttys] = await Promise.all([SCRIPTS.list, SCRIPTS.ttys].map((script) => asker.peek(APP, script)));
-      return (sure = (await identify(place, parseTable(FIELDS, listed ?? ""), ttys)).id);
+      sure = (await identify(place, parseTable(FIELDS, listed ?? ""), ttys)).id;
+      return sure;
     }
 
     async function focus(): Promise<Attempt> {
