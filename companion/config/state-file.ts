@@ -89,13 +89,11 @@ const push = z.object({
   wait: z.number(),
   /** The machine that sends this wait to the phone, so that two machines don't both send it. */
   by: text,
-  /** The ntfy id of this machine's push. Undefined if another machine pushes the wait. */
+  /** The ntfy id of this machine's push, which a burst of waits share. Undefined if another machine pushes the wait. */
   sequence: text,
   isSent: flag,
   /** The id of the request that the push shows. */
   request: text,
-  /** The push is one for a burst of waits, which share its `sequence`. */
-  isShared: flag,
 });
 
 const banner = z.object({

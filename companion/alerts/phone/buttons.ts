@@ -3,7 +3,7 @@ import { keepConnected } from "../../../shared/backoff";
 import { toProblem } from "../../../shared/errors";
 import { becomesTrue } from "../../system/wait";
 import type { Problems } from "../../system/problems";
-import { retryDelay, serverOf, subscribe, type Account, type Message } from "./ntfy";
+import { retryDelay, serverOf, type Account, type Message, type PushServer } from "./ntfy";
 import type { Push } from "./wording";
 
 const OPEN_MS = 2000;
@@ -21,7 +21,7 @@ export interface Button {
  * A button posts its secret to a reply topic, which is listened to for as long as a button is live.
  * The secrets are kept only in memory. The first to arrive invalidates all the buttons of its request.
  */
-export function createButtons(answer: (button: Button) => Promise<void>, problems: Problems) {
+export function createButtons(server: PushServer, answer: (button: Button) => Promise<void>, problems: Problems) {
   const topic = `beckon-reply-${unguessable()}`;
   const buttons = new Map<string, Button>();
   let listening: AbortController | undefined;
@@ -54,7 +54,7 @@ export function createButtons(answer: (button: Button) => Promise<void>, problem
       return retryDelay(reason, failures);
     }
     isOpen = false;
-    return keepConnected(() => subscribe(account, { open, message: press }, signal), onLost, signal);
+    return keepConnected(() => server.subscribe(account, { open, message: press }, signal), onLost, signal);
   }
 
   return {

@@ -69,6 +69,9 @@ export async function subscribe(
   }
 }
 
+export const ntfy = { publish, clear, subscribe };
+export type PushServer = typeof ntfy;
+
 // No error message names the topic: the topic is as good as a password, and problems are logged.
 
 /** Avoids `fetch`, which on Node 20 never settles if a connection is closed as it opens. */

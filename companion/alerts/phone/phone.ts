@@ -7,7 +7,7 @@ import type { SessionDirectory } from "../../feed/directory";
 import { createAlarm, sleepOn } from "../../system/clock";
 import { graceMs, MOST_SHOWN_APART } from "../policy";
 import { createButtons, unguessable, type Button } from "./buttons";
-import { clear, publish, retryDelay, type Account } from "./ntfy";
+import { ntfy, retryDelay, type Account, type PushServer } from "./ntfy";
 import { wordPush, wordSharedPush } from "./wording";
 
 const CLAIM_AGAIN_MS = 3000;
@@ -24,14 +24,15 @@ interface Options extends Services {
   /** Calls a method on whichever machine has the request. */
   ask: Ask<"getRequest" | "answer">;
   pausedUntil(): number | undefined;
+  server?: PushServer;
 }
 
 /** Pushes each long wait once, and clears the push when the wait ends. No other part waits for the server. */
 export function createPhone(options: Options) {
-  const { directory, ask, clock, pausedUntil, config, problems, save, signal } = options;
+  const { directory, ask, clock, pausedUntil, config, problems, save, signal, server = ntfy } = options;
   const pushes = new Map(Object.entries(options.stored));
   const claiming = new Set<string>();
-  const buttons = createButtons(answer, problems);
+  const buttons = createButtons(server, answer, problems);
   const account = (): Account => ({ url: config()["phone.url"], token: config()["phone.token"] });
   const settings = () => JSON.stringify([account(), config()["phone.approve"]]);
   const waitOf = ({ id, since }: Row) => since - (directory.get(id)?.clockOffset ?? 0);
@@ -60,13 +61,18 @@ export function createPhone(options: Options) {
     return row.state !== "stale" && (row.state !== "waiting" || !!row.snoozedUntil || waitOf(row) !== wait);
   }
 
-  /** `singledOut` is the one wait of a shared push that is to get a push of its own. */
-  function dueAt(row: Row, singledOut?: Row): number {
+  /** Whether the wait has yet to be pushed by this machine. */
+  function needsPush(row: Row): boolean {
     const pushed = pushes.get(row.id);
+    if (!pushed) return !claiming.has(row.id);
+    if (!pushed.sequence || isOver(row.id, pushed)) return false;
     // With several requests open, push the next once the pushed request has been answered.
-    const hasMovedOn = pushed?.request && row.requests.length && !row.requests.some(({ id }) => id === pushed.request);
-    const isDone = pushed?.isSent && !hasMovedOn && row !== singledOut;
-    if (pushed ? !pushed.sequence || isDone || isOver(row.id, pushed) : claiming.has(row.id)) return Infinity;
+    const hasMovedOn = pushed.request && row.requests.length && !row.requests.some(({ id }) => id === pushed.request);
+    return !pushed.isSent || !!hasMovedOn;
+  }
+
+  function dueAt(row: Row): number {
+    if (!needsPush(row)) return Infinity;
     const grace = graceMs(row, config()["phone.delaySeconds"], config()["phone.approve"]);
     return Math.max(row.since + grace, pausedUntil() ?? 0);
   }
@@ -97,12 +103,20 @@ export function createPhone(options: Options) {
     }
   }
 
+  const countWaitsIn = (sequence?: string) => [...pushes.values()].filter((each) => each.sequence === sequence).length;
+
+  /** A wait's push replaces its last one, unless other waits share that. */
+  function sequenceFor(session: string): string {
+    const sequence = pushes.get(session)?.sequence;
+    return sequence && countWaitsIn(sequence) === 1 ? sequence : unguessable();
+  }
+
   async function push(row: Row) {
     const { id: session, requests } = row;
     const wait = waitOf(row);
     const settingsBefore = settings();
     const request = config()["phone.approve"] ? requests[0]?.id : undefined;
-    const pushed = { wait, request, sequence: pushes.get(session)?.sequence ?? unguessable() };
+    const pushed = { wait, request, sequence: sequenceFor(session) };
     // Record the push before sending, so that it is replaced and cleared even if the server's reply is lost.
     note(session, pushed);
     const isShown = request && requests[0]?.kind === "permission";
@@ -112,7 +126,7 @@ export function createPhone(options: Options) {
     await buttons.ready();
     if (isOver(session, pushed)) return;
     if (settings() !== settingsBefore) return buttons.keepOnly(() => false);
-    await publish(account(), { ...words, actions, sequence_id: pushed.sequence });
+    await server.publish(account(), { ...words, actions, sequence_id: pushed.sequence });
     Object.assign(pushed, { isSent: true });
     save([session]);
     recover();
@@ -122,9 +136,9 @@ export function createPhone(options: Options) {
   async function pushShared(rows: Row[]) {
     const ids = rows.map(({ id }) => id);
     const sequence = pushes.get(ids[0] ?? "")?.sequence ?? unguessable();
-    for (const row of rows) pushes.set(row.id, { wait: waitOf(row), sequence, isShared: true });
+    for (const row of rows) pushes.set(row.id, { wait: waitOf(row), sequence });
     save(ids);
-    await publish(account(), { ...wordSharedPush(rows), sequence_id: sequence });
+    await server.publish(account(), { ...wordSharedPush(rows), sequence_id: sequence });
     for (const id of ids) Object.assign(pushes.get(id) ?? {}, { isSent: true });
     save(ids);
     recover();
@@ -132,40 +146,31 @@ export function createPhone(options: Options) {
 
   /** Forgets these waits, which have one push. That is cleared unless other waits share it. */
   async function withdraw(ids: string[], sequence?: string) {
-    const isLast = [...pushes.values()].filter((each) => each.sequence === sequence).length === ids.length;
-    if (isLast && sequence && account().url && (await clear(account(), sequence))) recover();
+    const isLast = countWaitsIn(sequence) === ids.length;
+    if (isLast && sequence && account().url && (await server.clear(account(), sequence))) recover();
     for (const id of ids) pushes.delete(id);
     save(ids);
   }
 
-  /** A shared push has no buttons, so its waits get pushes of their own, each once the last has been answered. */
-  function singleOut(waits: Row[]): Row | undefined {
-    const isBusy = claiming.size || [...pushes.values()].some(({ request }) => request);
-    if (!config()["phone.approve"] || isBusy) return undefined;
-    return waits.find(({ id, requests }) => pushes.get(id)?.isShared && requests[0]?.answerable);
-  }
-
   /** The next push or withdrawal, or else the time at which one will be due. */
   function nextJob(): (() => Promise<void>) | number {
-    const waits = account().url ? directory.rows().filter(countsAsWaiting) : [];
     const now = clock.now();
-    const singledOut = singleOut(waits);
+    const waits = account().url ? directory.rows().filter(countsAsWaiting) : [];
     const dueBy = (time: number) => waits.filter((row) => dueAt(row) <= time);
     const isOurs = (row: Row) => !row.host || pushes.has(row.id);
     const soon = dueBy(now).length ? dueBy(now + config()["alerts.burstSeconds"] * 1000) : [];
-    for (const row of soon.length > MOST_SHOWN_APART ? soon : dueBy(now)) if (!isOurs(row)) void claimPush(row);
+    const wanted = soon.length > MOST_SHOWN_APART ? soon : dueBy(now);
+    for (const row of wanted) if (!isOurs(row)) void claimPush(row);
 
     const burst = soon.filter((row) => isOurs(row) && !pushes.get(row.id)?.isSent);
-    const due =
-      dueBy(now).find(isOurs) ?? (singledOut && dueAt(singledOut, singledOut) <= now ? singledOut : undefined);
+    const due = dueBy(now).find(isOurs);
     const over = [...pushes].filter(([id, pushed]) => isOver(id, pushed));
-    if (!over.length && !due) return Math.min(...waits.map((row) => dueAt(row, singledOut)));
+    if (!over.length && !due) return Math.min(...waits.map(dueAt));
     if (clock.elapsed() < retryAt) return now + retryAt - clock.elapsed();
     if (burst.length > MOST_SHOWN_APART) return () => pushShared(burst);
-    if (due && !pushes.get(due.id)?.isShared) return () => push(due);
-    // A wait leaves its shared push before it gets one of its own.
-    const { sequence } = (due ? pushes.get(due.id) : over[0]?.[1]) ?? {};
-    const leaving = due ? [due.id] : over.flatMap(([id, pushed]) => (pushed.sequence === sequence ? id : []));
+    if (due) return () => push(due);
+    const sequence = over[0]?.[1].sequence;
+    const leaving = over.filter(([, pushed]) => pushed.sequence === sequence).map(([id]) => id);
     return () => withdraw(leaving, sequence);
   }
 

@@ -1,4 +1,3 @@
-import { clear, publish, subscribe } from "../../../../companion/alerts/phone/ntfy";
 import { createPhone } from "../../../../companion/alerts/phone/phone";
 import { DEFAULTS } from "../../../../companion/config/settings";
 import { createProblems } from "../../../../companion/system/problems";
@@ -6,10 +5,9 @@ import { BeckonError } from "../../../../shared/errors";
 import { manualClock } from "../../../support/clock";
 
 // When to push, on a manual clock. ntfy.test.ts has what goes over the wire, against the real server.
-jest.mock("../../../../companion/alerts/phone/ntfy", () => ({
-  ...jest.requireActual("../../../../companion/alerts/phone/ntfy"),
-  ...{ publish: jest.fn(), clear: jest.fn(), subscribe: jest.fn() },
-}));
+const publish = jest.fn();
+const clear = jest.fn();
+const subscribe = jest.fn();
 
 const wait = (id, more = {}) => ({
   id,
@@ -24,17 +22,28 @@ const ASKING = wait("a", { requests: [{ id: "r", kind: "permission", answerable:
 
 function desk({ stored = {}, ...settings } = {}) {
   const clock = manualClock();
-  const [sent, answers] = [[], []];
+  const sent = [];
+  const answers = [];
   const world = { rows: [], config: { ...DEFAULTS, "phone.url": "https://ntfy.example/topic", ...settings } };
   publish.mockImplementation(async (_, push) => sent.push({ ...push, said: `${clock.now() / 1000} ${push.message}` }));
   clear.mockImplementation(async () => sent.push({ said: `${clock.now() / 1000} cleared` }));
-  subscribe.mockImplementation((_, { open, message }) => ((world.press = message), open(), new Promise(() => {})));
+  subscribe.mockImplementation((_, { open, message }) => {
+    world.press = message;
+    open();
+    return new Promise(() => {});
+  });
 
   const parts = [{ label: "Command", text: "ls", role: "command" }];
   const request = { id: "r", summary: "Bash: ls", tool: "Bash", parts, offer: { decisions: ["allow", "deny"] } };
   const problems = createProblems(() => {});
   const phone = createPhone({
-    ...{ id: "here", stored, clock, problems, save() {}, signal: new AbortController().signal },
+    id: "here",
+    stored,
+    clock,
+    problems,
+    save() {},
+    signal: new AbortController().signal,
+    server: { publish, clear, subscribe },
     directory: {
       rows: () => world.rows,
       get: (id) => ({ row: world.rows.find((row) => row.id === id) }),
@@ -75,16 +84,28 @@ test("a burst of waits is one push, which no restart repeats, and which is clear
   expect(clear).toHaveBeenLastCalledWith(expect.anything(), first.sent[0].sequence_id);
 });
 
-test("the waits of a burst that can be approved get their buttons one after another", async () => {
+test("a burst is one push with no buttons, even if its waits can be approved", async () => {
   const rows = [..."abcd"].map((id) => wait(id, { requests: [{ id, kind: "permission", answerable: true }] }));
-  const { change, sent } = desk({ "phone.approve": true });
-  const titles = () => sent.splice(0).map(({ title = "cleared", actions = [] }) => `${title}, ${actions.length}`);
+  const { change, sent, said } = desk({ "phone.approve": true });
   await change({ rows }, 100);
-  expect(titles()).toEqual(["4 sessions began to wait, 0", "Needs permission: a, 2"]);
-  await change({ rows: rows.slice(1) }, 200);
-  expect(titles()).toEqual(["cleared, 0", "Needs permission: b, 2"]);
-  await change({ rows: rows.slice(3) }, 300);
-  expect(titles()).toEqual(["cleared, 0", "cleared, 0", "Needs permission: d, 2"]);
+  await change({ rows: rows.slice(3) }, 200);
+  await change({ rows: [] }, 300);
+  expect(said()).toEqual(["60 a, b, c, d", "200 cleared"]);
+  expect(sent[0].actions).toBeUndefined();
+});
+
+test("when too few waits are left of a shared push that failed, each gets its own, and all are cleared", async () => {
+  const rows = [..."abcd"].map((id) => wait(id));
+  const { change, sent } = desk();
+  publish.mockClear().mockRejectedValueOnce(new BeckonError("phone-down", "Down.", "Check the network."));
+  await change({ rows }, 61);
+  clear.mockClear();
+  await change({ rows: rows.slice(1) }, 100);
+  expect(sent.slice(0, 3).map(({ message }) => message)).toEqual(["b", "c", "d"]);
+  await change({ rows: [] }, 200);
+  const ids = publish.mock.calls.map(([, { sequence_id }]) => sequence_id);
+  expect(new Set(ids).size).toBe(4);
+  expect(clear.mock.calls.map(([, id]) => id).sort()).toEqual(ids.sort());
 });
 
 test("a shared push that fails is tried again under the same id, with the waits that are left", async () => {
