@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
+import { buildInside } from "./build-inside.mjs";
 
 const NOTIFIER = "node_modules/node-notifier/vendor";
 
@@ -13,4 +14,5 @@ export async function buildAssets(folder) {
 
   const inAgents = readdirSync("companion/agents", { recursive: true }).map((name) => join("companion/agents", name));
   for (const assets of inAgents.filter((each) => each.endsWith("/assets"))) copy(assets, relative("companion", assets));
+  await buildInside(folder);
 }

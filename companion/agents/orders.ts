@@ -5,7 +5,7 @@ import { trackReplies } from "../../shared/replies";
 import type { Clock } from "../system/clock";
 import { createTopic } from "../system/topic";
 import { lenient, parsePayload } from "./kit/fields";
-import { isRefusal, refused, unconfirmed } from "./refusals";
+import { isRefusal, refused, unconfirmed, type Refusal } from "./refusals";
 
 /** An agent may abort a request after 30 s, so each is ended sooner, and the listener sends the next. */
 const HOLD_MS = 25_000;
@@ -21,6 +21,15 @@ const CHANGE_MS = 10_000;
 export type Order = { conversation: string } & (
   { do: "reply"; text: string } | { do: "interrupt" | "read" | "reveal" }
 );
+
+/** An order as its listener gets it. It is void unless it has begun by `expiresAt`. */
+export type SentOrder = Order & { id: string; expiresAt: number };
+
+export interface Outcome {
+  id: string;
+  refusal?: Refusal;
+  result?: unknown;
+}
 
 interface Listener {
   /** Its open requests, oldest first. Only the latest is sure to be heard: a reloaded plugin leaves its last one open. */
@@ -80,7 +89,9 @@ export function createOrders(clock: Clock) {
     const deliver = listeners.get(name)?.open.at(-1);
     if (!deliver) throw refused("absent");
     const expiresAt = clock.now() + VALID_MS;
-    const done = await outcomes.ask((id) => deliver(JSON.stringify({ ...order, id: prefix + id, expiresAt })));
+    const done = await outcomes.ask((id) =>
+      deliver(JSON.stringify({ ...order, id: prefix + id, expiresAt } satisfies SentOrder)),
+    );
     if (!done) throw unconfirmed();
     if (done.refusal) throw refused(isRefusal(done.refusal) ? done.refusal : "failed");
     return done.result;

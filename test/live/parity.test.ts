@@ -1,8 +1,9 @@
 // Each agent does the same work twice, with Beckon and without. Its model must be sent the same, and its files must match.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { BUILT_MOD } from "../support/mod";
 import { describeWith } from "../support/needs";
-import { cleanUp, eventually, QUIET, read, ROOT, sandbox, sleep, write } from "../support/sandbox";
+import { cleanUp, eventually, QUIET, read, sandbox, sleep, write } from "../support/sandbox";
 import { prepareClaude } from "./claude";
 import { codex } from "./codex";
 import { prepareOpenCode } from "./opencode";
@@ -124,9 +125,7 @@ async function askTwice(screen, requests, { dialog, yes }) {
 
 describeWith(["tmux"], "with Beckon as without it", () => {
   test("the comparison covers every hook of the mod", () => {
-    const assets = join(ROOT, "companion/agents/claude/assets");
-    const sources = readdirSync(assets).filter((name) => name.endsWith(".js"));
-    const hooks = sources.flatMap((name) => read(join(assets, name)).match(/(?<=\bon\(")[\w.]+/g) ?? []);
+    const hooks = read(BUILT_MOD).match(/(?<=\bon\(")[\w.]+/g);
     expect(new Set(hooks)).toEqual(new Set(Object.keys(MOD_HOOKS)));
   });
 

@@ -2,13 +2,16 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, read, ROOT, write } from "./sandbox";
 
+export const BUILT_MOD = join(ROOT, "dist/assets/agents/claude/assets/mod.js");
+
 /** Runs the real mod against the part of Claude Code's interface that it uses. Each line of input is a step. */
 const HOST = `
 import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+// By event, or by door for an event that has several.
 const handlers = {};
-(await import(process.argv[1])).takeReplies((name, ...rest) => (handlers[name] = rest.at(-1)));
+(await import(process.argv[1])).register((name, ...rest) => (handlers[rest[0].door ?? name] = rest.at(-1)));
 const fire = (name, event) => handlers[name]?.($, event, (passed) => passed);
 let [id, menu, closeMenu] = [process.argv[2]];
 const $ = {
@@ -24,7 +27,7 @@ const $ = {
     const { block } = (await fire("classic.UserPromptSubmit", { prompt: text, session_id: id })) ?? {};
     if (block) return (console.log("dropped"), { drop: block });
     const row = { origin: { name: "beckon-reply" }, message: { content: [{ type: "text", text }] } };
-    console.log(JSON.stringify((await fire("session.append", row)).message.content[0].text));
+    console.log(JSON.stringify((await fire("prompt", row)).message.content[0].text));
     await fire("turn.start", { turnId: "t" });
   } },
 };
@@ -40,9 +43,9 @@ for await (const line of createInterface({ input: process.stdin })) {
 
 /** An idle Claude Code session whose mod is connected. `did` lists the prompts that it took, and its aborts. */
 export async function withMod(box, id = "a") {
-  const file = join(box.root, "replies.mjs");
+  const file = join(box.root, "mod.mjs");
   mkdirSync(box.paths.home, { recursive: true });
-  const mod = read(join(ROOT, "companion/agents/claude/assets/replies.js"));
+  const mod = read(BUILT_MOD);
   write(file, mod.replace("@SOCKET@", "~/.beckon/beckon.sock"));
   const host = box.background(process.execPath, ["--input-type=module", "-e", HOST, file, id], { stdio: "pipe" });
   const output = { stdout: "", stderr: "" };

@@ -15,7 +15,7 @@ export const listenerOf = ({ facts }: Session): string => `claude/${facts.agentS
 const awaitsTyping = ({ facts, turn, promptedAt = 0 }: Session) =>
   facts.wasStopped && turn?.end?.reason === "interrupted" && promptedAt < turn.end.at;
 
-/** Replies and interrupts through the mod in `assets/`. */
+/** Replies and interrupts through the mod in `inside/`. */
 export function createControl({ orders, sessions }: ObserverContext, isHosted: (session: Session) => boolean): Control {
   return {
     obstacle(session) {

@@ -71,13 +71,10 @@ function files(setup: HookSetup) {
     [`${root}/.claude-plugin/plugin.json`]: toJson({ name: basename(root), version: "1.0.0", description }),
     [`${root}/hooks/hooks.json`]: toJson(hooks),
   });
-  const script = (name: string) =>
-    fillScript(readFileSync(agentAsset("claude", name), "utf8"), { SOCKET: tilde(setup.paths.socket) });
+  const mod = readFileSync(agentAsset("claude", "mod.js"), "utf8");
   return {
     ...plugin(PLUGIN, "Tells Beckon when this session is waiting.", { hooks: hookTable(setup) }),
-    [`${MOD}/hooks/replies.js`]: script("replies.js"),
-    [`${MOD}/hooks/tool-events.js`]: script("tool-events.js"),
-    [`${MOD}/hooks/mod.js`]: script("mod.js"),
+    [`${MOD}/hooks/mod.js`]: fillScript(mod, { SOCKET: tilde(setup.paths.socket) }),
     ...plugin(MOD, "Lets you reply from Beckon, and tells it of tool calls.", { modules: ["./mod.js"] }),
   };
 }

@@ -136,8 +136,9 @@ test("the mod is a plugin of its own, which setup names and uninstall removes", 
   expect((await box.beckon(...SETUP)).stdout).toContain("a mod that sends your replies and interrupts");
   const hooksOf = (plugin) => Object.keys(JSON.parse(read(join(claude, "skills", plugin, "hooks/hooks.json"))));
   expect(["beckon", "beckon-reply"].map(hooksOf)).toEqual([["hooks"], ["modules"]]);
-  for (const part of ["replies.js", "tool-events.js"])
-    expect(read(join(claude, "skills/beckon-reply/hooks", part))).toContain('"~/.beckon/beckon.sock"');
+  const hooks = join(claude, "skills/beckon-reply/hooks");
+  expect(read(join(hooks, "mod.js"))).toContain('"~/.beckon/beckon.sock"');
+  for (const module of ["replies.js", "tool-events.js"]) write(join(hooks, module), "// Written by 0.2.0");
   await box.beckon("uninstall", "--yes");
   expect(readdirSync(claude)).toEqual([]);
 });

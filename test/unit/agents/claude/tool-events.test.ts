@@ -1,16 +1,16 @@
-import { join } from "node:path";
-import { runInNewContext } from "node:vm";
-import { eventually, read, ROOT } from "../../../support/sandbox";
+import { eventually } from "../../../support/sandbox";
 
 const TERMINAL = { CLAUDE_CODE_ENTRYPOINT: "cli", CLAUDE_CODE_SESSION_ATTENDED: "1", CLAUDE_PID: "10" };
 const HOOKS = [{ event: "PreToolUse" }, { event: "PreToolUse", matcher: "Write" }, { event: "Stop" }];
 
 /** A fresh copy of the real file, against the part of Claude Code's interface that it uses. */
-function load({ env = TERMINAL, hookEnv = async () => env, respond = async () => {} } = {}) {
-  const source = read(join(ROOT, "companion/agents/claude/assets/tool-events.js")).replace("export ", "");
+function load({ env = TERMINAL, hookEnv = async () => env, respond = async () => ({ ok: true }) } = {}) {
   const handlers = {};
   const bodies = [];
-  runInNewContext(`${source}; carryToolEvents`)((name, ...rest) => (handlers[name] = rest.at(-1)));
+  jest.isolateModules(() => {
+    const { carryToolEvents } = jest.requireActual("../../../../companion/agents/claude/inside/tool-events");
+    carryToolEvents((name, ...rest) => (handlers[name] = rest.at(-1)));
+  });
   const $ = {
     env: { get: async (name) => env[name] },
     process: { hookEnv },

@@ -1,8 +1,12 @@
 // Tells Beckon of tool calls in batches, in place of hooks that would each start a process.
 // An organization's policy hides the `classic.*` events from a user's mods, so it uses others. It has no `tool.call` or
 // `tool.run` hook for tools in general: one that merely might match a web search keeps it from moving to the background.
+import type { ToolCall } from "../../kit/fields";
+import { CUT_FIELD } from "../../kit/partial";
+import type { Event } from "../payload";
+import type { AgentResult, Host, On, ToolCheck } from "./host";
+import { post } from "./socket";
 
-const SOCKET = "@SOCKET@";
 const HOOKS_PLUGIN = "beckon";
 const REPLACED = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"];
 /** The guard must know of a write at once, and a message sets a teammate to work. */
@@ -13,18 +17,21 @@ const MAX_INPUT_LENGTH = 100_000;
 /** A call that a script or a plugin makes has no result in the conversation, and so is never seen to end. */
 const KEPT_CALLS = 256;
 
-/** The variables that a hook would send. Null where the hooks stay, and undefined until that is known. */
-let env;
-/** The events not yet sent, and a promise of the id of their conversation. */
-let batch;
-/** The calls that have begun, by id. */
-const calls = new Map();
+type Payload = ToolCall & { agent_id?: string; tool_response?: AgentResult };
+type Variables = Record<string, string | undefined>;
 
-export function carryToolEvents(on) {
+/** The variables that a hook would send. Null where the hooks stay, and undefined until that is known. */
+let env: Variables | null | undefined;
+/** The events not yet sent, and a promise of the id of their conversation. */
+let batch: { events: { event: Event; at: number; payload: Payload }[]; conversation: Promise<string> } | undefined;
+/** The calls that have begun, by id. */
+const calls = new Map<string, { payload: Payload; isUrgent: boolean }>();
+
+export function carryToolEvents(on: On): void {
   on("plugin.register", async ($, plugin, next) => {
     if (plugin.name !== HOOKS_PLUGIN) return next(plugin);
     env = plugin.provides ? await terminalEnv($) : null;
-    if (!env) return next(plugin);
+    if (!env || !plugin.provides) return next(plugin);
     // The guard's hook, which has a matcher, must still run before each write.
     const hooks = plugin.provides.hooks.filter(({ event, matcher }) => matcher || !REPLACED.includes(event));
     return next({ ...plugin, provides: { ...plugin.provides, hooks } });
@@ -35,12 +42,14 @@ export function carryToolEvents(on) {
     const verdict = await next(event);
     // An upgrade of Beckon reloads this file alone, in a session whose hooks were removed long before.
     if (env === undefined) env = await terminalEnv($).catch(() => null);
-    if (env && event.tool_use_id) begin($, event, verdict.decision === "ask");
+    if (env) begin($, event, verdict.decision === "ask");
     return verdict;
   });
 
   on("session.append", { door: "tool-result" }, ($, event, next) => {
-    for (const block of event.message.content) finish($, block.tool_use_id, block.is_error);
+    for (const { tool_use_id: id, is_error } of event.message.content) {
+      if (id) finish($, id, is_error ? "PostToolUseFailure" : "PostToolUse");
+    }
     return next(event);
   });
 
@@ -48,13 +57,13 @@ export function carryToolEvents(on) {
   on("tool.call", { tool: "Agent" }, async ($, event, next) => {
     const outcome = await next(event);
     const { status, name, tmux_pane_id } = outcome?.result ?? {};
-    if (status === "teammate_spawned") finish($, event.tool_use_id, false, { status, name, tmux_pane_id });
+    if (status === "teammate_spawned") finish($, event.tool_use_id, "PostToolUse", { status, name, tmux_pane_id });
     return outcome;
   });
 }
 
 /** Null unless a person is at a terminal. A request to a hung companion would keep `claude -p` from exiting. */
-async function terminalEnv($) {
+async function terminalEnv($: Host): Promise<Variables | null> {
   const entrypoint = await $.env.get("CLAUDE_CODE_ENTRYPOINT");
   if (entrypoint !== "cli") return null;
   const { CLAUDE_PID, CLAUDE_CODE_SESSION_ATTENDED } = await $.process.hookEnv();
@@ -62,17 +71,19 @@ async function terminalEnv($) {
   return { CLAUDE_PID, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_CODE_ENTRYPOINT: entrypoint };
 }
 
-function begin($, { tool, input, tool_use_id: id, agentId }, mayAsk) {
+function begin($: Host, { tool, input, tool_use_id: id, agentId }: ToolCheck, mayAsk: boolean) {
+  if (!id) return;
   const isLarge = JSON.stringify(input ?? null).length > MAX_INPUT_LENGTH;
-  const tool_input = isLarge ? { ...startOf(input), "(cut short)": true } : input;
+  const tool_input = isLarge ? Object.assign({}, startOf(input), { [CUT_FIELD]: true }) : input;
   const payload = { tool_name: tool, tool_input, tool_use_id: id, agent_id: agentId };
   calls.set(id, { payload, isUrgent: mayAsk || URGENT_TOOLS.includes(tool) });
-  if (calls.size > KEPT_CALLS) calls.delete(calls.keys().next().value);
+  const [oldest = id] = calls.keys();
+  if (calls.size > KEPT_CALLS) calls.delete(oldest);
   enqueue($, "PreToolUse", payload, mayAsk);
 }
 
 /** The start of each text and list. Beckon pairs such a call with its request by how its input begins. */
-function startOf(value) {
+function startOf(value: unknown): unknown {
   if (typeof value === "string") return value.slice(0, 2000);
   if (Array.isArray(value)) return value.slice(0, 20).map(startOf);
   if (typeof value !== "object" || !value) return value;
@@ -80,32 +91,29 @@ function startOf(value) {
 }
 
 /** A refusal ends a call too, as a failure. */
-function finish($, id, hasFailed, teammate) {
+function finish($: Host, id: string, event: Event, teammate?: AgentResult) {
   const call = calls.get(id);
   if (!call) return;
   calls.delete(id);
-  const event = hasFailed ? "PostToolUseFailure" : "PostToolUse";
   enqueue($, event, { ...call.payload, tool_response: teammate }, call.isUrgent || !!teammate);
 }
 
 /** An urgent event, such as one that may open or end a wait, has the whole queue sent at once. */
-function enqueue($, event, payload, isUrgent) {
+function enqueue($: Host, event: Event, payload: Payload, isUrgent: boolean) {
   if (!batch && !isUrgent) $.clock.after(QUEUE_MS, () => send($));
   batch ??= { events: [], conversation: $.session.id() };
   batch.events.push({ event, at: Date.now(), payload });
   if (isUrgent) void send($);
 }
 
-async function send($) {
+async function send($: Host) {
   if (!batch) return;
   const { events, conversation } = batch;
   batch = undefined;
   try {
     const session_id = await conversation;
     const hooks = events.map((each) => ({ ...each, payload: { session_id, ...each.payload } }));
-    const socketPath = SOCKET.startsWith("~") ? (await $.env.get("HOME")) + SOCKET.slice(1) : SOCKET;
-    const body = JSON.stringify({ env, hooks });
-    await $.http.fetch("http://localhost/hooks/claude", { socketPath, method: "POST", body });
+    await post($, "hooks/claude", { env, hooks });
   } catch {
     // Beckon is not running, which is no concern of this session's.
   }
