@@ -28,6 +28,7 @@ test("the fallback banner compiles", () => expectToCompile(DISPLAY_SCRIPT, "Java
 
 // Terminal is on every Mac, so its scripts cannot be skipped by a check that has gone wrong.
 for (const { APP, SCRIPTS } of [terminalApp, iterm2, ghostty]) {
-  const testIfThere = APP === terminalApp.APP || isInstalled(APP) ? test : test.skip;
+  const isExpected = APP === terminalApp.APP || process.env.BECKON_TEST_NO_SKIPS || isInstalled(APP);
+  const testIfThere = isExpected ? test : test.skip;
   testIfThere.each(Object.entries(SCRIPTS))(`${APP.name}: %s compiles`, (_, script) => expectToCompile(script));
 }

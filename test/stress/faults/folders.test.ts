@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describeWith } from "../../support/needs";
-import { BASH, end, eventually, onCleanup, QUIET, sandbox, write } from "../../support/sandbox";
+import { BASH, BECKON, end, eventually, onCleanup, QUIET, sandbox, write } from "../../support/sandbox";
 import { tmuxServer } from "../../support/tmux";
 
 /** Eight sessions, twice Node's file threads, whose HEAD is a pipe: a read waits as it does behind macOS's prompt. */
@@ -91,11 +91,16 @@ test("nothing in such a folder is touched by the companion itself", async () => 
   expect(companion.exitCode).toBeNull();
 });
 
-// Root may read anything.
-(process.getuid() === 0 ? test.skip : test)("doctor names a folder that may not be read", async () => {
+/** Root may read anything, unless it gives up these capabilities. */
+const UNPRIVILEGED =
+  process.getuid() === 0 ? ["setpriv", "--inh-caps=-all", "--bounding-set=-dac_override,-dac_read_search"] : [];
+
+test("doctor names a folder that may not be read", async () => {
   const box = sandbox();
   mkdirSync(join(box.home, "shop"), { mode: 0o100 });
-  await box.serve();
+  const [program, ...args] = [...UNPRIVILEGED, BECKON, "serve"];
+  box.background(program, args);
+  await eventually(box.snapshot);
   await box.agent("a").hook("SessionStart");
   await eventually(async () => expect((await box.beckon("doctor")).stdout).toContain("Beckon may not read ~/shop"));
   await box.exec("chmod", ["700", join(box.home, "shop")]);
