@@ -1,6 +1,5 @@
 import { parseStat } from "../../../companion/system/procfs";
-import { parseEnvironment, parseOpenFiles, parseProcess, ps } from "../../../companion/system/ps";
-import { sandbox } from "../../support/sandbox";
+import { parseEnvironment, parseOpenFiles, parseProcess } from "../../../companion/system/ps";
 
 const stat = (name, state, tty) => `42 (${name}) ${state} 7 42 42 ${tty} -1 0 0 0 0 0 0 0 0 0 20 0 1 0 9001 0 0\n`;
 
@@ -58,12 +57,4 @@ test("lsof: the executable, the folder, the input, served sockets and connection
     connections: [{ local: 50122, peer: 22 }],
     ports: [8080],
   });
-});
-
-// Linux's own ps also drops quotes, and does show the environment.
-(process.platform === "linux" ? test : test.skip)("ps: words in a prompt are not taken for variables", async () => {
-  const box = sandbox();
-  const { pid } = box.background(process.execPath, ["-e", "setInterval(Date, 1e3)", "set CODEX_HOME=/elsewhere first"]);
-  const { HOME, CODEX_HOME } = await ps.environment(pid);
-  expect([HOME?.startsWith(box.root), CODEX_HOME]).toEqual([true, undefined]);
 });

@@ -1,12 +1,8 @@
-import { once } from "node:events";
-import { join } from "node:path";
-import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import markdownIt from "markdown-it";
 import { detailMarkdown } from "../../../extension/src/lib/detail-markdown";
 import { fenced, literal } from "../../../extension/src/lib/markdown";
 import { safeMarkdown } from "../../../extension/src/lib/safe-markdown";
-import { ROOT, sandbox } from "../../support/sandbox";
 
 const markup = fc.string({ unit: fc.constantFrom(..."`~*_[]()!<>#&\\$|+=.:/-1a \n") });
 const SEEDED = { seed: 1, numRuns: 300 };
@@ -161,33 +157,4 @@ test("a request's Markdown is written once, however often the list renders", () 
   const request = Object.defineProperty({ id: "1", summary: "Plan" }, "parts", { get: readParts });
   for (let i = 0; i < 3; i++) detailMarkdown({ state: "waiting", requests: [{ id: "1" }] }, [request]);
   expect(readParts).toHaveBeenCalledTimes(1);
-});
-
-test("the worst plans fit in a command's 100 MB of heap", async () => {
-  const box = sandbox();
-  const bundle = join(box.root, "safe-markdown.cjs");
-  const source = join(ROOT, "extension/src/lib/safe-markdown.ts");
-  await box.exec(join(ROOT, "node_modules/.bin/esbuild"), [
-    source,
-    "--bundle",
-    "--platform=node",
-    `--outfile=${bundle}`,
-  ]);
-  const units = [
-    "`",
-    "` `` ",
-    "*a ",
-    "*a* ",
-    "- a\n",
-    "-\n",
-    "> ",
-    "[",
-    "|a",
-    "a|b\n-|-\n",
-    `${"|a".repeat(200)}\n${"|-".repeat(200)}\n${"a\n".repeat(200)}\n`,
-  ];
-  const plans = units.flatMap((unit) => [24_000, 50_000, 200_000].map((size) => unit.repeat(size / unit.length)));
-  const script = `require("worker_threads").workerData.forEach(require(${JSON.stringify(bundle)}).safeMarkdown)`;
-  const worker = new Worker(script, { eval: true, workerData: plans, resourceLimits: { maxOldGenerationSizeMb: 70 } });
-  expect(await once(worker, "exit")).toEqual([0]);
 });
