@@ -8,7 +8,7 @@ const { version, description } = JSON.parse(readFileSync("package.json", "utf8")
 
 const BECKON = '"${BECKON_HOME:-$HOME/.beckon}/bin/beckon"';
 const notice = (title, subtitle) => `echo '${JSON.stringify({ items: [{ title, subtitle, valid: false }] })}'`;
-const LIST = `if [ -x ${BECKON} ]; then
+const LIST = /* sh */ `if [ -x ${BECKON} ]; then
   ${BECKON} list --alfred || ${notice("Beckon could not start", "Run beckon doctor in a terminal to see why.")}
 else
   ${notice("Beckon is not installed", "Run beckon setup.")}
@@ -23,7 +23,7 @@ const action = (script) => ({
   config: { ...bash(script), concurrently: false },
   to: [["tell"]],
 });
-const quietly = (command) => action(`said=$(${BECKON} ${command} -- "$1" 2>&1) || printf %s "$said"`);
+const quietly = (command) => action(/* sh */ `said=$(${BECKON} ${command} -- "$1" 2>&1) || printf %s "$said"`);
 
 const objects = {
   list: {
@@ -60,7 +60,7 @@ const objects = {
   },
   focus: { ...quietly("focus"), at: [1, 0] },
   open: { ...quietly("open"), at: [1, 1] },
-  next: { ...action(`${BECKON} next 2>&1 | grep -v '^Jumped to ' || true`), at: [1, 2] },
+  next: { ...action(/* sh */ `${BECKON} next 2>&1 | grep -v '^Jumped to ' || true`), at: [1, 2] },
   tell: {
     type: "output.notification",
     version: 1,

@@ -74,7 +74,7 @@ export function launchMethods(
     const ticket = randomUUID();
     tickets.set(ticket, { command: inFolder(folder, shellCommand("exec", ...argv)), onStart });
     setTimeout(() => tickets.delete(ticket), TICKET_MS).unref();
-    const command = shellCommand("sh", "-c", 'eval "$("$@" $$)"', "sh", ...beckon(), "launch", ticket);
+    const command = shellCommand("sh", "-c", /* sh */ 'eval "$("$@" $$)"', "sh", ...beckon(), "launch", ticket);
 
     try {
       const opened = await open({ command, name, isBackground: params.background, onStart }, params, own, inClient);

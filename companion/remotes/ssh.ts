@@ -36,7 +36,7 @@ export async function overSsh(name: string, script: string): Promise<Argv> {
 }
 
 export const relayCommand = async ({ name, command }: Remote): Promise<Argv> =>
-  command ?? overSsh(name, 'exec "${BECKON_HOME:-$HOME/.beckon}/bin/beckon" relay');
+  command ?? overSsh(name, /* sh */ 'exec "${BECKON_HOME:-$HOME/.beckon}/bin/beckon" relay');
 
 /** The `ssh` command for a person to run `command` on that machine, with the PATH of their login shell. */
 export const sshCommand = (name: string, command: string): string =>

@@ -11,7 +11,7 @@ import { TERMINAL_VARIABLES } from "../terminals/index";
 /** The command's text must never change: some agents tie their trust in a hook to that text. */
 export function hookCommand(paths: Paths, agent: string): HookCommand {
   const script = paths.home === defaultHome() ? '"$HOME/.beckon/hook"' : `"${paths.hook.replace(/["$`\\]/g, "\\$&")}"`;
-  return (event) => `/bin/sh ${script} ${agent} ${event} 2>/dev/null || cat >/dev/null`;
+  return (event) => /* sh */ `/bin/sh ${script} ${agent} ${event} 2>/dev/null || cat >/dev/null`;
 }
 
 /** The script's template, with what each agent and each terminal needs filled in. */

@@ -14,7 +14,8 @@ import { connectTo, overSsh } from "../remotes/ssh";
 const NO_NODE = 90;
 
 // Node and the agents are on the PATH of the user's own shell, and often only when that is interactive.
-const SCRIPT = `BECKON_COPY=$(mktemp -d) || exit 1; export BECKON_COPY; trap 'rm -rf "$BECKON_COPY"' EXIT; \
+// That shell also expands what is in single quotes.
+const SCRIPT = /* sh disable=SC2016 */ `BECKON_COPY=$(mktemp -d) || exit 1; export BECKON_COPY; trap 'rm -rf "$BECKON_COPY"' EXIT; \
 tar -xmf - -C "$BECKON_COPY" || exit 1; \
 own() { "\${SHELL:-sh}" -l -i -c "$1" </dev/null; }; \
 own 'node -e "process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)"' >/dev/null 2>&1 || exit ${NO_NODE}; \

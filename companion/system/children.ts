@@ -15,7 +15,7 @@ export function endOnExit<Child extends ChildProcess>(child: Child): Child {
  */
 export function endGroupOnExit(child: ChildProcess): void {
   if (!child.pid) return;
-  const script = 'read -r _; kill -s KILL -- "-$0"';
+  const script = /* sh */ 'read -r _; kill -s KILL -- "-$0"';
   const watcher = spawn("/bin/sh", ["-c", script, `${child.pid}`], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],

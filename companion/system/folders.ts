@@ -16,7 +16,7 @@ const ANSWER_MS = 1000;
 const waiting = new Set<{ folder: string; since: number }>();
 
 /** Opening a folder is what raises macOS's prompt. A folder that does not exist counts as responsive. */
-const OPEN = '[ ! -d "$1" ] || exec 3<"$1"';
+const OPEN = /* sh */ '[ ! -d "$1" ] || exec 3<"$1"';
 
 /** Opens the folder in a child, which then runs a shell script on it as `$1`. It takes as long as the folder does. */
 export async function readFolder(folder: string, script = ""): Promise<{ output: string; isRefused: boolean }> {

@@ -4,7 +4,7 @@ import type { Facts } from "../sessions/evidence";
 import { readFolder } from "./folders";
 
 /** Reads git's own files: running `git` on a Mac without the developer tools opens an installer. */
-const READ_GIT_FILES = `top=$1
+const READ_GIT_FILES = /* sh */ `top=$1
 until [ -e "$top/.git" ]; do [ -n "$top" ] || exit; top=\${top%/*}; done
 git=$top/.git
 if [ -f "$git" ]; then

@@ -43,11 +43,14 @@ export function drawStatus(input: StatusInput, now: number): string {
     .join(" · ");
 }
 
+/** Marks the place of the user's command in the wrapper. No path can hold it. */
+const USERS_COMMAND = "\0";
+
 /** Passes a copy of the input to Beckon, in the background, and runs the user's own command on it unchanged. */
 export function statusLineEdit({ folder, command }: AgentConfigFolder): Edit {
-  const copy = 'printf %s "${beckon%.}"';
-  const before = `beckon=$(cat; echo .); ${copy} | { ${command("StatusLine")}; } >/dev/null 2>&1 & ${copy} | (\n`;
-  const after = "\n)";
+  const wrapper = /* sh */ `beckon=$(cat; echo .); printf %s "\${beckon%.}" | { ${command("StatusLine")}; } \
+>/dev/null 2>&1 & printf %s "\${beckon%.}" | (\n${USERS_COMMAND}\n)`;
+  const [before = "", after = ""] = wrapper.split(USERS_COMMAND);
   const own = { type: "command", command: command("StatusText") };
   const inJson = (part: string) => JSON.stringify(part).slice(1, -1);
   const parse = (json: string) => parseObject(json, { comments: false });

@@ -25,8 +25,10 @@ export async function showWithButtons(
 ): Promise<void> {
   groups.add(options.group);
   const actions = VERBS.flatMap((verb) => ["-action", `${verb} ${request.slice(-SHORT_REQUEST_ID)}`]);
-  const cases = VERBS.map((verb) => `'${verb} '*) ${onAnswer} "\${pressed#* }" ${verb.toLowerCase()};;`);
-  const script = `pressed=$("$@") || exit; case $pressed in ${cases.join(" ")} esac; exit 0`;
+  const script = /* sh */ `pressed=$("$@") || exit; case $pressed in \
+'Allow '*) ${onAnswer} "\${pressed#* }" allow;; \
+'Deny '*) ${onAnswer} "\${pressed#* }" deny;; \
+esac; exit 0`;
   const args = ["-c", script, "sh", terminalNotifier(), ...notifierArgs(options), ...actions];
   const child = spawn("/bin/sh", args, { detached: true, stdio: ["pipe", "ignore", "ignore"] });
   child.stdin.on("error", () => {}).end(message);

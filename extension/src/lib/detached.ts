@@ -6,7 +6,7 @@ import { environment } from "@raycast/api";
 import { plainEnvironment, STARTED_BY } from "../../../shared/environment";
 
 /** A shell gives a background job no standard input unless it is handed over by another descriptor. */
-const START_AND_LEAVE = 'exec 3<&0; "$@" <&3 3<&- &';
+const START_AND_LEAVE = /* sh */ 'exec 3<&0; "$@" <&3 3<&- &';
 
 /** Raycast's own variables are meant for its workers, so Beckon is told only that Raycast started it. */
 export const programEnvironment = (): NodeJS.ProcessEnv => ({
