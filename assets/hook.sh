@@ -8,7 +8,7 @@
 socket=${0%/*}/beckon.sock
 url=http://localhost/hook/$1/$2
 
-set -- --header 'Content-Type: application/json' --header 'Beckon-Script: 3'
+set -- --header 'Content-Type: application/json' --header 'Beckon-Script: yes'
 value=
 for name in PPID @VARIABLES@; do
   eval "value=\${$name-}"

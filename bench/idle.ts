@@ -59,6 +59,7 @@ async function atRest(areSeen, copy = undefined) {
 
   const registration = JSON.stringify({
     deeplink: "raycast://extensions/beckon/beckon/agent-status?launchType=background",
+    byUser: false,
   });
   const fetchMenu = ["--fail", "--unix-socket", box.paths.socket, "-d", registration, "http://localhost/menu-bar"];
   const [own, baseline] = [[], []];

@@ -1,9 +1,8 @@
 import { keepConnected } from "./backoff";
 import { openConnection } from "./connection";
 import type { BeckonError } from "./errors";
-import { companionMessage, withValidResults, type Ask, type Snapshot } from "./protocol";
+import { withValidResults, type Ask, type Snapshot } from "./protocol";
 import { withMismatch } from "./release";
-import { parseJson, wellFormedJson } from "./text";
 
 const RECONNECT_MS = 500;
 
@@ -16,13 +15,10 @@ export interface Client {
   close(): void;
 }
 
-/** A companion of release 0.1 can send half of a surrogate pair, so such halves are replaced on arrival too. */
-export const parseMessage = (text: string) => companionMessage.safeParse(parseJson(wellFormedJson(text))).data;
-
 /** Connects to the companion's Unix socket. Resolves once the first snapshot has arrived. */
 export async function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) => void): Promise<Client> {
   let latest: Snapshot;
-  const { call, closed, close } = await openConnection(socketPath, parseMessage, (snapshot) => {
+  const { call, closed, close } = await openConnection(socketPath, (snapshot) => {
     latest = withMismatch(snapshot);
     onSnapshot?.(latest);
   });
@@ -85,11 +81,19 @@ export function shareConnection(socketPath: string) {
   /** Reports every snapshot, reconnecting as often as it takes, until the signal aborts. */
   async function follow({ onSnapshot, onLost }: SnapshotListener, signal: AbortSignal): Promise<void> {
     let told: Snapshot | undefined;
-    const tell = (snapshot: Snapshot) => void (signal.aborted || snapshot === told || onSnapshot((told = snapshot)));
+    function tell(snapshot: Snapshot) {
+      if (signal.aborted || snapshot === told) return;
+      told = snapshot;
+      onSnapshot(snapshot);
+    }
+    function lose(reason: unknown) {
+      onLost(reason);
+      return RECONNECT_MS;
+    }
     listeners.add(tell);
     // A connection that was open already has had its first snapshot.
     const holdAndTell = () => hold(signal, ({ snapshot }) => tell(snapshot));
-    await keepConnected(holdAndTell, (reason) => (onLost(reason), RECONNECT_MS), signal);
+    await keepConnected(holdAndTell, lose, signal);
     listeners.delete(tell);
   }
 

@@ -1,9 +1,11 @@
 import { createConnection } from "node:net";
 import WebSocket from "ws";
-import { notAnswering, notRunning, type BeckonError } from "./errors";
+import { notAnswering, notRunning, BeckonError } from "./errors";
 import { runForCompanion } from "./osascript";
-import type { CompanionMessage, Snapshot } from "./protocol";
+import { companionMessage, type CompanionMessage, type Snapshot } from "./protocol";
+import { mismatch, whyRefused } from "./release";
 import { createRequests } from "./requests";
+import { parseJson } from "./text";
 
 const HEARTBEAT_MS = 3000;
 
@@ -11,12 +13,15 @@ const HEARTBEAT_MS = 3000;
 export const dial = (socketPath: string, route = "/ws"): WebSocket =>
   new WebSocket(`ws://localhost${route}`, { createConnection: () => createConnection(socketPath) });
 
-/** Connects to the companion's Unix socket, and resolves after its first snapshot. `parse` validates each message. */
-export async function openConnection(
-  socketPath: string,
-  parse: (text: string) => CompanionMessage | undefined,
-  onSnapshot?: (snapshot: Snapshot) => void,
-) {
+/** Undefined for a message that this Beckon does not know. A companion that is refused gives an error. */
+export function parseMessage(text: string): CompanionMessage | BeckonError | undefined {
+  const json = parseJson(text);
+  const fault = whyRefused(json);
+  return fault ? mismatch(fault) : companionMessage.safeParse(json).data;
+}
+
+/** Connects to the companion's Unix socket, and resolves after its first snapshot. */
+export async function openConnection(socketPath: string, onSnapshot: (snapshot: Snapshot) => void) {
   const socket = dial(socketPath);
   const { call, hear, fail } = createRequests((text) => socket.send(text), true);
   let failure = notRunning();
@@ -46,9 +51,12 @@ export async function openConnection(
     void closed.then(reject);
     socket.on("message", (data) => {
       heard = true;
-      const message = parse(String(data));
-      if (message?.type === "snapshot") {
-        onSnapshot?.(message);
+      const message = parseMessage(String(data));
+      if (message instanceof BeckonError) {
+        failure = message;
+        socket.terminate();
+      } else if (message?.type === "snapshot") {
+        onSnapshot(message);
         resolve();
       } else if (message?.type === "script") {
         void runForCompanion(message).then((result) => socket.send(JSON.stringify(result)));

@@ -43,8 +43,8 @@ const row = z.object({
   reply: z.string().optional(),
   /** The question with which that reply ends, if it does. */
   question: z.string().optional(),
-  replyable: z.boolean().default(false),
-  interruptible: z.boolean().default(false),
+  replyable: z.boolean(),
+  interruptible: z.boolean(),
   /** The wait is out of the count and the alerts until this time. */
   snoozedUntil: z.number().optional(),
   note: z.string().optional(),
@@ -74,12 +74,12 @@ export type Limit = z.infer<typeof limit>;
 const snapshot = z.object({
   type: z.literal("snapshot"),
   version: z.number(),
-  release: z.string().optional(),
+  release: z.string(),
   sessions: z.array(row),
   /** Newest first. */
-  ended: z.array(ended).default([]),
-  problems: z.array(problem).default([]),
-  limits: z.array(limit).default([]),
+  ended: z.array(ended),
+  problems: z.array(problem),
+  limits: z.array(limit),
   /** Alerts are paused until this time, if it is still to come. */
   pausedUntil: z.number().optional(),
   /** Added by a relay: the client's port of the relay's SSH connection, as the relay's machine sees it. */
@@ -198,17 +198,17 @@ export type UnreadFolder = z.infer<typeof unreadFolder>;
 
 const status = z.object({
   release: z.string(),
-  node: z.string().optional(),
-  nodePath: z.string().optional(),
+  node: z.string(),
+  nodePath: z.string(),
   pid: z.number(),
   port: z.number().nullable(),
   agentsHeardAt: z.record(z.string(), z.number()),
   menuBar: z.object({ heardAt: z.number().optional(), gaveUp: z.boolean() }),
   /** Tells one companion from another. */
-  id: z.string().optional(),
-  now: z.number().optional(),
-  remotes: z.array(remoteStatus).default([]),
-  unreadFolders: z.array(unreadFolder).default([]),
+  id: z.string(),
+  now: z.number(),
+  remotes: z.array(remoteStatus),
+  unreadFolders: z.array(unreadFolder),
 });
 
 const newSession = z.object({
@@ -263,6 +263,9 @@ const deeplink = z
   .string()
   .regex(/^raycast[a-z-]*:\/\/extensions\/[\w.-]+\/beckon\/agent-status\?launchType=background$/);
 
+/** What the menu bar posts to `/menu-bar` for its snapshot. */
+export const menuBarFetch = z.object({ deeplink, byUser: z.boolean() });
+
 /**
  * Gives a method its scope. A "session" or "request" method has a parameter of that name, and runs on the machine
  * that has that session or request. A "machine" method runs where it is called: a jump moves this machine's windows.
@@ -270,7 +273,9 @@ const deeplink = z
 function about<const Scope extends "machine" | "session" | "request">(scope: Scope) {
   return <P extends z.ZodType, R extends z.ZodType>(params: P, result: R) => ({ scope, params, result });
 }
-const [aboutMachine, aboutSession, aboutRequest] = [about("machine"), about("session"), about("request")];
+const aboutMachine = about("machine");
+const aboutSession = about("session");
+const aboutRequest = about("request");
 
 export const methods = {
   focus: aboutMachine(ofTarget.extend({ fromBanner: z.boolean().default(false) }), jump),
@@ -284,7 +289,6 @@ export const methods = {
   launch: aboutMachine(ticket, z.object({ command: z.string() })),
   launchOptions: aboutMachine(none, z.object({ agents: z.array(agentChoice), folders: z.array(z.string()) })),
   new: aboutMachine(newSession, started),
-  menuBarFetched: aboutMachine(z.object({ deeplink, byUser: z.boolean().default(false) }), none),
   wakeMenuBar: aboutMachine(none, z.object({ sent: z.boolean() })),
   /** Says in a banner that an answer from a banner has failed. */
   answerFailed: aboutMachine(z.object({ reason: z.string() }), none),

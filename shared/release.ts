@@ -1,16 +1,36 @@
 import { version } from "../package.json";
-import type { Snapshot } from "./protocol";
+import { BeckonError, toProblem } from "./errors";
+import { PROTOCOL_VERSION, type Snapshot } from "./protocol";
+import { excerpt, fieldsOf } from "./text";
 
 /** The version of the running bundle: the companion, the command line or the extension. */
 export const RELEASE = version;
 
+/** A companion of an earlier release, here or on another machine, is refused until it has been updated. */
+export const MINIMUM_RELEASE = "0.3.0";
+
+export const MISMATCH = "mismatch";
+
+/** If the message is a snapshot of a companion that must be refused: why, as the end of a sentence about it. */
+export function whyRefused(message: unknown): string | undefined {
+  const { type, version: protocol, release } = fieldsOf(message);
+  if (type !== "snapshot") return undefined;
+  if (typeof release === "string" && compareVersions(release, MINIMUM_RELEASE) < 0)
+    return `is release ${excerpt(release, 20)}, and this Beckon needs ${MINIMUM_RELEASE} or later`;
+  if (typeof protocol === "number" && protocol !== PROTOCOL_VERSION)
+    return `speaks protocol ${protocol}, and this Beckon speaks ${PROTOCOL_VERSION}`;
+  return undefined;
+}
+
+export const mismatch = (fault: string) =>
+  new BeckonError(MISMATCH, `The companion ${fault}.`, "Run `beckon setup` with the newer release.");
+
 /** Adds a problem if the companion is another release, as when an update has left the old one running. */
 export function withMismatch(snapshot: Snapshot): Snapshot {
-  const { release = RELEASE, problems } = snapshot;
+  const { release, problems } = snapshot;
   if (release === RELEASE) return snapshot;
-  const message = `The companion is Beckon ${release}, and this is ${RELEASE}.`;
-  const remedy = "Run `beckon setup` with the newer release.";
-  return { ...snapshot, problems: [...problems, { code: "mismatch", message, remedy }] };
+  const problem = toProblem(mismatch(`is Beckon ${release}, and this is ${RELEASE}`));
+  return { ...snapshot, problems: [...problems, problem] };
 }
 
 export const compareVersions = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });

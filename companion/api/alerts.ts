@@ -6,7 +6,7 @@ import type { RowList } from "../feed/feed";
 import type { Handlers } from "./handlers";
 import { findRow } from "./lookup";
 
-type AlertMethod = "pause" | "answerFailed" | "testAlert" | "claimPush" | "menuBarFetched" | "wakeMenuBar";
+type AlertMethod = "pause" | "answerFailed" | "testAlert" | "claimPush" | "wakeMenuBar";
 
 /** The methods that steer banners, pushes and the menu bar. */
 export const alertMethods = (
@@ -29,9 +29,5 @@ export const alertMethods = (
     return {};
   },
   claimPush: ({ session, by }) => ({ granted: phone.grant(findRow(own, session), by) }),
-  menuBarFetched({ deeplink, byUser }) {
-    menuBar.fetched(deeplink, byUser);
-    return {};
-  },
   wakeMenuBar: async () => ({ sent: await menuBar.wake() }),
 });

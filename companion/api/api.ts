@@ -1,5 +1,6 @@
-import { methods, PROTOCOL_VERSION, type Method, type Snapshot } from "../../shared/protocol";
+import { menuBarFetch, PROTOCOL_VERSION, type Method, type Snapshot } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
+import type { MenuBar } from "../alerts/menu-bar";
 import type { SessionDirectory } from "../feed/directory";
 import type { Feed } from "../feed/feed";
 import type { RunScript } from "../terminals/automation";
@@ -10,7 +11,13 @@ import { checkCall, type Handlers } from "./handlers";
 export type Notes = Pick<Snapshot, "problems" | "limits" | "pausedUntil">;
 
 /** What the server offers to one kind of client: a snapshot of one directory, and the methods on it. */
-export function createApi(feed: Feed, directory: SessionDirectory, handlers: Handlers, notes: () => Notes) {
+export function createApi(
+  feed: Feed,
+  directory: SessionDirectory,
+  handlers: Handlers,
+  notes: () => Notes,
+  menuBar: MenuBar,
+) {
   const routed = route<Method>(handlers, directory);
   const snapshot = (): Snapshot => ({
     type: "snapshot",
@@ -34,8 +41,8 @@ export function createApi(feed: Feed, directory: SessionDirectory, handlers: Han
     /** Notes the deeplink that wakes the menu bar, and returns a snapshot. An invalid deeplink is ignored. */
     fetchForMenuBar(given: unknown): Snapshot {
       feed.flush();
-      const registration = methods.menuBarFetched.params.safeParse(given).data;
-      if (registration) void handlers.menuBarFetched(registration);
+      const registration = menuBarFetch.safeParse(given).data;
+      if (registration) menuBar.fetched(registration.deeplink, registration.byUser);
       return snapshot();
     },
   };

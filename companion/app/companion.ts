@@ -128,7 +128,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
     };
     const listProblems = () => troubles.flatMap(({ list }) => list());
     const notes = () => ({ problems: listProblems(), limits: usage.list(), pausedUntil: pausedUntil() });
-    const audience = serveClients(createApi(feed, shown, all, notes), signal);
+    const audience = serveClients(createApi(feed, shown, all, notes, menuBar), signal);
     for (const onChange of [usage.onChange, alerter.onPause, ...troubles.map((each) => each.onChange)])
       onChange(audience.broadcast);
     return audience;

@@ -1,7 +1,7 @@
 import { appendFileSync, renameSync, rmSync } from "node:fs";
 import * as z from "zod";
 import { messageOf } from "../../shared/errors";
-import { limit, methods, REQUEST_KINDS, sessionId, type Problem } from "../../shared/protocol";
+import { limit, menuBarFetch, REQUEST_KINDS, sessionId, type Problem } from "../../shared/protocol";
 import { parseJson } from "../../shared/text";
 import { readText, unwritable, writeAtomically } from "../system/files";
 
@@ -121,7 +121,7 @@ const general = z.object({
   /** The terminal that the latest session was in. */
   usualTerminal: text,
   agentsHeardAt: times,
-  menuBar: z.object({ deeplink: methods.menuBarFetched.params.shape.deeplink, heardAt: z.number() }).optional(),
+  menuBar: z.object({ deeplink: menuBarFetch.shape.deeplink, heardAt: z.number() }).optional(),
 });
 
 const stored = general.extend({

@@ -17,7 +17,6 @@ export function explainExit(remote: Remote, { status, stderr }: { status: number
   const login = LOGIN_FAILED.exec(stderr)?.[0];
   if (login) return refusedLogin(name, login);
   if (status === 127) return new BeckonError(MISSING, `Beckon is not installed on ${name}.`, install(remote));
-  if (stderr.includes("unknown command 'relay'")) return mismatch(remote, "is too old to be followed");
   const lines = stderr.split("\n").filter((line) => line.trim());
   // Status 255 is ssh's own failure, in one line. Beckon fails with two: a message and a remedy.
   return lostLink(name, lines.slice(status === 255 ? -1 : -2).join(" ") || "the connection ended");

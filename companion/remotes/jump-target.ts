@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, toProblem } from "../../shared/errors";
+import { toProblem } from "../../shared/errors";
 import type { Jump } from "../../shared/protocol";
 import { shellCommand } from "../../shared/text";
 import { readProcessTable, type ProcessTable } from "../system/processes";
@@ -100,8 +100,7 @@ function bookmarkOf(name: string, request: RemoteMachine["request"]): Bookmark {
       const { reached, confirmed, reason } = sanitizeRemote(await request("back", {}));
       return reached === "none" ? { ok: false, error: `on ${name}, ${reason}` } : { ok: true, confirmed };
     } catch (error) {
-      const tooOld = `Beckon on ${name} is too old to go back: update it there`;
-      return { ok: false, error: codeOf(error) === "unsupported" ? tooOld : sayWhy(error) };
+      return { ok: false, error: sayWhy(error) };
     }
   }
   return {

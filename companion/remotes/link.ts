@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import * as z from "zod";
 import { BeckonError, codeOf, orUndefined } from "../../shared/errors";
 import { MAX_RELAYED_BYTES } from "../../shared/limits";
-import { companionMessage, PROTOCOL_VERSION, withValidResults } from "../../shared/protocol";
+import { companionMessage, withValidResults } from "../../shared/protocol";
 import type { Ask, Ended, Row } from "../../shared/protocol";
+import { whyRefused } from "../../shared/release";
 import { createRequests } from "../../shared/requests";
-import { parseJson } from "../../shared/text";
+import { fieldsOf, parseJson } from "../../shared/text";
 import { readLines } from "../system/lines";
 import { processes } from "../system/processes";
 import { explainExit, lostLink, mismatch } from "./failures";
@@ -28,7 +28,7 @@ export interface Link {
   rows: Row[];
   ended: Ended[];
   release: string;
-  id?: string;
+  id: string;
   /** Whether the other machine sees the port that a connection has here. A router or a jump host changes it. */
   keepsPorts(): Promise<boolean>;
   /** Add this to a time of the other machine's to get the local time. */
@@ -37,8 +37,6 @@ export interface Link {
   closed: Promise<BeckonError>;
   close(reason: BeckonError): void;
 }
-
-const anySnapshot = z.object({ type: z.literal("snapshot"), version: z.number() });
 
 /** One connection to a relay. It reads snapshots and the replies to its own requests, and nothing else. */
 export async function openLink(remote: Remote, onChange: () => void, signal: AbortSignal): Promise<Link> {
@@ -52,7 +50,7 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
   let sshPort: number | undefined;
   const keepsPorts = async () =>
     (await processes.openFiles(Number(child.pid))).connections.some(({ local }) => local === sshPort);
-  const link: Link = { request, rows: [], ended: [], release: "", keepsPorts, clockOffset: 0, closed, close };
+  const link: Link = { request, rows: [], ended: [], release: "", id: "", keepsPorts, clockOffset: 0, closed, close };
   let watchdog = setTimeout(close, CONNECT_MS, lost("it did not answer in time"));
   const abort = () => close(lost("it is no longer followed"));
   signal.addEventListener("abort", abort);
@@ -71,17 +69,17 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
   function hear(line: string) {
     // A shell's start-up files may print before the relay does.
     const json = parseJson(line) ?? parseJson(line.slice(line.indexOf('{"type":')));
-    const version = anySnapshot.safeParse(json).data?.version;
-    if (version !== undefined && version !== PROTOCOL_VERSION) {
-      return close(mismatch(remote, `speaks protocol ${version}, and this one speaks ${PROTOCOL_VERSION}`));
-    }
+    const fault = whyRefused(json);
+    if (fault) return close(mismatch(remote, fault));
     const message = companionMessage.safeParse(json).data;
     if (message?.type === "reply")
       return requests.hear({ ...message, error: message.error && sanitizeRemote(message.error) });
     // Close the link on an invalid snapshot. Ignoring it would leave outdated rows in the list.
-    if (!message) return version && close(lost("it sent a snapshot that is not valid"));
-    if (message.type !== "snapshot") return;
-    [link.rows, link.ended, sshPort] = [message.sessions, message.ended, message.sshPort];
+    if (!message && fieldsOf(json).type === "snapshot") return close(lost("it sent a snapshot that is not valid"));
+    if (message?.type !== "snapshot") return;
+    link.rows = message.sessions;
+    link.ended = message.ended;
+    sshPort = message.sshPort;
     greet();
     onChange();
   }
@@ -100,9 +98,10 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
     const { release, id, now } = await request("status", {});
     clearTimeout(watchdog);
     watchdog = setTimeout(close, SILENCE_MS, lost("it stopped answering"));
-    [link.release, link.id] = [sanitizeRemote(release), id];
+    link.release = sanitizeRemote(release);
+    link.id = id;
     const delay = (Date.now() - sentAt) / 2;
-    const offset = now === undefined ? 0 : Math.round(sentAt + delay - now);
+    const offset = Math.round(sentAt + delay - now);
     if (Math.abs(offset - link.clockOffset) < CLOCK_TOLERANCE_MS + Math.abs(delay)) return;
     link.clockOffset = offset;
     onChange();
@@ -112,10 +111,14 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
     for (;;) await sleep(BEAT_MS, undefined, { ref: false }).then(beat);
   }
 
-  const fail = (error: unknown) =>
+  /** Resolves with the reason for which the link ended first. */
+  function fail(error: unknown) {
     close(lost(codeOf(error) === "too-large" ? "it sent a message that is too large" : "it stopped answering"));
+    return closed;
+  }
+
   listen().catch(fail);
-  const failure = await Promise.race([closed, greeted.then(beat).catch((error) => (fail(error), closed))]);
+  const failure = await Promise.race([closed, greeted.then(beat).catch(fail)]);
   if (failure) throw failure;
   keepBeating().catch(fail);
   return link;

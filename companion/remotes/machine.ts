@@ -43,7 +43,8 @@ export function followMachine(remote: Remote, { rows = new Map(), isRefused, twi
 
   /** Returns the delay before the next attempt. */
   function lose(reason: unknown, failures = 1): number | undefined {
-    [link, problem] = [undefined, toProblem(reason)];
+    link = undefined;
+    problem = toProblem(reason);
     onProblem(problem);
     doubt();
     // Repeated failed logins get an address banned, or an account locked.
@@ -52,10 +53,12 @@ export function followMachine(remote: Remote, { rows = new Map(), isRefused, twi
 
   async function holdLink(): Promise<never> {
     const opened = await openLink(remote, refresh, signal);
-    const twin = opened.id && twinOf(opened.id);
+    const twin = twinOf(opened.id);
     if (twin) opened.close(duplicate(remote.name, twin));
     else {
-      [link, problem, hasConnected] = [opened, undefined, true];
+      link = opened;
+      problem = undefined;
+      hasConnected = true;
       onProblem();
       refresh();
     }
@@ -63,7 +66,10 @@ export function followMachine(remote: Remote, { rows = new Map(), isRefused, twi
   }
 
   function start() {
-    if (isRefused) return void lose(refusedLogin(remote.name));
+    if (isRefused) {
+      lose(refusedLogin(remote.name));
+      return;
+    }
     doubt();
     void keepConnected(holdLink, lose, signal);
   }

@@ -61,7 +61,8 @@ const onMachine = <T extends Row | Ended>({ name: host, command }: Remote, each:
 
 /** A row of that machine, with local ids and times. */
 export function adopt(remote: Remote, row: Row, clockOffset: number): Row {
-  const [{ name: host }, { since, requests, conflict, snoozedUntil }] = [remote, row];
+  const host = remote.name;
+  const { since, requests, conflict, snoozedUntil } = row;
   return {
     ...onMachine(remote, row),
     since: since + clockOffset,
@@ -84,11 +85,11 @@ function turnOf({ state, reason, since }: Row, before?: Mirrored): Turn | undefi
 export function disconnect(mirrored: Mirrored, now: number): Mirrored {
   const { row } = mirrored;
   const requests = row.requests.map((request) => ({ ...request, answerable: false }));
-  const doubted: Partial<Row> =
-    row.state === "idle"
-      ? { unseen: false, note: "disconnected" }
-      : row.state === "stale"
-        ? { reason: "disconnected" }
-        : { state: "stale", reason: "disconnected", since: now, note: `was ${row.state}` };
-  return { ...mirrored, row: { ...row, requests, replyable: false, interruptible: false, ...doubted } };
+  return { ...mirrored, row: { ...row, requests, replyable: false, interruptible: false, ...doubt(row, now) } };
+}
+
+function doubt({ state }: Row, now: number): Partial<Row> {
+  if (state === "idle") return { unseen: false, note: "disconnected" };
+  if (state === "stale") return { reason: "disconnected" };
+  return { state: "stale", reason: "disconnected", since: now, note: `was ${state}` };
 }

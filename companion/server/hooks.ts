@@ -30,10 +30,8 @@ export async function serveHook(request: IncomingMessage, gone: Promise<unknown>
 
   const { agent, hook } = await readHook(request);
   const { ticket, keep, print } = await agents.hear(agent, hook);
-  // An older script may still be installed. Version 1 prints the body as it is, and only version 3 keeps a text.
-  const script = Number(request.headers["beckon-script"] ?? 1);
-  if (ticket) return `hold ${ticket}${script >= 3 ? keep : ""}`;
-  return print && script >= 2 ? `print ${print}` : print;
+  if (ticket) return `hold ${ticket}${keep}`;
+  return print && `print ${print}`;
 }
 
 async function hearBatch(agent: string, body: unknown, agents: HookListener): Promise<undefined> {
@@ -50,8 +48,8 @@ async function readHook(request: IncomingMessage): Promise<{ agent: string; hook
 
   const { PPID = "", ...env } = readEnv(request);
   const parent = /^\d{1,9}$/.test(PPID) ? Number(PPID) : undefined;
-  // The hook script, of any version, sends each hook once and gives up early. Another caller is told to send it again.
-  const isScript = "beckon-env" in request.headers || "beckon-script" in request.headers;
+  // The hook script sends each hook once and gives up early. Another caller is told to send it again.
+  const isScript = "beckon-script" in request.headers;
   const body = isScript ? await readJsonOrStart(request) : { payload: await readJson(request) };
   const late = await hasHungUp(socket);
   return { agent, hook: { event, ...body, at, late, env, parent } };

@@ -17,7 +17,8 @@ export async function tryAndFollow(
     throw new BeckonError("usage", `"${excerpt(name, 80)}" is not a name for a machine.`, remedy);
   }
   readRemotes(paths.remotes);
-  const [remote, trial] = [askedFor({ name, command }), new AbortController()];
+  const remote = askedFor({ name, command });
+  const trial = new AbortController();
   try {
     await prepare?.(remote);
     await openLink(remote, () => {}, trial.signal).finally(() => trial.abort());

@@ -1,9 +1,10 @@
 import { spawn, type StdioOptions } from "node:child_process";
 import { closeSync, existsSync, openSync, rmSync } from "node:fs";
 import { withClient } from "../../shared/client";
-import { BeckonError, orUndefined } from "../../shared/errors";
+import { BeckonError, codeOf, orUndefined } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Result } from "../../shared/protocol";
+import { MISMATCH } from "../../shared/release";
 import { withdrawStored } from "../alerts/desktop/banners";
 import { peekState } from "../config/state-file";
 import { makePrivateFolder, tilde, writeAtomically } from "../system/files";
@@ -17,9 +18,19 @@ import { loginService } from "./service";
 const START_MS = 15_000;
 const STOP_MS = 5000;
 
-/** Undefined when no companion answers. */
+/** Undefined when no companion answers, or the one that does is refused. */
 export const companionStatus = (paths: Paths): Promise<Result<"status"> | undefined> =>
   withClient(paths.socket, (client) => client.request("status", {})).catch(() => undefined);
+
+/** Throws if the companion that answers is refused, since no other can start beside it. */
+async function isAnswering(paths: Paths): Promise<boolean> {
+  try {
+    return await withClient(paths.socket, () => true);
+  } catch (error) {
+    if (codeOf(error) === MISMATCH) throw error;
+    return false;
+  }
+}
 
 /** Starts the companion through its login service, or else as a plain background process. */
 export async function startInBackground(paths: Paths): Promise<"service" | "process"> {
@@ -35,9 +46,9 @@ export async function startInBackground(paths: Paths): Promise<"service" | "proc
     for (const event of ["error", "exit"]) child.on(event, () => (exited = true)).unref();
   }
   // The child may have exited because another companion, started at the same moment, took the lock.
-  const settled = async () => !!(await companionStatus(paths)) || (exited && !(await lockHolder(paths.locks)));
+  const settled = async () => (await isAnswering(paths)) || (exited && !(await lockHolder(paths.locks)));
   await becomesTrue(settled, START_MS);
-  if (await companionStatus(paths)) return byService ? "service" : "process";
+  if (await isAnswering(paths)) return byService ? "service" : "process";
   const remedy = `See why in ${tilde(paths.log)}, or run \`beckon stop\`, then \`beckon serve\`.`;
   throw new BeckonError("no-start", "Beckon did not start.", remedy);
 }

@@ -2,12 +2,12 @@ import { beckonPaths } from "../../../shared/paths";
 import { printable } from "../../../shared/text";
 import { AGENT_LABELS, findAgent } from "../../agents/index";
 import type { StepResult } from "../../setup/apply";
-import { companionStatus } from "../../setup/companion-process";
 import { findConnections } from "../../setup/connections";
 import { planConnect, planDisconnect, planSetup, planUninstall, planUpdate } from "../../setup/plans";
 import { findRaycast } from "../../setup/raycast";
 import { updateRecord } from "../../setup/record";
 import { tilde } from "../../system/files";
+import { lockHolder } from "../../system/lock";
 import { confirm, print } from "../output";
 import { runPlan, type Consent } from "../plan";
 import { guideThroughRaycast } from "../raycast-steps";
@@ -40,7 +40,7 @@ export async function setup(
 
   if (!service) {
     const restart = "Restart the companion to use this copy: `beckon stop`, then `beckon start`.";
-    return print((await companionStatus(paths)) ? restart : "Nothing was started. Run `beckon start`.");
+    return print((await lockHolder(paths.locks)) ? restart : "Nothing was started. Run `beckon start`.");
   }
   if (consent.yes) print(`\`beckon doctor --walkthrough\` tries a test wait, ${WHY_TEST}.`);
   else if (await confirm(`Try a test wait now, ${WHY_TEST}?`, true)) await walkthrough();

@@ -11,7 +11,7 @@ export type Exchange = Pick<Result<"show">, "prompt" | "reply" | "activity">;
 
 /**
  * The prompt and the reply of the turn that a row shows. They are missing where they cannot be had, as from a machine
- * with an older Beckon. Never cached, since they are the user's text.
+ * whose link is down. Never cached, since they are the user's text.
  */
 export function useExchange(row: Row): { exchange?: Exchange; isLoading: boolean } {
   const turn = JSON.stringify([row.id, row.since, ...progressOf(row)]);

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { environment, LaunchType } from "@raycast/api";
 import { createDeeplink } from "@raycast/utils";
-import { parseMessage } from "../../../shared/client";
+import { parseMessage } from "../../../shared/connection";
 import { BeckonError, notAnswering, notRunning, orUndefined, toProblem } from "../../../shared/errors";
 import type { Problem, Snapshot } from "../../../shared/protocol";
 import { withMismatch } from "../../../shared/release";
@@ -11,7 +11,6 @@ import { keepRunning } from "./keep-running";
 const MENU_BAR_URL = "http://localhost/menu-bar";
 const ANSWER_SECONDS = 3;
 const CURL_CANNOT_CONNECT = 7;
-const CURL_GOT_HTTP_ERROR = 22;
 
 export type MenuState = { snapshot: Snapshot; problem?: undefined } | { problem: Problem };
 
@@ -43,9 +42,8 @@ function fetchSnapshot(): Snapshot {
   const { status, stdout, error } = spawnSync("curl", [...options, ...request], output);
   if (error) throw error;
   if (status === CURL_CANNOT_CONNECT) throw notRunning();
-  if (status === CURL_GOT_HTTP_ERROR)
-    throw new BeckonError("mismatch", "The companion is older than this extension.", "Run `beckon setup`.");
   const message = parseMessage(stdout);
+  if (message instanceof BeckonError) throw message;
   if (message?.type !== "snapshot") throw notAnswering();
   return withMismatch(message);
 }

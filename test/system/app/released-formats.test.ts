@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import WebSocket from "ws";
+import { hookScript } from "../../../companion/setup/hook-script";
 import { dial } from "../../../shared/connection";
 import { BECKON, end, eventually, onCleanup, read, ROOT, sandbox, shiftClock, write } from "../../support/sandbox";
 
@@ -89,10 +90,10 @@ function expectation(key, value) {
   return isRandom || isSentence || MAY_DIFFER.test(key) ? expect.any(value.constructor) : value;
 }
 
-test("the hook script and the messages of 0.1.0 are served as they were", async () => {
+test("a client that was written against 0.1.0 is served as it was", async () => {
   const { box, agents, localise } = upgrade();
   write(box.paths.config, { ...JSON.parse(fixture("config.json")), phone: {} });
-  write(box.paths.hook, fixture("hook"));
+  write(box.paths.hook, hookScript(read(join(ROOT, "assets/hook.sh"))));
   box.bePatient();
   await box.serve();
   const socket = dial(box.paths.socket);

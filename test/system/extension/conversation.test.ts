@@ -142,21 +142,3 @@ test("a permission comes under what the agent said, and says why it cannot be an
     await openList(box)
   ).expectDetail(/said:\*\* I will run the tests\.\n\n\*.*only in its terminal\.\*[^]*npm test/);
 });
-
-test("a machine whose Beckon has no `show` gives the row's own text", async () => {
-  const [box, far] = [sandbox(), sandbox()];
-  await box.serve();
-  const renamer = `require("readline").createInterface(process.stdin).on("line", (line) => console.log(line.replace('"show"', '"gone"')))`;
-  write(join(far.root, "rename.cjs"), renamer);
-  write(join(far.root, "old"), `#!/bin/sh\n${process.execPath} ${far.root}/rename.cjs | "$@"\n`, 0o755);
-  await box.beckon("remote", "add", "far", "--", join(far.root, "old"), ...relayOf(far));
-  await finishTurn(far.agent("a"), "Fix it", "All tests pass.");
-  await box.expectRows([{ unseen: true }]);
-  await expect(box.ask("show", { session: "a" })).rejects.toMatchObject({ code: "unsupported" });
-  const list = await openList(box);
-  await eventually(() =>
-    expect(propsOf(list.root, "List.Item.Detail")).toMatchObject([
-      { isLoading: false, markdown: "## Finished\n\nAll tests pass." },
-    ]),
-  );
-});

@@ -1,6 +1,7 @@
 import { existsSync, appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { destinationOf } from "../../../companion/remotes/tabs";
+import { MINIMUM_RELEASE } from "../../../shared/release";
 import { BANNERS, hearBanners } from "../../support/banners";
 import { attended } from "../../support/crowd";
 import { withMod } from "../../support/mod";
@@ -100,14 +101,28 @@ describe("a relay that misbehaves", () => {
     muted: false,
     title: "shop",
     requests: [],
+    replyable: false,
+    interruptible: false,
   };
-  const snapshot = (...sessions) => JSON.stringify({ type: "snapshot", version: 1, sessions });
+  const EMPTY = { type: "snapshot", version: 1, release: "9.0.0", sessions: [], ended: [], problems: [], limits: [] };
+  const snapshot = (...sessions) => JSON.stringify({ ...EMPTY, sessions });
 
   /** It prints whatever is appended to a file, gives one result to every request, and notes what it is sent. */
   async function following(first, result = {}) {
     const box = sandbox();
     const [script, says, heard] = ["relay.cjs", "says", "heard"].map((name) => join(box.root, name));
-    const status = { release: "9.0.0", pid: 1, port: null, agentsHeardAt: {}, menuBar: { gaveUp: false } };
+    const status = {
+      release: "9.0.0",
+      pid: 1,
+      port: null,
+      agentsHeardAt: {},
+      menuBar: { gaveUp: false },
+      node: "v22.0.0",
+      nodePath: "/bin/node",
+      id: "far",
+      remotes: [],
+      unreadFolders: [],
+    };
     write(says, `${first}\n`);
     write(
       script,
@@ -115,7 +130,7 @@ describe("a relay that misbehaves", () => {
       setInterval(() => { const all = fs.readFileSync("${says}"); process.stdout.write(all.subarray(sent)); sent = all.length; }, 20);
       require("readline").createInterface(process.stdin).on("close", process.exit).on("line", (line) => {
         fs.appendFileSync("${heard}", line + "\\n");
-        console.log(JSON.stringify({ type: "reply", id: JSON.parse(line).id, result: ${JSON.stringify({ ...status, ...result })} }));
+        console.log(JSON.stringify({ type: "reply", id: JSON.parse(line).id, result: { ...${JSON.stringify({ ...status, ...result })}, now: Date.now() } }));
       });`,
     );
     await box.serve();
@@ -133,9 +148,7 @@ describe("a relay that misbehaves", () => {
     };
     const { box } = await following(`Welcome!\nno newline${snapshot(hostile, { ...ROW, id: "b", host: "other" })}`);
     const title = `]0;x ${"y".repeat(154)}…`;
-    expect(await box.rows()).toEqual([
-      { ...ROW, id: "far::claude:a", host: "far", title, cwd: "/a ", replyable: false, interruptible: false },
-    ]);
+    expect(await box.rows()).toEqual([{ ...ROW, id: "far::claude:a", host: "far", title, cwd: "/a " }]);
     expect((await box.beckon("doctor")).stdout).toContain("• far is followed, but runs Beckon 9.0.0");
   });
 
@@ -173,9 +186,18 @@ describe("a relay that misbehaves", () => {
     );
   });
 
-  test("is not added if it speaks another protocol", async () => {
-    const { added } = await following(JSON.stringify({ type: "snapshot", version: 2, rows: {} }));
-    expect(added.stderr).toMatch(/^The Beckon on far speaks protocol 2, and this one speaks 1./);
+  test.each([
+    [{ type: "snapshot", version: 2, rows: {} }, "speaks protocol 2, and this Beckon speaks 1"],
+    [{ ...EMPTY, release: "0.2.10" }, `is release 0.2.10, and this Beckon needs ${MINIMUM_RELEASE} or later`],
+  ])("is not added if it sends %j", async (first, fault) => {
+    const { box, added } = await following(JSON.stringify(first));
+    expect(added.stderr).toBe(`The Beckon on far ${fault}.\nInstall this release of Beckon there.\n`);
+    expect(existsSync(box.paths.remotes)).toBe(false);
+  });
+
+  test("is added if it has the minimum release", async () => {
+    const { added } = await following(JSON.stringify({ ...EMPTY, release: MINIMUM_RELEASE }));
+    expect(added.stdout).toMatch(/^far: connected/);
   });
 });
 

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { MINIMUM_RELEASE, RELEASE } from "../../../shared/release";
 import { attended } from "../../support/crowd";
 import { DUNST, startDunst, startWindows, WINDOWS } from "../../support/desktop";
 import { filesHolding } from "../../support/files";
@@ -89,14 +90,24 @@ describeWith(SSH, "a machine behind sshd", () => {
     expect((await remote("add", "devbox")).stderr).toMatch(/Host key verification failed.\nIt was not added/);
   });
 
-  test("doctor tells of an install that has gone, and of one that is too old", async () => {
+  test("doctor tells of an install that has gone, and of one that is too old, which it updates", async () => {
     const { box, far } = await followed("routed");
     const expectFinding = (text) => eventually(async () => expect((await box.beckon("doctor")).stdout).toContain(text));
     rmSync(far.paths.launcher);
     far.network.mend();
     await expectFinding("✗ Beckon is not installed on routed.\n  Run `beckon remote add routed --install`.");
-    write(far.paths.launcher, `#!/bin/sh\necho "error: unknown command 'relay'" >&2; exit 2`, 0o755);
-    await expectFinding("✗ The Beckon on routed is too old to be followed.");
+    const snapshot = JSON.stringify({ type: "snapshot", version: 1, release: "0.2.0", sessions: [] });
+    write(far.paths.launcher, `#!/bin/sh\necho '${snapshot}'; exec cat >/dev/null`, 0o755);
+    await expectFinding(
+      `✗ The Beckon on routed is release 0.2.0, and this Beckon needs ${MINIMUM_RELEASE} or later.\n  Run \`beckon remote add routed --install\`.`,
+    );
+
+    // Manage Beckon's button carries out the finding's action.
+    const { findings } = JSON.parse((await box.beckon("doctor", "--json")).stdout);
+    const { action } = findings.find(({ message }) => message.includes("0.2.0"));
+    expect(action).toEqual({ name: "update-remote", remote: "routed" });
+    await box.exec(BECKON, ["manage"], { input: JSON.stringify({ ask: "apply", steps: [{ action }] }) });
+    expect((await box.ask("status")).remotes).toMatchObject([{ connected: true, release: RELEASE }]);
   });
 });
 

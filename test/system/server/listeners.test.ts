@@ -95,9 +95,6 @@ test("each request gets one reply, and a bad one an error with a remedy", async 
   expect(await reply({ method: "focus" })).toEqual(error("bad-params"));
   expect(await reply({ method: "focus", params: { session: "zzz" } })).toEqual(error("no-session"));
   expect(await reply({ method: "getRequest", params: { request: "zzz" } })).toEqual(error("no-request"));
-  expect(await reply({ method: "menuBarFetched", params: { deeplink: "/Applications/Chess.app" } })).toEqual(
-    error("bad-params"),
-  );
   const { result } = await reply({ method: "getRequest", params: { request: before[0].requests[0].id } });
   expect(result.parts).toEqual([{ label: "Command", format: "shell", text: "npm test", role: "command" }]);
 });
@@ -155,4 +152,15 @@ test("of several that start at once over a crashed one's socket, exactly one ser
     code: 1,
     stderr: expect.stringContaining(`already running (pid ${pid})`),
   });
+});
+
+test("the menu bar may register only its own deeplink, since the companion opens it", async () => {
+  const { box, socket: socketPath } = await waitingSession();
+  async function heardAfter(deeplink) {
+    const { status } = await post({ socketPath }, "/menu-bar", JSON.stringify({ deeplink, byUser: false }));
+    expect(status).toBe(200);
+    return (await box.ask("status")).menuBar.heardAt;
+  }
+  expect(await heardAfter("/Applications/Chess.app")).toBeUndefined();
+  expect(await heardAfter("raycast://extensions/me/beckon/agent-status?launchType=background")).toBeGreaterThan(0);
 });

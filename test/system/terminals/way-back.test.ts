@@ -1,10 +1,8 @@
 import { join } from "node:path";
-import { remoteJumpTarget } from "../../../companion/remotes/jump-target";
 import { routeTo, travel, unreached } from "../../../companion/terminals/jump";
 import { bookmarksForOpening } from "../../../companion/terminals/open";
 import { isOn, startTrip } from "../../../companion/terminals/trip";
 import { createWayBack } from "../../../companion/terminals/way-back";
-import { BeckonError } from "../../../shared/errors";
 import { mac, say } from "../../support/mac";
 import { write } from "../../support/sandbox";
 
@@ -40,17 +38,6 @@ describe("a round", () => {
       return { reached: "window" };
     });
     expect((await way.back()).reason).toBe("browser");
-  });
-
-  test("says that another machine is too old to go back", async () => {
-    async function request(method) {
-      if (method === "back") throw new BeckonError("unsupported", 'There is no method "back".', "Update Beckon.");
-      return { reached: "pane", confirmed: true, reason: "tmux pane main:0.0" };
-    }
-    const target = remoteJumpTarget({ remote: { name: "devbox", command: ["link"] }, request }, "claude:a");
-    const way = createWayBack(() => undefined);
-    await way.travel(target.jump);
-    expect(await way.back()).toEqual(unreached("Beckon on devbox is too old to go back: update it there"));
   });
 });
 
