@@ -1,48 +1,46 @@
 import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import WebSocket from "ws";
 import { hookScript } from "../../../companion/setup/hook-script";
 import { dial } from "../../../shared/connection";
-import { BECKON, end, eventually, onCleanup, read, ROOT, sandbox, shiftClock, write } from "../../support/sandbox";
+import { post } from "../../support/http";
+import { released, standInsForFixtures } from "../../support/releases";
+import { end, eventually, onCleanup, read, ROOT, shiftClock, write } from "../../support/sandbox";
 
 // What a release has stored, and what a program was written against, must work in every later release.
 
-const fixture = (name) => read(join(ROOT, "test/fixtures/release-0.1.0", name));
-
-function upgrade() {
-  const box = sandbox({ config: null });
+/** Puts a release's stored files in place. `stored` has each one's content. */
+async function storedBy(release) {
+  const standIns = await standInsForFixtures();
+  const { box, localise } = standIns;
   for (const folder of [".claude", ".codex", "shop"]) mkdirSync(join(box.home, folder));
-  const agents = { a: box.agent("a"), b: box.agent("b") };
-  const localise = (text) =>
-    text.replace(/\b424([23])\b/g, (_, n) => agents[n === "2" ? "a" : "b"].pid).replaceAll("/home/user", box.home);
-  return { box, agents, localise };
-}
-
-async function listen(handler = undefined) {
-  const server = createServer(handler);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onCleanup(() => server.close());
-  return { server, port: server.address().port };
-}
-
-test("the files of format 1, as 0.1.0 wrote them, open whole", async () => {
-  const [{ box, agents, localise }, far] = [upgrade(), sandbox()];
-  const pushed = [];
-  const ntfy = await listen((request, response) => response.end(void pushed.push(request.url)));
-  const spare = await listen();
-  await once(spare.server.close(), "close");
   const stored = {};
   for (const name of ["config", "state", "remotes", "install", "endpoint"]) {
-    const text = localise(fixture(`${name}.json`))
-      .replace("127.0.0.1:1/", `127.0.0.1:${ntfy.port}/`)
-      .replaceAll(": 40211", `: ${spare.port}`)
-      .replace("/home/far/beckon.js", BECKON)
-      .replace("/home/far", far.home);
+    const text = localise(released(release, `${name}.json`));
     write(box.paths[name], text);
     stored[name] = JSON.parse(text);
   }
+  return { ...standIns, stored };
+}
+
+/** The machine is followed, the token and the port still admit a client, and the settings hold. */
+async function expectInForce(box, { endpoint }) {
+  await eventually(async () =>
+    expect((await box.ask("status")).remotes).toMatchObject([{ name: "far", connected: true }]),
+  );
+  const client = new WebSocket(`ws://127.0.0.1:${endpoint.port}/ws`, {
+    headers: { Authorization: `Bearer ${endpoint.token}` },
+  });
+  await once(client, "message").finally(() => client.terminate());
+  const settings = (await box.beckon("config", "get")).stdout.split("\n");
+  expect(settings).toEqual(
+    expect.arrayContaining(["alerts.graceSeconds = 2.5", "terminal = kitty", "guard.enabled = true"]),
+  );
+}
+
+test("the files of format 1, as 0.1.0 wrote them, open whole", async () => {
+  const { box, agents, pushed, stored } = await storedBy("0.1.0");
   const { savedAt, ...state } = stored.state;
   shiftClock(box, savedAt - Date.now());
   const companion = await box.serve();
@@ -57,17 +55,7 @@ test("the files of format 1, as 0.1.0 wrote them, open whole", async () => {
       { id: "claude:b", reason: "finished", since: finished.shown.since, muted: true, unseen: false },
     ],
   });
-  await eventually(async () =>
-    expect((await box.ask("status")).remotes).toMatchObject([{ name: "far", connected: true }]),
-  );
-  const client = new WebSocket(`ws://127.0.0.1:${spare.port}/ws`, {
-    headers: { Authorization: `Bearer ${stored.endpoint.token}` },
-  });
-  await once(client, "message").finally(() => client.terminate());
-  const settings = (await box.beckon("config", "get")).stdout.split("\n");
-  expect(settings).toEqual(
-    expect.arrayContaining(["alerts.graceSeconds = 2.5", "terminal = kitty", "guard.enabled = true"]),
-  );
+  await expectInForce(box, stored);
 
   await end(companion, "SIGTERM");
   const files = Object.fromEntries(Object.keys(stored).map((name) => [name, JSON.parse(read(box.paths[name]))]));
@@ -81,6 +69,31 @@ test("the files of format 1, as 0.1.0 wrote them, open whole", async () => {
   expect(existsSync(stored.install.made[1])).toBe(false);
 });
 
+test("the files and the journal that 0.2.0 left when it was killed open whole", async () => {
+  const { box, agents, pushed, stored, localise } = await storedBy("0.2.0");
+  const journal = localise(released("0.2.0", "state.json.journal"));
+  write(`${box.paths.state}.journal`, journal);
+  shiftClock(box, JSON.parse(journal.split("\n").at(-1)).savedAt - Date.now());
+  const { sessions, ended, limits, pausedUntil } = JSON.parse(localise(released("0.2.0", "snapshot.json")));
+  // The command's quoting depends on the home's name.
+  const withAnyCommand = (row) => ({ ...row, resumeCommand: expect.stringContaining(`--resume ${row.id.at(-1)}`) });
+  const shown = { sessions: sessions.map(withAnyCommand), ended: ended.map(withAnyCommand), limits, pausedUntil };
+
+  const companion = await box.serve();
+  expect(await box.snapshot()).toMatchObject({ ...shown, problems: [] });
+  await expectInForce(box, stored);
+  expect((await box.ask("launchOptions")).folders).toEqual(stored.state.recentFolders);
+  expect((await box.ask("status")).menuBar.heardAt).toBe(stored.state.menuBar.heardAt);
+  expect((await box.beckon("doctor")).stdout).toContain("Codex's folder ~/.codex is disconnected.");
+
+  // What was only in the journal outlasts the rewriting of the state file.
+  await end(companion, "SIGTERM");
+  await box.serve();
+  expect(await box.snapshot()).toMatchObject(shown);
+  await agents.a.hook("Stop");
+  await eventually(() => expect(pushed).toEqual([`/topic/${stored.state.pushes["claude:a"].sequence}/clear`]));
+});
+
 /** Times, ids and sentences differ from run to run or from release to release. Their types may not. */
 const MAY_DIFFER = /^(since|at|now|heardAt|claude|pid|port|node|release|because|message|remedy|resumeCommand)$/;
 
@@ -91,8 +104,9 @@ function expectation(key, value) {
 }
 
 test("a client that was written against 0.1.0 is served as it was", async () => {
-  const { box, agents, localise } = upgrade();
-  write(box.paths.config, { ...JSON.parse(fixture("config.json")), phone: {} });
+  const { box, agents, localise } = await standInsForFixtures();
+  for (const folder of [".claude", ".codex", "shop"]) mkdirSync(join(box.home, folder));
+  write(box.paths.config, { ...JSON.parse(released("0.1.0", "config.json")), phone: {} });
   write(box.paths.hook, hookScript(read(join(ROOT, "assets/hook.sh"))));
   box.bePatient();
   await box.serve();
@@ -103,11 +117,9 @@ test("a client that was written against 0.1.0 is served as it was", async () => 
   const latest = (type) => heard.findLast((message) => message.type === type);
 
   const hooks = [];
-  for (const line of localise(fixture("messages.jsonl")).trim().split("\n")) {
-    const [{ hook, payload, env, isHeld, printed, request }, { snapshot, reply }] = [
-      JSON.parse(line),
-      JSON.parse(line, expectation),
-    ];
+  for (const line of localise(released("0.1.0", "messages.jsonl")).trim().split("\n")) {
+    const { hook, payload, env, isHeld, printed, request } = JSON.parse(line);
+    const { snapshot, reply } = JSON.parse(line, expectation);
     if (hook) {
       const options = {
         input: JSON.stringify(payload),
@@ -117,7 +129,10 @@ test("a client that was written against 0.1.0 is served as it was", async () => 
       hooks.push([ran, printed]);
       if (!isHeld) await ran;
     } else if (snapshot) await eventually(() => expect(latest("snapshot")).toMatchObject(snapshot));
-    else {
+    else if (request.method === "menuBarFetched") {
+      // This method was the extension's own, which has a route in its place.
+      await post({ socketPath: box.paths.socket }, "/menu-bar", JSON.stringify({ ...request.params, byUser: false }));
+    } else {
       socket.send(JSON.stringify(request).replace("<request>", latest("snapshot").sessions[0].requests[0]?.id));
       await eventually(() => expect(latest("reply")?.id).toBe(request.id));
       expect(latest("reply")).toMatchObject(reply);
