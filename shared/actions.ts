@@ -31,7 +31,7 @@ export type Change = z.infer<typeof change>;
 /** What to do about a problem: a repair, or a place to go. Each client words it in its own way. */
 const action = z.union([
   repair,
-  named("list-sessions", "new-session", "list-remotes", "show-checks", "test-alert", "test-wait"),
+  named("list-sessions", "new-session", "list-remotes", "show-checks", "test-alert"),
   named("edit-config", "move-home", "show-menu-bar", "notification-settings", "privacy-settings"),
   named("focus", "show-session").extend({ session: z.string() }),
   named("set-up").extend({ extra: z.string().optional() }),

@@ -20,21 +20,21 @@ export function commandWords(action: Action): string | undefined {
     case "repair-app":
     case "install-service":
     case "allow-banners":
-    case "import-extension":
       return "Run `beckon setup`.";
+    case "import-extension":
+      return "`beckon setup` imports the extension.";
     case "connect":
       return `Run ${beckon("connect", action.agent, action.folder)}.`;
     case "change-setting":
-      return `Run \`beckon config set ${action.key} <value>\`.`;
+      return `Set it with \`beckon config set ${action.key} <value>\`.`;
     case "move-home":
-      return "BECKON_HOME names Beckon's folder.";
+      return "Set it with BECKON_HOME.";
 
     case "show-checks":
       return "Run `beckon doctor`.";
     case "test-alert":
-      return "Test it with `beckon doctor --test-alert`.";
-    case "test-wait":
-      return "Test it with `beckon doctor --walkthrough`.";
+    case "notification-settings":
+      return "Then test it with `beckon doctor --test-alert`.";
 
     case "list-sessions":
       return "See `beckon list`.";
@@ -45,7 +45,7 @@ export function commandWords(action: Action): string | undefined {
     case "open-session":
       return `Open it with ${beckon("open", action.session)}.`;
     case "new-session":
-      return "`beckon new` starts a session.";
+      return "To start one: `beckon new`.";
 
     case "list-remotes":
       return "See `beckon remote list`.";
@@ -57,7 +57,6 @@ export function commandWords(action: Action): string | undefined {
     // These have no command, so the advice beside them says what to do.
     case "edit-config":
     case "show-menu-bar":
-    case "notification-settings":
     case "privacy-settings":
       return undefined;
   }

@@ -5,7 +5,7 @@ import { runForCompanion } from "./osascript";
 import { companionMessage, type CompanionMessage, type Snapshot } from "./protocol";
 import { mismatch, whyRefused } from "./release";
 import { createRequests } from "./requests";
-import { parseJson } from "./text";
+import { fieldsOf, parseJson } from "./text";
 
 const HEARTBEAT_MS = 3000;
 
@@ -17,7 +17,7 @@ export const dial = (socketPath: string, route = "/ws"): WebSocket =>
 export function parseMessage(text: string): CompanionMessage | BeckonError | undefined {
   const json = parseJson(text);
   const fault = whyRefused(json);
-  return fault ? mismatch(fault) : companionMessage.safeParse(json).data;
+  return fault ? mismatch(fault, fieldsOf(json).release) : companionMessage.safeParse(json).data;
 }
 
 /** Connects to the companion's Unix socket, and resolves after its first snapshot. */

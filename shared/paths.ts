@@ -12,7 +12,10 @@ export function beckonPaths(folder = process.env.BECKON_HOME) {
   const socket = join(home, "beckon.sock");
   if (Buffer.byteLength(socket) > MAX_SOCKET_BYTES) {
     const message = `The socket path ${socket} is longer than the ${MAX_SOCKET_BYTES} bytes that the system allows.`;
-    throw new BeckonError("path-too-long", message, "Set BECKON_HOME to a shorter folder.");
+    throw new BeckonError("path-too-long", message, {
+      advice: "Give Beckon a folder with a shorter path.",
+      action: { name: "move-home" },
+    });
   }
   return {
     home,

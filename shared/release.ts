@@ -1,5 +1,5 @@
 import { version } from "../package.json";
-import { BeckonError, toProblem } from "./errors";
+import { BeckonError, toProblem, type Remedy } from "./errors";
 import { PROTOCOL_VERSION, type Snapshot } from "./protocol";
 import { excerpt, fieldsOf } from "./text";
 
@@ -22,14 +22,18 @@ export function whyRefused(message: unknown): string | undefined {
   return undefined;
 }
 
-export const mismatch = (fault: string) =>
-  new BeckonError(MISMATCH, `The companion ${fault}.`, "Run `beckon setup` with the newer release.");
+/** Only an older companion can be mended from here. */
+export function mismatch(fault: string, release: unknown): BeckonError {
+  const isNewer = compareVersions(String(release), RELEASE) > 0;
+  const remedy: Remedy = isNewer ? "Update this Beckon." : { action: { name: "repair-app" } };
+  return new BeckonError(MISMATCH, `The companion ${fault}.`, remedy);
+}
 
 /** Adds a problem if the companion is another release, as when an update has left the old one running. */
 export function withMismatch(snapshot: Snapshot): Snapshot {
   const { release, problems } = snapshot;
   if (release === RELEASE) return snapshot;
-  const problem = toProblem(mismatch(`is Beckon ${release}, and this is ${RELEASE}`));
+  const problem = toProblem(mismatch(`is Beckon ${release}, and this is ${RELEASE}`, release));
   return { ...snapshot, problems: [...problems, problem] };
 }
 

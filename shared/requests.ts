@@ -23,7 +23,8 @@ export function createRequests(send: (text: string) => void, runsScripts?: true)
       const reply = await replies.ask(sendAs, STARTS_AN_AGENT.includes(method) ? Infinity : REPLY_MS);
       if (reply?.error) throw BeckonError.from(reply.error);
       if (reply) return reply.result;
-      throw failure ?? new BeckonError("timeout", `Beckon did not reply to "${method}".`, "Run `beckon doctor`.");
+      if (failure) throw failure;
+      throw new BeckonError("timeout", `Beckon did not reply to "${method}".`, { action: { name: "show-checks" } });
     },
     hear: (reply: ReplyMessage) => replies.hear(reply.id, reply),
     /** Call when the transport ends. Every pending and later request then fails with `error`. */

@@ -2,11 +2,9 @@ import { BeckonError } from "../../shared/errors";
 import type { Answer, Offer } from "../../shared/protocol";
 
 export const tooLate = () =>
-  new BeckonError(
-    "too-late",
-    "Too late: that request was answered elsewhere, timed out, or its session has ended.",
-    "See `beckon list`.",
-  );
+  new BeckonError("too-late", "Too late: that request was answered elsewhere, timed out, or its session has ended.", {
+    action: { name: "list-sessions" },
+  });
 
 /** Throws unless the request offers exactly this answer. A similar answer is never substituted. */
 export function checkAnswer(
@@ -16,7 +14,7 @@ export function checkAnswer(
   const refuse = (fault: string, remedy: string) => {
     throw new BeckonError("bad-answer", `${fault}.`, `${remedy}.`);
   };
-  const ways = [...(questions.length ? [`${questions.length} --choice`] : []), ...decisions].join(", or ");
+  const ways = (questions.length ? ["a choice for each question", ...decisions] : decisions).join(", or ");
   if (!decision === !choices) refuse("An answer is either a decision or choices", `Give ${ways}`);
   if (decision && !decisions.includes(decision))
     refuse(`This request cannot be answered with "${decision}"`, `Give ${ways}`);

@@ -85,12 +85,8 @@ export function conversationMethods(
           "Remove it, and send it again.",
         );
       if (turn !== undefined && !isLatestTurn(find(id).session, turn)) {
-        const remedy = `Read what it says now, with \`beckon show ${id}\`.`;
-        throw new BeckonError(
-          "later-turn",
-          "That session has begun a later turn than the one that you answered.",
-          remedy,
-        );
+        const message = "That session has begun a later turn than the one that you answered.";
+        throw new BeckonError("later-turn", message, { action: { name: "show-session", session: id } });
       }
       const [control, session] = controlOf(id, "cannotReply");
       if (replying.has(id))
@@ -117,7 +113,7 @@ export function conversationMethods(
 }
 
 const refusal = (reason: string, id: string) =>
-  new BeckonError("refused", reason, `Go there with \`beckon focus ${id}\`.`);
+  new BeckonError("refused", reason, { action: { name: "focus", session: id } });
 
 const offerJump = (id: string) => (error: unknown) => {
   throw codeOf(error) === "refused" ? refusal(messageOf(error), id) : error;

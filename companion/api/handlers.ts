@@ -16,7 +16,7 @@ export type Handlers<Of extends Method = Method> = {
 export function checkCall(name: string, given: unknown): { method: Method; params: Checked<Method> } {
   if (!Object.hasOwn(methods, name)) {
     const message = `There is no method "${excerpt(name, 60)}".`;
-    throw new BeckonError("unsupported", message, "Update Beckon, and run `beckon setup`.");
+    throw new BeckonError("unsupported", message, { advice: "Update Beckon.", action: { name: "repair-app" } });
   }
   const method = name as Method;
   const { data: params, error } = methods[method].params.safeParse(given);

@@ -110,7 +110,9 @@ export function launchMethods(
     const found = tickets.get(ticket);
     tickets.delete(ticket);
     if (!found)
-      throw new BeckonError("too-late", "That session has been started already, or too long ago.", "Run `beckon new`.");
+      throw new BeckonError("too-late", "That session has been started already, or too long ago.", {
+        action: { name: "new-session" },
+      });
     if (pid) found.onStart(pid);
     return { command: found.command };
   }

@@ -16,11 +16,10 @@ export function findRow(list: RowList, name: string, toAct = false): Row {
   const found = findByName(list, name);
   if (!found) throw noSession(name);
   if (!("state" in found))
-    throw new BeckonError(
-      "no-session",
-      `"${excerpt(found.title, 60)}" has ended.`,
-      `Resume it with \`beckon open ${found.id}\`.`,
-    );
+    throw new BeckonError("no-session", `"${excerpt(found.title, 60)}" has ended.`, {
+      advice: "It can be resumed.",
+      action: { name: "open-session", session: found.id },
+    });
 
   const rival = toAct ? describeDeparted(list, name, found) : undefined;
   if (!rival) return found;
@@ -37,7 +36,10 @@ export function findEnded(list: RowList, name: string): Ended | undefined {
 }
 
 export const noSession = (name: string) =>
-  new BeckonError("no-session", `There is no session "${excerpt(name, 60)}".`, "It may have ended. See `beckon list`.");
+  new BeckonError("no-session", `There is no session "${excerpt(name, 60)}".`, {
+    advice: "It may have ended.",
+    action: { name: "list-sessions" },
+  });
 
 /** How well a name fits a session, best first. */
 const FIT = { id: 0, name: 1, partOfTitle: 2, none: 3 };

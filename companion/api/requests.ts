@@ -1,5 +1,5 @@
 import QuickLRU from "quick-lru";
-import { BeckonError } from "../../shared/errors";
+import { BeckonError, type Remedy } from "../../shared/errors";
 import type { RequestPart } from "../../shared/protocol";
 import { excerpt } from "../../shared/text";
 import type { Observers } from "../agents/observers";
@@ -41,7 +41,8 @@ export function requestMethods(
   return {
     async getRequest({ request: id, brief }) {
       const found = find(id);
-      if (!found) throw new BeckonError("no-request", "That request is no longer open.", "See `beckon list`.");
+      if (!found)
+        throw new BeckonError("no-request", "That request is no longer open.", { action: { name: "list-sessions" } });
       const { kind, summary = "", tool, parts = [], writes, isPartial } = found.request;
       const closer = await inspect(found);
       const { offer, parts: more = [] } = closer ?? { offer: found.request.offer };
@@ -72,7 +73,7 @@ export function requestMethods(
         if (!found) throw known.has(id) ? tooLate() : noRequest(id);
         const { session, request } = found;
         const { offer, cannotAnswer } = (answer.decision === "allow" ? undefined : await inspect(found)) ?? request;
-        const jump = `Go there with \`beckon focus ${session.id}\`.`;
+        const jump: Remedy = { action: { name: "focus", session: session.id } };
         if (!offer) throw new BeckonError("unanswerable", cannotAnswer ?? whyUnanswerable(request), jump);
         checkAnswer(offer, answer);
         const delivery = await agents.answer(session, request, answer);
@@ -89,11 +90,7 @@ export function requestMethods(
 const isWarning = ({ role }: RequestPart) => role === "warning";
 
 const noRequest = (id: string) =>
-  new BeckonError(
-    "no-request",
-    `There is no request "${excerpt(id, 60)}".`,
-    "`beckon show <session>` lists its requests.",
-  );
+  new BeckonError("no-request", `There is no request "${excerpt(id, 60)}".`, { action: { name: "list-sessions" } });
 
 function whyUnanswerable({ cannotAnswer, wasOffered, parts, summary }: Request): string {
   if (cannotAnswer) return cannotAnswer;

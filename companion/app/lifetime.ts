@@ -22,8 +22,9 @@ export async function startCompanion(paths: Paths, log: Log): Promise<Companion>
   makePrivateFolder(paths.home);
   const lock = await acquireLock(paths.locks);
   if ("pid" in lock) {
-    const remedy = "Stop it with `beckon stop`.";
-    throw new BeckonError("already-running", `Beckon is already running (pid ${lock.pid}).`, remedy);
+    throw new BeckonError("already-running", `Beckon is already running (pid ${lock.pid}).`, {
+      action: { name: "stop" },
+    });
   }
 
   const stopping = new AbortController();

@@ -42,7 +42,8 @@ export async function startPipeline(options: Options) {
     alert: (limit) => warnings.warn("Usage limit", describeLimits([limit]).join()),
   });
   function warn(session: string, title: string, message: string) {
-    if (!ledger.row(session)?.muted) warnings.warn(title, config()["alerts.showText"] ? message : "See `beckon list`.");
+    if (!ledger.row(session)?.muted)
+      warnings.warn(title, config()["alerts.showText"] ? message : "The list of sessions says which.");
   }
 
   const listHeadless = () => config()["list.headless"];

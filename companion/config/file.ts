@@ -98,4 +98,7 @@ function flatten(object: object, prefix = ""): Record<string, unknown> {
 }
 
 const broken = (file: string, fault: string) =>
-  new BeckonError("bad-config", `${file} ${fault}.`, "Correct the file, or delete it to go back to the defaults.");
+  new BeckonError("bad-config", `${file} ${fault}.`, {
+    advice: "Correct the file, or delete it to go back to the defaults.",
+    action: { name: "edit-config" },
+  });

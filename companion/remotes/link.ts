@@ -10,7 +10,7 @@ import { readLines } from "../system/lines";
 import { processes } from "../system/processes";
 import { explainExit, lostLink, mismatch } from "./failures";
 import type { Remote } from "./list";
-import { sanitizeRemote } from "./mirror";
+import { adoptProblem, sanitizeRemote } from "./mirror";
 import { connectTo, relayCommand } from "./ssh";
 
 /** Long enough to log in and to start a companion. */
@@ -73,7 +73,7 @@ export async function openLink(remote: Remote, onChange: () => void, signal: Abo
     if (fault) return close(mismatch(remote, fault));
     const message = companionMessage.safeParse(json).data;
     if (message?.type === "reply")
-      return requests.hear({ ...message, error: message.error && sanitizeRemote(message.error) });
+      return requests.hear({ ...message, error: message.error && adoptProblem(remote.name, message.error) });
     // Close the link on an invalid snapshot. Ignoring it would leave outdated rows in the list.
     if (!message && fieldsOf(json).type === "snapshot") return close(lost("it sent a snapshot that is not valid"));
     if (message?.type !== "snapshot") return;

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { problemOf, type Problem } from "../../shared/errors";
 import { sessionId, type Ended, type Row } from "../../shared/protocol";
 import { HOST_MARK } from "../../shared/sessions";
 import { excerpt, startOf, withoutControls } from "../../shared/text";
@@ -70,6 +71,15 @@ export function adopt(remote: Remote, row: Row, clockOffset: number): Row {
     requests: requests.map((request) => ({ ...request, id: idOn(host, request.id) })),
     conflict: conflict && { ...conflict, session: idOn(host, conflict.session), until: conflict.until + clockOffset },
   };
+}
+
+/** A failure on that machine. An action is carried out here, so it stays only if it leads to a session there. */
+export function adoptProblem(host: string, sent: Problem): Problem {
+  const problem = sanitizeRemote(sent);
+  const { code, message, remedy, advice, action } = problem;
+  if (!action || action.name === "list-sessions") return problem;
+  if (!("session" in action)) return { code, message, remedy: `On ${host}: ${remedy}` };
+  return problemOf(code, message, { advice, action: { ...action, session: idOn(host, action.session) } });
 }
 
 /** As much of the turn as alerts need, by that machine's clock. */

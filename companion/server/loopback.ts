@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import pLimit from "p-limit";
-import { codeOf, messageOf } from "../../shared/errors";
+import { codeOf, messageOf, problemOf, type Remedy } from "../../shared/errors";
 import { createAlarm, systemClock } from "../system/clock";
 import type { Problems } from "../system/problems";
 import { authorise } from "./auth";
@@ -32,11 +32,8 @@ export function listenOnLoopback(endpoint: Endpoint, audiences: Audiences, probl
       endpoint.port = null;
       const cause = codeOf(error) === "EADDRINUSE" ? "is taken" : `cannot be used (${messageOf(error)})`;
       const message = `Port ${wanted} ${cause}. Only clients that use TCP are affected.`;
-      problems.set("port", {
-        code: "no-port",
-        message,
-        remedy: "Choose another port with `beckon config set port <number>`.",
-      });
+      const remedy: Remedy = { advice: "Choose another port.", action: { name: "change-setting", key: "port" } };
+      problems.set("port", problemOf("no-port", message, remedy));
     }
     publish();
   }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { chmodSync, lstatSync, renameSync, rmSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { dirname, join } from "node:path";
-import { BeckonError, messageOf, orUndefined } from "../../shared/errors";
+import { BeckonError, messageOf, orUndefined, type Remedy } from "../../shared/errors";
 import { toWireJson } from "../../shared/text";
 import { readJson } from "./body";
 import { serveHook, type HookListener } from "./hooks";
@@ -34,7 +34,8 @@ export async function listenOnSocket(path: string, audiences: Audiences, agents:
       inode = lstatSync(draft).ino;
       renameSync(draft, path);
     } catch (cause) {
-      const remedy = "Check that the folder is yours and on a local disk, or set BECKON_HOME.";
+      const advice = "Give Beckon a folder that is yours and on a local disk.";
+      const remedy: Remedy = { advice, action: { name: "move-home" } };
       throw new BeckonError("no-socket", `Cannot listen on ${path}: ${messageOf(cause)}`, remedy, { cause });
     }
   }

@@ -31,14 +31,18 @@ export function foreignParts({ home, app, hook, launcher, locks }: Paths): strin
 export function requireNoNewer(paths: Paths): void {
   const { release, is } = installedCopy(paths) ?? {};
   if (is !== "newer") return;
-  const remedy = `Use that one, as \`${tilde(paths.launcher)}\`. To go back to ${RELEASE}, uninstall it first.`;
+  const remedy = `Use that one (${tilde(paths.launcher)}), or update this one. To go back to ${RELEASE}, uninstall it first.`;
   throw new BeckonError("newer-installed", `Beckon ${release} is installed, and this is ${RELEASE}.`, remedy);
 }
 
 /** Copies Beckon into its own folder, so that the clone or package can be deleted. */
 export function installApp(paths: Paths): void {
   const [taken] = foreignParts(paths);
-  if (taken) throw new BeckonError("taken", `${taken} is not Beckon's.`, "Set BECKON_HOME to a folder of its own.");
+  if (taken)
+    throw new BeckonError("taken", `${taken} is not Beckon's.`, {
+      advice: "Give Beckon a folder of its own.",
+      action: { name: "move-home" },
+    });
   requireNoNewer(paths);
   makePrivateFolder(paths.home);
   const entry = join(paths.app, ENTRY);

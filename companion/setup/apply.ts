@@ -10,8 +10,8 @@ const WAIT_FOR_OTHER_MS = 120_000;
 
 const NOT_YET = {
   code: "unfinished",
-  message: "This was left undone, so that you can run uninstall again.",
-  remedy: "Mend what failed above, then run it again.",
+  message: "This was left undone, so that the removal can be repeated.",
+  remedy: "Mend what failed above, then try again.",
 };
 
 export type StepResult = Step & Outcome;
@@ -39,7 +39,8 @@ async function attempt(paths: Paths, step: Step): Promise<StepResult> {
     const said = await run();
     return { ...step, ...(typeof said === "string" ? { remark: said } : said) };
   } catch (error) {
-    return { ...step, problem: toProblem(error), ...(error instanceof LeftAlone && { snippet: error.snippet }) };
+    const snippet = error instanceof LeftAlone ? error.snippet : undefined;
+    return { ...step, problem: toProblem(error), snippet };
   }
 }
 

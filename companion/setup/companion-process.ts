@@ -43,14 +43,17 @@ export async function startInBackground(paths: Paths): Promise<"service" | "proc
     const stdio: StdioOptions = ["ignore", "ignore", log ?? "ignore"];
     const child = spawn(program, [...args, "serve"], { cwd: "/", detached: true, stdio });
     if (log) closeSync(log);
-    for (const event of ["error", "exit"]) child.on(event, () => (exited = true)).unref();
+    for (const event of ["error", "exit"]) child.on(event, () => (exited = true));
+    child.unref();
   }
   // The child may have exited because another companion, started at the same moment, took the lock.
   const settled = async () => (await isAnswering(paths)) || (exited && !(await lockHolder(paths.locks)));
   await becomesTrue(settled, START_MS);
   if (await isAnswering(paths)) return byService ? "service" : "process";
-  const remedy = `See why in ${tilde(paths.log)}, or run \`beckon stop\`, then \`beckon serve\`.`;
-  throw new BeckonError("no-start", "Beckon did not start.", remedy);
+  throw new BeckonError("no-start", "Beckon did not start.", {
+    advice: `See why in ${tilde(paths.log)}.`,
+    action: { name: "show-checks" },
+  });
 }
 
 /** Opens the log as the companion's standard error, so that a crash while loading is recorded too. */

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import type { Action, Finding } from "../../shared/actions";
+import type { Finding } from "../../shared/actions";
 import { withClient } from "../../shared/client";
-import { messageOf, toProblem } from "../../shared/errors";
+import { messageOf, remedyFields, remedyOf, toProblem, type Remedy } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Problem, Result, UnreadFolder } from "../../shared/protocol";
-import { RELEASE } from "../../shared/release";
-import { shellCommand } from "../../shared/text";
+import { compareVersions, RELEASE } from "../../shared/release";
 import { describeDuration, describePause } from "../../shared/wording";
 import { AGENT_LABELS, findAgent } from "../agents/index";
 import { diagnoseSettings } from "../agents/install/diagnosis";
@@ -13,7 +12,6 @@ import { linux } from "../alerts/desktop/linux";
 import { checkNotificationService } from "../alerts/desktop/notification-service";
 import { readOrBeWary } from "../config/follow";
 import { KEYS } from "../config/settings";
-import { MISMATCH, MISSING } from "../remotes/failures";
 import { tilde } from "../system/files";
 import { checkVersions } from "./agent-versions";
 import { appStatus } from "./app";
@@ -30,27 +28,27 @@ type Draft = Omit<Finding, "topic">;
 type Status = Result<"status">;
 
 function finding(level: Finding["level"]) {
-  return (message: string, remedy?: string, action?: Action): Draft => ({ level, message, remedy, action });
+  return (message: string, remedy?: Remedy): Draft => ({ level, message, ...(remedy && remedyFields(remedy)) });
 }
-const [ok, note, problem] = [finding("ok"), finding("note"), finding("problem")];
+const ok = finding("ok");
+const note = finding("note");
+const problem = finding("problem");
 
-function failure(error: unknown, action?: Action): Draft[] {
-  const { message, remedy } = toProblem(error);
-  return [problem(message, remedy, action)];
-}
-
-const RUN_SETUP = "Run `beckon setup`.";
+const fromProblem = (found: Problem) => problem(found.message, remedyOf(found));
+const failure = (error: unknown): Draft[] => [fromProblem(toProblem(error))];
 
 export async function diagnose(paths: Paths): Promise<Finding[]> {
   const companion = withClient(paths.socket, ({ request, snapshot }) => Promise.all([request("status", {}), snapshot]));
   const [status] = await companion.catch(() => []);
 
-  const notRunning = (error: unknown) => failure(error, { name: "restart" });
   const checks: Record<string, () => Draft[] | Promise<Draft[]>> = {
     install: () => checkInstall(paths),
-    curl: () => (requireCurl(), []),
+    curl() {
+      requireCurl();
+      return [];
+    },
     config: () => checkConfig(paths),
-    companion: () => companion.then(([status, { problems }]) => checkCompanion(status, problems), notRunning),
+    companion: () => companion.then(([status, { problems }]) => checkCompanion(status, problems)),
     service: () => checkService(paths),
     agents: () => checkAgents(paths, status),
     versions: () => checkVersions(connectedAgents(findConnections(paths))),
@@ -69,48 +67,48 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
 }
 
 function checkInstall(paths: Paths): Draft[] {
-  const [home, status] = [tilde(paths.home), appStatus(paths)];
+  const home = tilde(paths.home);
+  const status = appStatus(paths);
   if (status === "current") return [ok(`Beckon ${RELEASE} is installed in ${home}.`)];
   const message = {
     outdated: `The app or the hook script in ${home} is outdated.`,
     missing: `The app, its launcher or the hook script is missing from ${home}.`,
   }[status];
-  return [problem(message, RUN_SETUP, { name: "repair-app" })];
+  return [problem(message, { action: { name: "repair-app" } })];
 }
 
 function checkConfig(paths: Paths): Draft[] {
   const { unknownKeys, problem: fault } = readOrBeWary(configFileOf(paths));
-  const remedy = `The settings are ${KEYS.join(", ")}.`;
+  const remedy: Remedy = { advice: `The settings are ${KEYS.join(", ")}.`, action: { name: "edit-config" } };
   const notes = unknownKeys.map((key) =>
     note(`${tilde(paths.config)} has an unknown setting, ${JSON.stringify(key)}.`, remedy),
   );
-  return fault ? [problem(fault.message, fault.remedy), ...notes] : notes;
+  return fault ? [fromProblem(fault), ...notes] : notes;
 }
 
-function checkCompanion({ pid, port, remotes }: Status, problems: Problem[]): Draft[] {
-  function explain({ code, message, remedy }: Problem): Draft {
-    const remote = remotes.find((link) => link.problem?.message === message)?.name;
-    const name = code === MISSING || code === MISMATCH ? "update-remote" : "retry-remote";
-    return problem(message, remedy, remote ? { name, remote } : undefined);
-  }
+function checkCompanion({ pid, port }: Status, problems: Problem[]): Draft[] {
   const running = ok(`The companion is running (pid ${pid}${port ? `, port ${port}` : ""}).`);
   // The config file has a check of its own.
-  return [running, ...problems.filter(({ code }) => code !== "bad-config").map(explain)];
+  return [running, ...problems.filter(({ code }) => code !== "bad-config").map(fromProblem)];
 }
 
 async function checkService(paths: Paths): Promise<Draft[]> {
   const { file, kind, isEnabled, isAvailable, howToEnable } = loginService(paths);
-  const [message, action] = ["The companion does not start at login.", { name: "install-service" } as const];
-  if (!existsSync(file) && (await isAvailable())) return [note(message, RUN_SETUP, action)];
-  if (!existsSync(file)) return [note(message, "Run `beckon start` from your login script.")];
+  const message = "The companion does not start at login.";
+  const action = { name: "install-service" } as const;
+  if (!existsSync(file) && (await isAvailable())) return [note(message, { action })];
+  if (!existsSync(file))
+    return [note(message, { advice: "Your login script can do that.", action: { name: "start" } })];
   if (await isEnabled()) return [ok(`The companion starts at login, as a ${kind}.`)];
-  return [note(`The companion's ${kind} is switched off, so it does not start at login.`, howToEnable, action)];
+  return [
+    note(`The companion's ${kind} is switched off, so it does not start at login.`, { advice: howToEnable, action }),
+  ];
 }
 
 async function checkAgents(paths: Paths, status?: Status): Promise<Draft[]> {
   const all = findConnections(paths);
   if (!all.length)
-    return [note("No agent is installed.", `Install one of ${AGENT_LABELS}, then run \`beckon setup\`.`)];
+    return [note("No agent is installed.", { advice: `Install one of ${AGENT_LABELS}.`, action: { name: "set-up" } })];
   const checked = await Promise.all(
     all.map(async ({ skipped, ...connection }) => {
       const drafts = await checkConnection(paths, connection, skipped).catch(failure);
@@ -121,7 +119,10 @@ async function checkAgents(paths: Paths, status?: Status): Promise<Draft[]> {
     const at = status?.agentsHeardAt[name];
     return at
       ? ok(`${label} was last heard ${ago(at)}.`)
-      : note(`${label} has never been heard.`, `Start a session. ${install.afterInstall}`);
+      : note(`${label} has never been heard.`, {
+          advice: `Start a session. ${install.afterInstall}`,
+          action: { name: "new-session" },
+        });
   });
   return [...checked.flat(), ...heard];
 }
@@ -134,13 +135,12 @@ async function checkConnection(paths: Paths, connection: Connection, skipped?: s
   const target = targetOf(paths, connection);
   const { label } = target;
   const folder = tilde(connection.folder);
-  const connect = { name: "connect", ...connection } as const;
-  const remedy = `To use it, run \`${shellCommand("beckon", "connect", connection.agent, connection.folder)}\`.`;
-  if (skipped) return [note(`${label}'s folder ${folder} is ${skipped}.`, remedy, connect)];
+  const connect: Remedy = { action: { name: "connect", ...connection } };
+  if (skipped) return [note(`${label}'s folder ${folder} is ${skipped}.`, connect)];
   const state = connectionStatus(target);
   const message = `${label}'s hooks in ${folder} are ${state === "current" ? "installed" : state}.`;
   const advice = await diagnoseSettings(target);
-  return [state === "current" ? ok(message) : problem(message, RUN_SETUP, connect), ...advice];
+  return [state === "current" ? ok(message) : problem(message, connect), ...advice];
 }
 
 /** Reports how far a jump to each session would get, and whether alerts are paused. */
@@ -149,29 +149,31 @@ const checkSessions = (paths: Paths): Promise<Draft[]> =>
     const drafts = snapshot.sessions.map(async ({ id, title }) => {
       const { reached, reason, obstacle, command } = await request("reach", { session: id });
       const nowhere = `A jump to ${title} would get nowhere: ${reason}.`;
-      if (command) return note(nowhere, `\`beckon open ${id}\` attaches it.`, { name: "open-session", session: id });
+      if (command) return note(nowhere, { action: { name: "open-session", session: id } });
       if (reached === "none") return note(nowhere);
       return (obstacle ? note : ok)(`A jump to ${title} would reach the ${reached}: ${reason}.`);
     });
     // A session may have ended meanwhile.
     const found = (await Promise.all(drafts.map((draft) => draft.catch(() => [])))).flat();
     const paused = describePause(snapshot.pausedUntil);
-    return paused
-      ? [...found, note(`${paused}.`, "`beckon resume` ends the pause.", { name: "resume-alerts" })]
-      : found;
+    return paused ? [...found, note(`${paused}.`, { action: { name: "resume-alerts" } })] : found;
   });
 
 function explainUnread({ folder, cause }: UnreadFolder): Draft {
   const isMac = process.platform === "darwin";
-  const prompt = isMac ? "Answer macOS's prompt about it, if there is one. " : "";
-  const allow = isMac
-    ? "Look for a switch in System Settings > Privacy & Security > Files & Folders. If that is on, restart Beckon."
-    : "Check its permissions.";
-  const [fault, remedy] =
-    cause === "silent"
-      ? [`${tilde(folder)} does not answer`, `${prompt}If it is on a network disk, mount that again.`]
-      : [`Beckon may not read ${tilde(folder)}`, allow];
-  return note(`${fault}, so its sessions show no branch.`, remedy);
+  const effect = "so its sessions show no branch";
+  if (cause === "silent") {
+    const prompt = isMac ? "Answer macOS's prompt about it, if there is one. " : "";
+    return note(
+      `${tilde(folder)} does not answer, ${effect}.`,
+      `${prompt}If it is on a network disk, mount that again.`,
+    );
+  }
+  const message = `Beckon may not read ${tilde(folder)}, ${effect}.`;
+  if (!isMac) return note(message, "Check its permissions.");
+  const advice =
+    "Look for a switch in System Settings > Privacy & Security > Files & Folders. If that is on, restart Beckon.";
+  return note(message, { advice, action: { name: "privacy-settings" } });
 }
 
 /** A link that is down is among the companion's own problems. */
@@ -180,8 +182,8 @@ const checkRemotes = (status?: Status): Draft[] =>
     if (!connected) return [];
     if (release === RELEASE) return ok(`${remote} is followed.`);
     const message = `${remote} is followed, but runs Beckon ${release}, and this is ${RELEASE}.`;
-    const remedy = `Update the older Beckon. \`beckon remote add ${remote} --install\` copies this one there.`;
-    return note(message, remedy, { name: "update-remote", remote });
+    if (compareVersions(release ?? "", RELEASE) > 0) return note(message, "Update Beckon on this machine.");
+    return note(message, { action: { name: "update-remote", remote } });
   });
 
 async function checkNotifications(paths: Paths): Promise<Draft[]> {
@@ -198,18 +200,22 @@ const MENU_BAR_SILENCE_MS = 5 * 60_000;
 
 function checkRaycast(status?: Status): Draft[] {
   const { heardAt, gaveUp } = status?.menuBar ?? {};
-  const remedy = "In Raycast, run Agent Status once, and leave its background refresh on.";
+  const advice = "In Raycast, run Agent Status once, and leave its background refresh on.";
   if (!heardAt) {
     const raycast = findRaycast();
     if (!raycast) return [note("Raycast is not installed, so there is no menu bar.")];
     const action = { name: "import-extension", raycast } as const;
-    return status ? [problem("The menu bar has never been heard.", `${RUN_SETUP} ${remedy}`, action)] : [];
+    return status ? [problem("The menu bar has never been heard.", { advice, action })] : [];
   }
   const message = `The menu bar was last heard ${ago(heardAt)}.`;
-  const heard = Date.now() - heardAt < MENU_BAR_SILENCE_MS ? ok(message) : note(message, remedy);
+  const action = { name: "show-menu-bar" } as const;
+  const heard = Date.now() - heardAt < MENU_BAR_SILENCE_MS ? ok(message) : note(message, { advice, action });
   if (!gaveUp) return [heard];
   const allow = 'Open the menu, and choose "Always" when Raycast next asks about a deeplink.';
-  return [heard, note("The menu bar does not answer deeplinks, so it refreshes only every 10 s.", allow)];
+  return [
+    heard,
+    note("The menu bar does not answer deeplinks, so it refreshes only every 10 s.", { advice: allow, action }),
+  ];
 }
 
 const ago = (at: number) => `${describeDuration(Date.now() - at)} ago`;

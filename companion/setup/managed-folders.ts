@@ -80,7 +80,7 @@ export async function disconnectFolder(target: Target) {
   const isStuck = (path: string) => isPresent(path) && (isReadOnly(dirname(path)) || hasReadOnlyPart(path));
   const stuck = ownPaths(target).filter(isStuck).map(tilde);
   if (stuck.length) {
-    const remedy = `Take these out where you manage that folder, then run this again:\n${stuck.join("\n")}`;
+    const remedy = `Take these out where you manage that folder, then try again:\n${stuck.join("\n")}`;
     throw new BeckonError("no-edit", `${stuck[0]} was left as it is: that place is read-only.`, remedy);
   }
   const remains = await uninstall(target);

@@ -1,4 +1,4 @@
-import { BeckonError } from "../../shared/errors";
+import { BeckonError, remedyFields, type Remedy } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import { excerpt } from "../../shared/text";
 import { problem, type Advice } from "../agents/install/plan";
@@ -9,7 +9,9 @@ import { run } from "../system/run";
 const DIAGNOSE_MS = 12_000;
 
 const NEVER_ASKED = "not requested yet";
-const ALLOW = "Allow terminal-notifier in System Settings > Notifications, then run `beckon doctor --test-alert`.";
+const ALLOW = "Allow terminal-notifier in System Settings > Notifications.";
+
+const inSettings = (advice: string): Remedy => ({ advice, action: { name: "notification-settings" } });
 
 /** What `terminal-notifier -diagnose` reports. It exits with 3, after its report, unless it may show banners. */
 async function readDiagnosis({ app }: Paths) {
@@ -27,14 +29,14 @@ async function readDiagnosis({ app }: Paths) {
 export async function diagnoseBanners(paths: Paths): Promise<Advice[]> {
   const { authorization, faults, failure } = await readDiagnosis(paths);
   const unknown = `terminal-notifier cannot say whether banners work: ${failure}.`;
-  const unasked = problem("macOS has not been asked to allow Beckon's banners.", "Run `beckon setup`, which asks.");
-  if (!authorization) return [problem(unknown, "Run this at the Mac itself, while logged in.")];
-  if (authorization === NEVER_ASKED) return [{ ...unasked, action: { name: "allow-banners" } }];
-  if (authorization === "denied") return [problem("macOS does not allow Beckon's banners.", ALLOW)];
+  if (!authorization) return [problem(unknown, "Check again at the Mac itself, while logged in.")];
+  if (authorization === NEVER_ASKED)
+    return [problem("macOS has not been asked to allow Beckon's banners.", { action: { name: "allow-banners" } })];
+  if (authorization === "denied") return [problem("macOS does not allow Beckon's banners.", inSettings(ALLOW))];
   return faults.map((fault) => ({
     level: /^(Sounds|Scheduled Summary)/.test(fault) ? "note" : "problem",
     message: `terminal-notifier says: ${fault}`,
-    remedy: "Its settings are in System Settings > Notifications.",
+    ...remedyFields(inSettings("Its settings are in System Settings > Notifications.")),
   }));
 }
 
@@ -46,8 +48,8 @@ export async function askForBanners(paths: Paths): Promise<string | undefined> {
   const banner = ["-title", "Beckon", "-message", "Banners like this one tell you when an agent waits."];
   const opened = await run("open", ["-n", notifierBundle(paths.app), "--args", ...banner], { timeoutMs: DIAGNOSE_MS });
   if (!opened.ok) {
-    const remedy = "Run `beckon setup` again at the Mac itself.";
+    const remedy: Remedy = { advice: "Try again at the Mac itself.", action: { name: "allow-banners" } };
     throw new BeckonError("notifier", `terminal-notifier did not open: ${opened.error}.`, remedy);
   }
-  return "If macOS asks about terminal-notifier, choose Allow. `beckon doctor` shows whether banners are allowed.";
+  return "If macOS asks about terminal-notifier, choose Allow.";
 }

@@ -114,14 +114,17 @@ export function planDisconnect(paths: Paths, agent: string, folder?: string): Pr
   if (drafts.length) return toSteps(paths, drafts);
   if (!folder) throw noFolder(agent, "There is nothing to disconnect.");
   const message = `${tilde(resolve(folder))} is not a config folder of ${findAgent(agent).label} that Beckon knows.`;
-  throw new BeckonError("no-folder", message, "`beckon doctor` lists them.");
+  throw new BeckonError("no-folder", message, {
+    advice: "The checks list those that it does.",
+    action: { name: "show-checks" },
+  });
 }
 
 function choose(paths: Paths, agent: string, folder?: string): Connection[] {
   if (folder) return [{ agent, folder: resolve(folder) }];
   const known = findConnections(paths).filter((each) => each.agent === agent && each.skipped !== "deleted");
   if (known.length) return known.map(({ folder }) => ({ agent, folder }));
-  throw noFolder(agent, `Give its path, as in \`beckon connect ${agent} <folder>\`.`);
+  throw noFolder(agent, "Give its path after the agent's name.");
 }
 
 const noFolder = (agent: string, remedy: string) =>

@@ -114,12 +114,11 @@ async function develop(build: string): Promise<void> {
   }
   if (!isBuilt) throw failure(excerpt(lines.slice(-3).join(" "), 300) || "its build did not finish");
   if (lines.some((line) => line.includes("Raycast is not running")))
-    throw failure("Raycast is not running", "Start Raycast");
+    throw failure("Raycast is not running", "Start Raycast.");
 }
 
-const failure = (cause: string, remedy = "Mend that") =>
-  new BeckonError(
-    "no-import",
-    `The extension was not imported into Raycast: ${cause}.`,
-    `${remedy}, and run \`beckon setup\` again.`,
-  );
+const failure = (cause: string, advice = "Mend that.") =>
+  new BeckonError("no-import", `The extension was not imported into Raycast: ${cause}.`, {
+    advice,
+    action: { name: "set-up" },
+  });

@@ -31,7 +31,10 @@ export function readRecord(paths: Paths): InstallRecord {
   const known = text === undefined ? { version: 1 as const, folders: {} } : record.safeParse(parseJson(text)).data;
   if (known) return known;
   const message = `${paths.install} is damaged or from a newer Beckon.`;
-  throw new BeckonError("bad-record", message, "Update Beckon, or delete that file and run `beckon setup`.");
+  throw new BeckonError("bad-record", message, {
+    advice: "Update Beckon, or delete that file.",
+    action: { name: "set-up" },
+  });
 }
 
 export function updateRecord(paths: Paths, change: (known: InstallRecord) => Partial<InstallRecord>): void {

@@ -25,8 +25,8 @@ own 'node "$BECKON_COPY/dist/beckon.js" setup --yes'`;
 export async function installOn(remote: Remote): Promise<string> {
   const { name } = remote;
   if (remote.command) {
-    const remedy = "Install Beckon there yourself, and leave out --install.";
-    throw new BeckonError("usage", "--install works over SSH only.", remedy);
+    const message = "Beckon can install itself on another machine over SSH only.";
+    throw new BeckonError("usage", message, "Install Beckon there yourself.");
   }
   const copy = mkdtempSync(join(tmpdir(), "beckon-"));
   try {

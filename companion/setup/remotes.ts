@@ -19,7 +19,9 @@ export const askedFor = (remote: Pick<Remote, "name" | "command">): Remote => ({
 export function findRemote(paths: Paths, name: string): Remote {
   const remote = readRemotes(paths.remotes).find((each) => each.name === name);
   if (remote) return remote;
-  throw new BeckonError("no-remote", `No machine is named "${excerpt(name, 80)}".`, "See `beckon remote list`.");
+  throw new BeckonError("no-remote", `No machine is named "${excerpt(name, 80)}".`, {
+    action: { name: "list-remotes" },
+  });
 }
 
 /** Takes a machine off the list, and puts any replacement on it. */
@@ -30,7 +32,7 @@ export const replaceRemote = (paths: Paths, name: string, ...replacement: Remote
 export async function followRemote(paths: Paths, remote: Remote): Promise<string> {
   const { name, askedAt } = remote;
   replaceRemote(paths, name, remote);
-  if (!(await companionStatus(paths))) return `${name} will be followed once Beckon runs: \`beckon start\`.`;
+  if (!(await companionStatus(paths))) return `${name} will be followed once Beckon runs.`;
   const linkNow = async () =>
     (await companionStatus(paths))?.remotes.find((link) => link.name === name && link.askedAt === askedAt);
   await becomesTrue(() => linkNow().then((link) => !!(link?.connected || link?.problem)), FOLLOW_MS, 100);
@@ -41,6 +43,6 @@ export async function followRemote(paths: Paths, remote: Remote): Promise<string
 }
 
 export function describeLink({ connected, sessions, release, problem }: Partial<RemoteStatus>): string {
-  if (problem) return `${problem.message} ${problem.remedy}`;
+  if (problem) return problem.message;
   return connected ? `connected to Beckon ${release}, ${sessions} session${sessions === 1 ? "" : "s"}` : "connecting";
 }

@@ -19,7 +19,7 @@ export function removeApp(paths: Paths, purge: boolean): string | undefined {
   if (!existsSync(paths.home)) return undefined;
   return purge
     ? `${tilde(paths.home)} stays: it holds files that are not Beckon's.`
-    : `Your settings, the state and the log stay in ${tilde(paths.home)}; --purge removes them too.`;
+    : `Your settings, the state and the log stay in ${tilde(paths.home)}.`;
 }
 
 /** The settings, state and log files, with their .old, .tmp and .unread copies. */

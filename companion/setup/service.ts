@@ -13,7 +13,8 @@ export interface Service {
   isAvailable(): Promise<boolean>;
   /** The user can switch it off while its file stays. */
   isEnabled(): Promise<boolean>;
-  howToEnable: string;
+  /** What the user must do, besides setup, to switch it on again. */
+  howToEnable?: string;
   enable(): Promise<unknown>;
   start(): Promise<Outcome>;
   disable(): Promise<unknown>;
@@ -48,7 +49,7 @@ function launchd(paths: Paths): Service {
       }),
     isAvailable: async () => (await launchctl("print", domain)).ok,
     isEnabled: async () => (await launchctl("print", `${domain}/${label}`)).ok,
-    howToEnable: "Allow it in System Settings > General > Login Items, and run `beckon setup`.",
+    howToEnable: "Allow it in System Settings > General > Login Items.",
     enable: () => launchctl("enable", `${domain}/${label}`),
     async start() {
       const kicked = await launchctl("kickstart", `${domain}/${label}`);
@@ -83,7 +84,6 @@ WantedBy=default.target
 `,
     isAvailable: async () => (await systemctl("show-environment")).ok,
     isEnabled: async () => (await systemctl("is-enabled", unit)).ok,
-    howToEnable: "Run `beckon setup`.",
     // Enabling also makes systemd read the file again.
     enable: () => systemctl("enable", unit),
     start: () => systemctl("start", unit),

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { STARTED_BY } from "../../shared/environment";
+import { problemOf } from "../../shared/errors";
 import { osascriptArgs, PROMPT_MS } from "../../shared/osascript";
 import type { Problem } from "../../shared/protocol";
 import { run, type Outcome } from "../system/run";
@@ -52,11 +53,8 @@ export function createAutomation(stored: Grants, onChange: (problem?: Problem) =
   function problem(): Problem | undefined {
     const lost = Object.keys(grants).filter((name) => grants[name] !== node);
     if (!lost.length) return undefined;
-    return {
-      code: "grants-lost",
-      message: `Node, or what starts it, has changed, so macOS may ask again whether Beckon may control ${lost.join(", ")}. Until macOS allows that, you are also alerted about the session that you are looking at.`,
-      remedy: "Jump to a session there, or run `beckon doctor --walkthrough` there.",
-    };
+    const message = `Node, or what starts it, has changed, so macOS may ask again whether Beckon may control ${lost.join(", ")}. Until macOS allows that, you are also alerted about the session that you are looking at.`;
+    return problemOf("grants-lost", message, { advice: "Jump to a session there.", action: { name: "list-sessions" } });
   }
 
   function note({ name }: App, granted: boolean) {

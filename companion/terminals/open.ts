@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { plainEnvironment } from "../../shared/environment";
-import { BeckonError } from "../../shared/errors";
+import { BeckonError, type Remedy } from "../../shared/errors";
 import type { Terminal } from "../sessions/evidence";
 import { processes, readProcessTable } from "../system/processes";
 import { findProgram, run, type Outcome } from "../system/run";
@@ -27,7 +27,8 @@ export async function openInTerminal(command: string, choice: string, automation
     ? { ok: false, error: "its folder's name holds a control character" }
     : await open(command, choice, automation);
   if (outcome.ok) return;
-  const remedy = "Choose another terminal with `beckon config set terminal <name>`, or run the command yourself.";
+  const advice = "Run the command yourself, or choose another terminal.";
+  const remedy: Remedy = { advice, action: { name: "change-setting", key: "terminal" } };
   throw new BeckonError("no-terminal", `No terminal was opened: ${outcome.error}.`, remedy);
 }
 

@@ -72,6 +72,7 @@ export const Clipboard = { copy: jest.fn() };
 export const confirmAlert = jest.fn();
 export const getPreferenceValues = jest.fn();
 export const launchCommand = jest.fn();
+export const open = jest.fn();
 export const openCommandPreferences = jest.fn();
 export const openExtensionPreferences = jest.fn();
 export const pop = jest.fn();

@@ -60,6 +60,10 @@ const ofType = (node, type) => descendants(node).filter((each) => type.test(each
 export const illFormed = (value) =>
   stringsIn(value).flatMap((text) => (text.isWellFormed() ? [] : `${JSON.stringify(text.slice(-40))} is ill-formed`));
 
+/** Raycast has its own way for all that a command does on this machine. */
+export const namedCommands = (value) =>
+  stringsIn(value).flatMap((text) => (text.includes("`beckon ") ? `${JSON.stringify(text)} names a command` : []));
+
 const stringsIn = (value) =>
   typeof value === "string"
     ? [value]
@@ -88,6 +92,7 @@ function faultsOfNode(node) {
   const isReserved = props.shortcut && RESERVED.includes(keysOf(props.shortcut));
   return [
     ...illFormed(props),
+    ...namedCommands(props),
     ...children.flatMap((child) =>
       CHILDREN[type]?.test(child.type) ? [] : `${type} takes no ${child.type ?? "text"}`,
     ),

@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isValidElement, Profiler, StrictMode } from "react";
 import { create } from "react-test-renderer";
 import * as api from "./raycast-api";
-import { descendants, faultsOf, formValues, illFormed, keysOf } from "./raycast-rules";
+import { descendants, faultsOf, formValues, illFormed, keysOf, namedCommands } from "./raycast-rules";
 import { eventually, onCleanup, ROOT } from "./sandbox";
 
 export const BUILT = join(ROOT, "dist/extension");
@@ -33,7 +33,7 @@ beforeEach(() => {
 
 afterEach(() => {
   const said = [api.showHUD, api.showToast, api.confirmAlert, api.Clipboard.copy].map(({ mock }) => mock.calls);
-  const faults = [...new Set([...refusals.splice(0), ...illFormed(said)])];
+  const faults = [...new Set([...refusals.splice(0), ...illFormed(said), ...namedCommands(said)])];
   api.cached.clear();
   jest.clearAllMocks();
   expect(faults).toEqual([]);

@@ -1,3 +1,4 @@
+import type { Remedy } from "../../../shared/errors";
 import type { ProcessId } from "../../sessions/evidence";
 import type { AlertKind } from "../policy";
 
@@ -49,7 +50,7 @@ export interface Channel {
   /** Tries another way, after `show` or `announce` has failed. */
   fallBack?(notice: Notice): Promise<unknown>;
   sounds: Record<AlertKind | "notice", string>;
-  remedy: string;
+  remedy: Remedy;
 }
 
 export const joinLines = (...lines: (string | undefined)[]): string => lines.filter(Boolean).join("\n");

@@ -15,7 +15,7 @@ export const linux: Channel = {
     failed: "dialog-warning",
     notice: "dialog-information",
   },
-  remedy: "Run a notification service, such as dunst, then run `beckon doctor --test-alert`.",
+  remedy: { advice: "Run a notification service, such as dunst.", action: { name: "test-alert" } },
 
   async show(banner, last, { changed }) {
     const actions = { default: "Jump", ...(banner.buttons && { allow: "Allow", deny: "Deny" }) };

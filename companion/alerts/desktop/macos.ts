@@ -31,7 +31,7 @@ const buttonsGroup = (session: string) => `${session} buttons`;
 
 export const macos: Channel = {
   sounds: { waiting: "Ping", finished: "Glass", failed: "Basso", notice: "Ping" },
-  remedy: "Run `beckon doctor`, which asks the notifier what is in the way.",
+  remedy: { action: { name: "show-checks" } },
 
   async show(banner, _, events) {
     const { session, title, subtitle, sound, onClick: execute, buttons } = banner;

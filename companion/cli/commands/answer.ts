@@ -56,10 +56,9 @@ async function onlyRequestOf({ request }: Client, name: string) {
       `Name one of these:${lines.join("")}`,
     );
   }
-  if (state !== "waiting") throw new BeckonError("no-request", `"${title}" has no open request.`, "See `beckon list`.");
-  throw new BeckonError(
-    "unanswerable",
-    `Beckon did not hear what "${title}" is asking.`,
-    `Go there with \`beckon focus ${id}\`.`,
-  );
+  if (state !== "waiting")
+    throw new BeckonError("no-request", `"${title}" has no open request.`, { action: { name: "list-sessions" } });
+  throw new BeckonError("unanswerable", `Beckon did not hear what "${title}" is asking.`, {
+    action: { name: "focus", session: id },
+  });
 }

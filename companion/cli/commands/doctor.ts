@@ -44,7 +44,7 @@ async function sendTestAlert({ socket }: Paths): Promise<Finding[]> {
     const remedy = "If none appeared, check Do Not Disturb and the system's notification settings.";
     return [{ topic, level: "ok", message: "A test alert was sent.", remedy }];
   } catch (error) {
-    const { message, remedy } = toProblem(error);
-    return [{ topic, level: "problem", message, remedy }];
+    const { message, remedy, advice, action } = toProblem(error);
+    return [{ topic, level: "problem", message, remedy, advice, action }];
   }
 }

@@ -42,6 +42,7 @@ export async function listRemotes({ json }: { json?: boolean }): Promise<void> {
   if (!remotes.length) return print("No machine is followed. Add one with `beckon remote add <host>`.");
   for (const { name, command, ...link } of remotes) {
     const state = links ? describeLink(link) : "not followed, since Beckon is not running";
-    print(printable(`${name}${command ? ` (${shellCommand(...command)})` : ""}: ${state}`));
+    const machine = command ? `${name} (${shellCommand(...command)})` : name;
+    print(printable([`${machine}:`, state, link.problem?.remedy].filter(Boolean).join(" ")));
   }
 }

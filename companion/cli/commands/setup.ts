@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { beckonPaths } from "../../../shared/paths";
 import { printable } from "../../../shared/text";
 import { AGENT_LABELS, findAgent } from "../../agents/index";
@@ -68,7 +69,10 @@ export async function update(): Promise<void> {
 
 export async function uninstall({ yes, purge = false }: { yes?: boolean; purge?: boolean }): Promise<void> {
   const results = await runPlan("Uninstall", await planUninstall(beckonPaths(), { purge }), { yes }, false);
-  if (results && findRaycast()) print("\nThe Raycast extension stays. Remove it in Raycast's Settings > Extensions.");
+  if (!results) return;
+  if (!purge && existsSync(beckonPaths().home))
+    print("\nWith --purge, the settings, the state and the log are removed too.");
+  if (findRaycast()) print("\nThe Raycast extension stays. Remove it in Raycast's Settings > Extensions.");
 }
 
 function printAfterInstall(results: StepResult[]): void {

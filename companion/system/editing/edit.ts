@@ -30,25 +30,21 @@ export function readUsersFile(file: string): string {
 
 /** Returns a remark for the user, if there is one. */
 export function applyEdit(edit: Edit, paths: Paths): string | undefined {
-  return orExplain(
-    edit,
-    "Mend that and run this again, or merge this in yourself, wherever you manage the file:",
-    () => {
-      const text = readUsersFile(edit.file);
-      const changed = edit.apply(text);
-      if (changed === text) return undefined;
-      requireWritable(edit.file);
-      // The backup is of the file as it was before any entry of Beckon's.
-      if (edit.undo(text) === text || !wasApplied(edit, paths)) backUp(edit, paths);
-      return replace(edit.file, changed);
-    },
-  );
+  return orExplain(edit, "Mend that and try again, or merge this in yourself, wherever you manage the file:", () => {
+    const text = readUsersFile(edit.file);
+    const changed = edit.apply(text);
+    if (changed === text) return undefined;
+    requireWritable(edit.file);
+    // The backup is of the file as it was before any entry of Beckon's.
+    if (edit.undo(text) === text || !wasApplied(edit, paths)) backUp(edit, paths);
+    return replace(edit.file, changed);
+  });
 }
 
 export function undoEdit(edit: Edit, paths: Paths): string | undefined {
   // A file that Beckon has never written to need not even parse.
   if (!wasApplied(edit, paths) && !edit.mark.test(readText(edit.file) ?? "")) return undefined;
-  return orExplain(edit, "Mend that and run this again, or take this out yourself:", () => {
+  return orExplain(edit, "Mend that and try again, or take this out yourself:", () => {
     const text = readUsersFile(edit.file);
     const undone = edit.undo(text);
     const { copy, absent } = backupOf(edit, paths);

@@ -15,7 +15,6 @@ import { excerpt } from "../../../shared/text";
 import { ask } from "../lib/companion";
 import { jumpTo, withToast } from "../lib/feedback";
 import { describeFailure } from "../lib/remedies";
-import { reword } from "../lib/reword";
 import { showProgress, withProgress } from "../lib/progress";
 import { ReplyForm } from "./reply-form";
 
@@ -78,7 +77,7 @@ async function interrupt({ id, title }: Row) {
 /** In an alert, since a toast would cut the reason off. */
 async function offerJump(row: Row, title: string, reason: "cannotReply" | "cannotInterrupt") {
   const message = await ask("show", { session: row.id }).then(
-    (shown) => reword(shown[reason] ?? "That session has just changed. Try again."),
+    (shown) => shown[reason] ?? "That session has just changed. Try again.",
     describeFailure,
   );
   if (await confirmAlert({ title, message, primaryAction: { title: "Jump to Session" } }))

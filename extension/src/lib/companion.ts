@@ -1,11 +1,7 @@
-import { existsSync } from "node:fs";
 import { getPreferenceValues } from "@raycast/api";
 import { shareConnection, type SharedConnection } from "../../../shared/client";
-import { BeckonError } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import type { Method, Params, Result, Row } from "../../../shared/protocol";
-import { excerpt } from "../../../shared/text";
-import { programEnvironment, runDetached } from "./detached";
 
 export const paths = (): Paths => beckonPaths(getPreferenceValues<Preferences>().home?.trim() || undefined);
 
@@ -27,19 +23,4 @@ export async function markSeen(rows: Row[]): Promise<void> {
   const calls = rows.map(({ id }) => ask("markSeen", { session: id }));
   await Promise.allSettled(calls);
   await Promise.all(calls);
-}
-
-export async function startCompanion(): Promise<void> {
-  const { launcher } = paths();
-  if (!existsSync(launcher)) {
-    throw new BeckonError("not-installed", "Beckon is not installed.", "Set it up in Manage Beckon.");
-  }
-  // The command prints on standard output only when it has worked.
-  const { lines, stderr } = await runDetached([launcher, "start"], programEnvironment());
-  if (!lines.length)
-    throw new BeckonError(
-      "no-start",
-      excerpt(stderr.split("\n")[0] ?? "") || "Beckon did not start.",
-      "Run `beckon doctor`.",
-    );
 }

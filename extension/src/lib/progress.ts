@@ -3,7 +3,6 @@ import type { Change, Outcome } from "../../../shared/actions";
 import { BeckonError } from "../../../shared/errors";
 import { withToast } from "./feedback";
 import { manage } from "./manage";
-import { reword } from "./reword";
 
 /** For an action that ends in a toast of its own, which takes this one's place. */
 export const showProgress = (title: string) => showToast({ style: Toast.Style.Animated, title });
@@ -20,9 +19,10 @@ export const withProgress = (title: string, action: () => Promise<unknown>) =>
 export async function showOutcomes(title: string, outcomes: Outcome[]): Promise<void> {
   const { problem, snippet } = outcomes.find((each) => each.problem) ?? {};
   // The remedy holds the whole snippet, for which a toast has no room.
-  const remedy = snippet && "Choose Copy Snippet to make the change yourself.";
-  if (problem) throw BeckonError.from({ ...problem, remedy: remedy ?? problem.remedy });
-  await showToast({ style: Toast.Style.Success, title, message: reword(outcomes.at(-1)?.remark ?? "") || undefined });
+  if (problem && snippet)
+    throw new BeckonError(problem.code, problem.message, "Choose Copy Snippet to make the change yourself.");
+  if (problem) throw BeckonError.from(problem);
+  await showToast({ style: Toast.Style.Success, title, message: outcomes.at(-1)?.remark });
 }
 
 /** Carries out an action whose title says all that it does, so that it needs no plan. */

@@ -1,52 +1,121 @@
-import { Icon, openExtensionPreferences } from "@raycast/api";
-import { BeckonError, NOT_RUNNING, notAnswering, toProblem, type Problem } from "../../../shared/errors";
+import { Icon, open, openExtensionPreferences } from "@raycast/api";
+import type { Action, Change } from "../../../shared/actions";
+import { BeckonError, NOT_RUNNING, toProblem, type Problem } from "../../../shared/errors";
 import { installedCopy } from "../../../shared/installed";
 import { announceJump } from "./announce-jump";
-import { ask, paths, startCompanion } from "./companion";
-import { openManage } from "./launch";
+import { ask, paths } from "./companion";
+import { launch, openList, openManage, startSession } from "./launch";
 import { manage } from "./manage";
-import { reword } from "./reword";
 
-/** A remedy that a button can carry out. It shows no toast of its own, so it also suits the menu. */
+/** An action as a button. It shows no toast of its own, so it also suits the menu. */
 export interface Fix {
   title: string;
   icon: Icon;
   run(): Promise<unknown>;
+  /** The action as a sentence, unless the advice beside it says enough. */
+  words?: string;
 }
 
+const SYSTEM_SETTINGS = "x-apple.systempreferences:com.apple.preference";
+export const NOTIFICATION_SETTINGS = `${SYSTEM_SETTINGS}.notifications`;
+
 export const MANAGE: Fix = { title: "Manage Beckon", icon: Icon.WrenchScrewdriver, run: openManage };
-const PREFERENCES: Fix = { title: "Open Extension Preferences", icon: Icon.Gear, run: openExtensionPreferences };
+
+const inManage = (what: string): Fix => ({ ...MANAGE, words: `${what} in Manage Beckon.` });
+const opening = (title: string, target: string): Fix => ({ title, icon: Icon.Gear, run: () => open(target) });
+
+const starting = (title: string, icon: Icon, change: Change): Fix => ({
+  title,
+  icon,
+  run: () => carryOut(change),
+  words: `Choose ${title} in the menu bar or the list.`,
+});
+
+/** An action as Raycast offers it. A change to the user's files leads to Manage Beckon, which shows it first. */
+export function fixFor(action: Action): Fix {
+  switch (action.name) {
+    case "start":
+      return starting("Start Beckon", Icon.Play, { name: "start" });
+    case "restart":
+      return starting("Restart Beckon", Icon.RotateClockwise, { name: "restart" });
+    case "stop":
+      return inManage("Stop it");
+    case "resume-alerts":
+      return { title: "Resume Alerts", icon: Icon.Bell, run: () => ask("pause", { seconds: 0 }) };
+
+    case "set-up":
+    case "repair-app":
+    case "connect":
+      return inManage("Repair it");
+    case "install-service":
+    case "allow-banners":
+      return inManage("Turn it on");
+    case "change-setting":
+      return inManage("Change the settings");
+    case "show-checks":
+      return inManage("See the checks");
+    case "test-alert":
+      return inManage("Then start a test wait");
+    case "list-remotes":
+      return inManage("See the machines");
+    case "retry-remote":
+      return inManage(`Retry or remove ${action.remote}`);
+    case "update-remote":
+      return inManage(`Choose Install Beckon There for ${action.remote}`);
+
+    case "list-sessions":
+    case "show-session": {
+      const run = () => openList("session" in action ? { id: action.session } : undefined);
+      return { title: "Show Waiting Agents", icon: Icon.List, run, words: "See the list of sessions." };
+    }
+    case "focus": {
+      const run = () => goTo("focus", action.session);
+      return { title: "Jump to Session", icon: Icon.ArrowRight, run, words: "Jump to the session instead." };
+    }
+    case "open-session":
+      return { title: "Open in Terminal", icon: Icon.Terminal, run: () => goTo("open", action.session) };
+    case "new-session":
+      return { title: "Start Agent Session", icon: Icon.Plus, run: () => startSession() };
+
+    case "move-home": {
+      const words = "Set Beckon Folder in the extension's preferences.";
+      return { title: "Open Extension Preferences", icon: Icon.Gear, run: openExtensionPreferences, words };
+    }
+    // Whoever reads this in Raycast has the extension, so it needs no importing.
+    case "import-extension":
+    case "show-menu-bar":
+      return { title: "Show Menu Bar", icon: Icon.AppWindow, run: () => launch("agent-status") };
+    case "edit-config":
+      return opening("Open Settings File", paths().config);
+    case "notification-settings":
+      return opening("Open Notification Settings", NOTIFICATION_SETTINGS);
+    case "privacy-settings":
+      return opening("Open Privacy Settings", `${SYSTEM_SETTINGS}.security`);
+  }
+}
 
 export const needsSetup = ({ code }: Problem): boolean => code === NOT_RUNNING && !installedCopy(paths());
 
-/** A problem in Raycast's words, with the action that mends it or leads to where it is mended. */
+/** A problem in Raycast's words, with the button that mends it or leads to where it is mended. */
 export function explain(problem: Problem): { message: string; remedy: string; fix?: Fix } {
-  const [message, remedy] = [reword(problem.message), reword(problem.remedy)];
+  const { message, remedy, advice, action } = problem;
   if (needsSetup(problem))
     return { message, remedy: "Set it up in Manage Beckon.", fix: { ...MANAGE, title: "Set Up Beckon" } };
-  if (problem.code === NOT_RUNNING) {
-    const fix =
-      message === notAnswering().message
-        ? { title: "Restart Beckon", icon: Icon.RotateClockwise, run: restartCompanion }
-        : { title: "Start Beckon", icon: Icon.Play, run: startCompanion };
-    return { message, remedy: `Choose ${fix.title} in the menu bar or the list.`, fix };
-  }
-  const session = /`beckon focus ([^`]+)`/.exec(problem.remedy)?.[1];
-  if (session) {
-    const run = async () => announceJump(await ask("focus", { session }), "the session");
-    return { message, remedy, fix: { title: "Jump to Session", icon: Icon.ArrowRight, run } };
-  }
-  if (remedy.includes("Beckon Folder")) return { message, remedy, fix: PREFERENCES };
-  return { message, remedy, fix: `${message} ${remedy}`.includes(MANAGE.title) ? MANAGE : undefined };
+  if (!action) return { message, remedy };
+  const fix = fixFor(action);
+  return { message, remedy: [advice, fix.words].filter(Boolean).join(" "), fix };
 }
 
 /** For a place that has room for text alone. */
 export function describeFailure(error: unknown): string {
   const { message, remedy } = explain(toProblem(error));
-  return `${message} ${remedy}`;
+  return `${message} ${remedy}`.trim();
 }
 
-async function restartCompanion(): Promise<void> {
-  const [outcome] = await manage({ ask: "apply", steps: [{ action: { name: "restart" } }] });
+const goTo = async (method: "focus" | "open", session: string) =>
+  announceJump(await ask(method, { session }), "the session");
+
+async function carryOut(action: Change): Promise<void> {
+  const [outcome] = await manage({ ask: "apply", steps: [{ action }] });
   if (outcome?.problem) throw BeckonError.from(outcome.problem);
 }

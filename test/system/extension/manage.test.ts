@@ -1,7 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
-import { reword } from "../../../extension/src/lib/reword";
 import { open, propsOf, show } from "../../support/raycast";
 import { confirmAlert, launchCommand, push as pushView, showToast } from "../../support/raycast-api";
 import { BECKON, eventually, onCleanup, pretendMac, read, sandbox, write } from "../../support/sandbox";
@@ -62,7 +61,6 @@ test("a new user sets up in the list, tries a wait, and gets their files back on
     "agent-gemini.svg",
   );
   await expectStatus(view, "Start at Login", "Off");
-  expect(JSON.stringify(view.frames)).not.toContain("`beckon");
   expect(view.search("ntfy")).toEqual(["Phone"]);
   view.search("");
   const note = await pushFrom(view, "Gemini CLI has never been heard.", "Read in Full");
@@ -132,7 +130,6 @@ test("folders are added and disconnected, and the companion is stopped, started 
   await view.select("Companion");
   await view.choose("Stop Beckon");
   await expectStatus(view, "Companion", "Not Running");
-  expect(JSON.stringify(view.frames)).not.toContain("`beckon");
   await (await pushFrom(view, "Beckon is not running.", "Start Beckon")).submit();
   await expectStatus(view, "Companion", "Running");
 
@@ -216,11 +213,3 @@ test.each([
   await box.exec(BECKON, ["manage"], { input, env: { SSH_AUTH_SOCK: join(box.root, "raycast") } });
   expect(JSON.parse(read(box.paths.remotes)).remotes).toMatchObject([{ agentSocket: join(box.root, expected) }]);
 });
-
-test.each([
-  ["Mend the file, then run `beckon setup`.", "Mend the file, then use Manage Beckon."],
-  ["See why in ~/x.log, or run `beckon stop`, then `beckon serve`.", "See why in ~/x.log."],
-  ["Choose another port with `beckon config set port <number>`.", "Choose another port with Manage Beckon."],
-  ["Go there with `beckon focus a:1`.", "Jump to the session instead."],
-  ["A script ends its row with `beckon report ended`.", "A script ends its row with `beckon report ended`."],
-])("Raycast's words for: %s", (remedy, expected) => expect(reword(remedy)).toBe(expected));

@@ -204,7 +204,7 @@ describe("a relay that misbehaves", () => {
 test.each([
   [["add", "--", "-oProxyCommand=x"], 2, "is not a name for a machine"],
   [["add", "a b"], 2, "is not a name for a machine"],
-  [["add", "a", "--install", "--", "true"], 2, "--install works over SSH only"],
+  [["add", "a", "--install", "--", "true"], 2, "on another machine over SSH only"],
   [["add", "a", "--", "no-such-program"], 1, "cannot run no-such-program"],
   [["add", "a", "--", "true"], 1, "the connection ended"],
   [["remove", "a"], 1, 'No machine is named "a"'],

@@ -33,7 +33,7 @@ test("before setup it names each missing part, with its remedy", async () => {
   expect((await doctor(box)).problems).toEqual([
     "The app, its launcher or the hook script is missing from ~/.beckon. Run `beckon setup`.",
     "Beckon is not running. Start it with `beckon start`.",
-    "Claude Code's hooks in ~/.claude are missing. Run `beckon setup`.",
+    `Claude Code's hooks in ~/.claude are missing. Run \`beckon connect claude ${box.home}/.claude\`.`,
   ]);
 });
 
@@ -55,7 +55,7 @@ test("it notices an outdated hook script and outdated hooks, which setup mends",
   rmSync(join(box.home, ".claude/skills/beckon/hooks/hooks.json"));
   expect((await doctor(box)).problems).toEqual([
     "The app or the hook script in ~/.beckon is outdated. Run `beckon setup`.",
-    "Claude Code's hooks in ~/.claude are outdated. Run `beckon setup`.",
+    `Claude Code's hooks in ~/.claude are outdated. Run \`beckon connect claude ${box.home}/.claude\`.`,
   ]);
   await box.beckon("setup", "--yes");
   expect((await doctor(box)).problems).toEqual([]);
@@ -113,7 +113,7 @@ test("each problem that Beckon can mend names its action, and --fix carries them
   const { findings } = JSON.parse((await box.beckon("doctor", "--json")).stdout);
   expect(findings.flatMap(({ action }) => action ?? [])).toEqual([
     { name: "repair-app" },
-    { name: "restart" },
+    { name: "start" },
     { name: "connect", agent: "claude", folder },
   ]);
   expect((await box.beckon("doctor", "--fix", "--yes")).code).toBe(0);

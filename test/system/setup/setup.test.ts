@@ -177,7 +177,7 @@ describe("uninstall", () => {
   test("keeps the settings, and with --purge leaves no file of Beckon's", async () => {
     const box = withClaude();
     await box.beckon("setup", "--yes");
-    expect((await box.exec(box.paths.launcher, ["uninstall", "--yes"])).stdout).toContain("--purge removes them too");
+    expect((await box.exec(box.paths.launcher, ["uninstall", "--yes"])).stdout).toContain("With --purge, the settings");
     expect((await box.beckon("list")).code).toBe(3);
     expect(tree(box.paths.home)).toEqual(["beckon.log", "config.json", "endpoint.json", "state.json"]);
     await box.beckon("uninstall", "--yes", "--purge");

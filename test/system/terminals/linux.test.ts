@@ -41,7 +41,7 @@ test("a background session says that it has no terminal, and how to open it", as
     command: "claude attach job1",
   });
   expect((await box.beckon("doctor")).stdout).toContain(
-    "A jump to shop would get nowhere: it has no terminal.\n  `beckon open claude:a` attaches it.",
+    "A jump to shop would get nowhere: it has no terminal.\n  Open it with `beckon open claude:a`.",
   );
 });
 

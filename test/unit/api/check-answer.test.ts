@@ -17,7 +17,7 @@ test.each([
   [BASH, { decision: "allow", message: "x" }, "cannot carry a message"],
   [BASH, { choices: ["x"] }, "do not match"],
   [PLAN, { decision: "allow", mode: "bypassPermissions" }, "Allow it with one of default, acceptEdits, auto"],
-  [QUESTIONS, { decision: "allow" }, "Give 2 --choice, or deny"],
+  [QUESTIONS, { decision: "allow" }, "Give a choice for each question, or deny"],
   [QUESTIONS, { choices: [["Red", "Blue"], "Ham"] }, "Question 1 takes one answer"],
   [QUESTIONS, { choices: ["Red", []] }, "Question 2 has no answer"],
 ])("wrong answer %# is refused by name, and a denial is not", (call, answer, words) => {

@@ -2,7 +2,6 @@ import { Action, Alert, Color, confirmAlert, Icon, Keyboard, List } from "@rayca
 import type { Change } from "../../../../shared/actions";
 import { withToast } from "../../lib/feedback";
 import { perform } from "../../lib/progress";
-import { reword } from "../../lib/reword";
 import { MachineForm } from "./machine-form";
 import { PhoneForm, Subscription } from "./phone-form";
 import { PlanAction } from "./plan-form";
@@ -33,7 +32,7 @@ export function Away({ overview: { remotes, phone }, onChange }: SectionProps) {
           id={`machine ${remote}`}
           icon={Icon.Desktop}
           title={remote}
-          subtitle={reword(state)}
+          subtitle={state}
           status={connected ? ["Connected", Color.Green] : ["Not Connected", Color.Red]}
           onChange={onChange}
         >

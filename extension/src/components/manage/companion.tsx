@@ -4,8 +4,8 @@ import { paths } from "../../lib/companion";
 import { withToast } from "../../lib/feedback";
 import { manage } from "../../lib/manage";
 import { showOutcomes, showProgress } from "../../lib/progress";
+import { NOTIFICATION_SETTINGS } from "../../lib/remedies";
 import { tilde } from "../../lib/tilde";
-import { NOTIFICATION_SETTINGS } from "./findings";
 import { PlanAction } from "./plan-form";
 import { onOrOff, QuickAction, Row, type SectionProps, type Status } from "./row";
 

@@ -1,16 +1,11 @@
 import { Action, ActionPanel, Color, Detail, Icon, Keyboard, List } from "@raycast/api";
-import { repair, type Change, type Finding } from "../../../../shared/actions";
-import { paths } from "../../lib/companion";
+import { repair, type Action as ToDo, type Change, type Finding } from "../../../../shared/actions";
 import { withToast } from "../../lib/feedback";
-import { launch, startSession } from "../../lib/launch";
 import { literalLines } from "../../lib/markdown";
-import { reword } from "../../lib/reword";
+import { fixFor, MANAGE } from "../../lib/remedies";
 import { PlanAction } from "./plan-form";
 import { Row, type SectionProps, type Status } from "./row";
 import { SettingsAction } from "./settings-form";
-
-const SYSTEM_SETTINGS = "x-apple.systempreferences:com.apple.preference";
-export const NOTIFICATION_SETTINGS = `${SYSTEM_SETTINGS}.notifications`;
 
 const LOOKS: Record<Finding["level"], { heading: string; icon: Icon; status: Status }> = {
   problem: { heading: "Problems", icon: Icon.Warning, status: ["Problem", Color.Red] },
@@ -19,7 +14,8 @@ const LOOKS: Record<Finding["level"], { heading: string; icon: Icon; status: Sta
 };
 
 const TITLES: Partial<Record<Change["name"], string>> = {
-  restart: "Start Beckon",
+  start: "Start Beckon",
+  restart: "Restart Beckon",
   "install-service": "Start at Login",
   "allow-banners": "Allow Banners",
   "resume-alerts": "Resume Alerts",
@@ -27,9 +23,6 @@ const TITLES: Partial<Record<Change["name"], string>> = {
   "update-remote": "Install Beckon There",
   "open-session": "Open in Terminal",
 };
-
-/** A sentence that only names a command, which the finding's action stands for. */
-const RUN_IT = /(?<=^|\. )(Run|Start it with) `beckon [^`]*`[^.]*\. ?/g;
 
 /** Doctor's findings of one level. Those that an agent's row or the login row says already are left out. */
 export function Findings({ overview: { findings }, onChange, level }: SectionProps & Pick<Finding, "level">) {
@@ -40,14 +33,14 @@ export function Findings({ overview: { findings }, onChange, level }: SectionPro
   return (
     <List.Section title={heading} subtitle={`${shown.length}`}>
       {shown.map((finding, i) => {
-        const { message, remedy = "", action } = finding;
-        const [fact, advice] = [reword(message), reword(action ? remedy.replace(RUN_IT, "") : remedy)];
-        const copy = <Action.CopyToClipboard title="Copy Finding" content={`${fact} ${advice}`.trim()} />;
+        const { message, remedy, action } = finding;
+        const advice = (action ? finding.advice : remedy) ?? "";
+        const copy = <Action.CopyToClipboard title="Copy Finding" content={`${message} ${advice}`.trim()} />;
         // A row has room for one short sentence, and most findings have a remedy after theirs.
         const inFull = (
           <Detail
             navigationTitle={status[0]}
-            markdown={[fact, advice].filter(Boolean).map(literalLines).join("\n\n")}
+            markdown={[message, advice].filter(Boolean).map(literalLines).join("\n\n")}
             actions={<ActionPanel>{copy}</ActionPanel>}
           />
         );
@@ -56,12 +49,12 @@ export function Findings({ overview: { findings }, onChange, level }: SectionPro
             key={i}
             id={`${level} ${i}`}
             icon={icon}
-            title={fact}
+            title={message}
             subtitle={advice}
             status={status}
             onChange={onChange}
           >
-            {level !== "ok" && <Remedy finding={finding} onChange={onChange} />}
+            {action && <Remedy action={action} onChange={onChange} />}
             <Action.Push
               icon={Icon.Maximize}
               title="Read in Full"
@@ -76,35 +69,16 @@ export function Findings({ overview: { findings }, onChange, level }: SectionPro
   );
 }
 
-function Remedy({
-  finding: { topic, message, remedy = "", action },
-  onChange,
-}: {
-  finding: Finding;
-  onChange(): void;
-}) {
-  const open = (title: string, target: string) => <Action.Open icon={Icon.Gear} title={title} target={target} />;
-  const plan = (change: Change) => (
-    <PlanAction
-      icon={Icon.Hammer}
-      title={TITLES[change.name] ?? "Repair"}
-      goal={{ name: "one-action", action: change }}
-      onChange={onChange}
-    />
-  );
-  // In Raycast the extension needs no importing, whatever doctor proposes.
-  if (topic === "raycast")
-    return <Action icon={Icon.AppWindow} title="Show Menu Bar" onAction={withToast(() => launch("agent-status"))} />;
-  const change = repair.safeParse(action).data;
-  if (change) return plan(change);
-  if (topic === "agents" && remedy.startsWith("Start "))
-    return <Action icon={Icon.Plus} title="Start Agent Session" onAction={withToast(startSession)} />;
-  if (topic === "config") return open("Open Settings File", paths().config);
-  if (remedy.includes("`beckon config")) return <SettingsAction onChange={onChange} />;
-  if (remedy.includes("Settings > Notifications")) return open("Open Notification Settings", NOTIFICATION_SETTINGS);
-  if (remedy.includes("Privacy & Security")) return open("Open Privacy Settings", `${SYSTEM_SETTINGS}.security`);
-  if (message.startsWith("The companion is Beckon")) return plan({ name: "repair-app" });
-  if (remedy.includes("`beckon setup`"))
+/** What is done in Manage Beckon has its form here. Any other action has its usual button. */
+function Remedy({ action, onChange }: { action: ToDo; onChange(): void }) {
+  if (action.name === "change-setting") return <SettingsAction onChange={onChange} />;
+  if (action.name === "set-up")
     return <PlanAction icon={Icon.Hammer} title="Set Up Again" goal={{ name: "setup" }} onChange={onChange} />;
-  return null;
+  const change = repair.safeParse(action).data;
+  if (change && change.name !== "import-extension") {
+    const goal = { name: "one-action", action: change } as const;
+    return <PlanAction icon={Icon.Hammer} title={TITLES[change.name] ?? "Repair"} goal={goal} onChange={onChange} />;
+  }
+  const { icon, title, run } = fixFor(action);
+  return run === MANAGE.run ? null : <Action icon={icon} title={title} onAction={withToast(run)} />;
 }

@@ -4,7 +4,7 @@ import { toProblem } from "../../../../shared/errors";
 import { printable } from "../../../../shared/text";
 import { useSendOnce } from "../../hooks/use-send-once";
 import { perform } from "../../lib/progress";
-import { reword } from "../../lib/reword";
+import { describeFailure } from "../../lib/remedies";
 
 export function MachineForm({ onChange }: { onChange(): void }) {
   const [error, setError] = useState<string>();
@@ -21,12 +21,11 @@ export function MachineForm({ onChange }: { onChange(): void }) {
   }
 
   async function explain(error: unknown) {
-    const { message, remedy } = toProblem(error);
+    const { message, action } = toProblem(error);
+    const needsInstall = action?.name === "update-remote";
     // A toast is one line, and what SSH needs takes several.
-    setFailure(
-      reword(`${message} ${remedy.includes("--install") ? "Select the checkbox above, and try again." : remedy}`),
-    );
-    await showToast({ style: Toast.Style.Failure, title: reword(message) });
+    setFailure(needsInstall ? `${message} Select the checkbox above, and try again.` : describeFailure(error));
+    await showToast({ style: Toast.Style.Failure, title: message });
   }
 
   return (

@@ -8,7 +8,7 @@ import { withToast } from "../../lib/feedback";
 import { launch } from "../../lib/launch";
 import { manage } from "../../lib/manage";
 import { showOutcomes, showProgress } from "../../lib/progress";
-import { reword } from "../../lib/reword";
+import { explain } from "../../lib/remedies";
 
 type Props = { title: string; goal: Goal; onChange?: () => void };
 
@@ -119,7 +119,7 @@ const copySnippets = (outcomes: Outcome[] = []) =>
     ));
 
 const wordsFor = ({ does, remark, problem }: Outcome) =>
-  printable(reword([does, remark, problem?.message, problem?.remedy].filter(Boolean).join("\n")));
+  printable([does, remark, problem?.message, problem && explain(problem).remedy].filter(Boolean).join("\n"));
 
 const describeOutcome = (outcome: Outcome, i: number) => (
   <Form.Description key={i} title={outcome.problem ? "Failed" : "Done"} text={wordsFor(outcome)} />
