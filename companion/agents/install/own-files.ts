@@ -4,7 +4,7 @@ import { BeckonError } from "../../../shared/errors";
 import { readText, removeIfEmpty, tilde, writeAtomically } from "../../system/files";
 import type { OwnFiles, Target } from "./plan";
 
-const SIGNATURE = "`beckon setup` writes this file";
+const SIGNATURE = "`beckon setup` writes";
 /** A JSON file has no place for a comment, but runs the hook script, wherever that was when the file was written. */
 const HOOK_COMMAND = /\/hook\\" \w+ \w+ 2>/;
 
@@ -13,7 +13,7 @@ const isSigned = (text: string) => text.includes(SIGNATURE) || HOOK_COMMAND.test
 /** A script that runs inside an agent, signed as Beckon's, with a value in place of each `"@NAME@"`. */
 export function fillScript(template: string, values: Record<string, string>): string {
   const fill = (blank: string, name: string) => (name in values ? JSON.stringify(values[name]) : blank);
-  return `// ${SIGNATURE}, and \`beckon uninstall\` removes it.\n${template.replace(/"@([A-Z]+)@"/g, fill)}`;
+  return `// ${SIGNATURE} this file, and \`beckon uninstall\` removes it.\n${template.replace(/"@([A-Z]+)@"/g, fill)}`;
 }
 
 /** Beckon's own files in one config folder. */

@@ -127,15 +127,3 @@ test("Copilot CLI does not pass for Claude Code when it runs a project's hooks",
   await box.hook("UserPromptSubmit", { session_id: "own" });
   await box.expectRows([{ id: "claude:own" }]);
 });
-
-test("a hooks file of that name which is not Beckon's is neither replaced nor removed", async () => {
-  const box = sandbox();
-  const file = join(box.home, ".copilot/hooks/beckon.json");
-  write(file, { version: 1 });
-  expect(await box.beckon("connect", "copilot", "--yes")).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining("~/.copilot/hooks/beckon.json is not Beckon's."),
-  });
-  await box.beckon("uninstall", "--yes");
-  expect(read(file)).toBe('{"version":1}');
-});

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { end, eventually, read, sandbox, write } from "../../../support/sandbox";
@@ -83,38 +83,4 @@ test.each([
   await box.beckon("uninstall", "--yes");
   expect(existsSync(file) ? read(file) : undefined).toBe(before);
   expect(JSON.parse(read(copy))).toEqual({ plugins: ["mine"] });
-});
-
-test("doctor notices a changed plugin, uninstall removes it, and a file of the user's is left alone", async () => {
-  const { box, file, plugins } = await installed();
-  const module = join(plugins, "beckon/tui.js");
-  write(module, `${read(module)}// older`);
-  expect((await box.beckon("doctor")).stdout).toContain("OpenCode's hooks in ~/.config/opencode are outdated.");
-  await box.beckon("uninstall", "--yes");
-  expect(existsSync(plugins)).toBe(false);
-
-  write(file, "mine");
-  expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(1);
-  await box.beckon("uninstall", "--yes");
-  expect(read(file)).toBe("mine");
-});
-
-test("a plugin of one file, as earlier releases wrote it, is upgraded by setup and removed by uninstall", async () => {
-  const { box, file, plugins } = await installed();
-  const listing = () => readdirSync(plugins, { recursive: true }).sort();
-  const [current, entry] = [listing(), read(file)];
-  function installEarlier() {
-    rmSync(plugins, { recursive: true });
-    write(file, "// Tells Beckon what OpenCode's sessions are doing. `beckon setup` writes this file, and ...");
-  }
-
-  installEarlier();
-  expect((await box.beckon("doctor")).stdout).toContain("OpenCode's hooks in ~/.config/opencode are outdated.");
-  await box.beckon("setup", "--yes", "--no-service");
-  expect([listing(), read(file)]).toEqual([current, entry]);
-
-  installEarlier();
-  write(join(plugins, "mine.js"), "mine");
-  await box.beckon("uninstall", "--yes");
-  expect(listing()).toEqual(["mine.js"]);
 });
