@@ -28,6 +28,7 @@ import { listenOnLoopback } from "../server/loopback";
 import { listenOnSocket } from "../server/socket";
 import { createLedger } from "../sessions/ledger";
 import { configFileOf } from "../setup/config-file";
+import { switchGuardHook } from "../setup/guard-hook";
 import { readRecord } from "../setup/record";
 import { systemClock as clock } from "../system/clock";
 import { realPath } from "../system/files";
@@ -75,6 +76,10 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const pipeline = { ...services, ...connected, feed, directory, banners, stored: state };
   const { agents, routes, methods, ask, alerter, usage, markSeen } = await startPipeline(pipeline);
   onSettings(watchUnseen(feed, directory, markSeen, services));
+  const followGuard = () =>
+    problems.attempt("guard", () => switchGuardHook(paths, record()?.folders ?? {}, config()["guard.enabled"]));
+  followGuard();
+  onSettings(followGuard);
 
   // The phone and the menu bar.
   const { pausedUntil } = alerter;

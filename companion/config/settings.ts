@@ -39,7 +39,10 @@ export const SETTINGS = {
   "sounds.failed": sound("default", "The sound of a failed turn"),
   terminal: z.string().default("auto").describe("Where Open in Terminal opens"),
   "replies.enabled": onOff(true, "Let Beckon send your replies to agents, and interrupt them"),
-  "guard.enabled": onOff(false, "Ask before a session writes a file that another has just written"),
+  "guard.enabled": onOff(
+    false,
+    "Ask before a session writes a file that another has just written; running sessions need /reload-plugins",
+  ),
   "guard.windowSeconds": seconds(600, "How long another session's write counts"),
   "usage.alertPercent": percent(90, "Alert once when a limit is this full; 0 for never"),
   "phone.url": topic("", "The ntfy topic that waits are pushed to"),

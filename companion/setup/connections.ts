@@ -4,7 +4,7 @@ import { AGENTS, findAgent } from "../agents/index";
 import { detectFolders } from "../agents/install/detect";
 import type { Target } from "../agents/install/plan";
 import { requireNoNewer } from "./app";
-import { hookCommand } from "./hook-script";
+import { hookSetup } from "./hook-script";
 import { connectFolder, disconnectFolder } from "./managed-folders";
 import { readRecord, updateRecord } from "./record";
 
@@ -30,7 +30,7 @@ export function findConnections(paths: Paths): (Connection & { skipped?: "discon
 /** A connection in the form that the installer takes. */
 export function targetOf(paths: Paths, { agent, folder }: Connection): Target {
   const { label, install: plan } = findAgent(agent);
-  return { label, plan, folder, paths, command: hookCommand(paths, agent) };
+  return { ...hookSetup(paths, agent), label, plan, folder };
 }
 
 /** Puts a folder on one of the record's lists, or takes it off. */

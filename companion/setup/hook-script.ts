@@ -2,16 +2,23 @@ import { readFileSync } from "node:fs";
 import { BeckonError } from "../../shared/errors";
 import { defaultHome, type Paths } from "../../shared/paths";
 import { AGENTS } from "../agents/index";
-import type { HookCommand } from "../agents/install/plan";
+import type { HookCommand, HookSetup } from "../agents/install/plan";
+import { readOrBeWary } from "../config/follow";
 import { writeAtomically } from "../system/files";
 import { asset } from "../system/release";
 import { findProgram } from "../system/run";
 import { TERMINAL_VARIABLES } from "../terminals/index";
+import { configFileOf } from "./config-file";
 
 /** The command's text must never change: some agents tie their trust in a hook to that text. */
 export function hookCommand(paths: Paths, agent: string): HookCommand {
   const script = paths.home === defaultHome() ? '"$HOME/.beckon/hook"' : `"${paths.hook.replace(/["$`\\]/g, "\\$&")}"`;
   return (event) => /* sh */ `/bin/sh ${script} ${agent} ${event} 2>/dev/null || cat >/dev/null`;
+}
+
+export function hookSetup(paths: Paths, agent: string): HookSetup {
+  const { config } = readOrBeWary(configFileOf(paths));
+  return { command: hookCommand(paths, agent), paths, isGuardOn: config["guard.enabled"] };
 }
 
 /** The script's template, with what each agent and each terminal needs filled in. */

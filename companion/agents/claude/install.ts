@@ -54,14 +54,15 @@ export const install: InstallPlan = {
   diagnose: diagnoseNotifications,
 };
 
-export function hookTable({ command }: HookSetup): Record<string, object[]> {
+export function hookTable({ command, isGuardOn }: HookSetup): Record<string, object[]> {
   const group = (event: string, more?: object) => ({
     hooks: [{ type: "command", command: command(event), timeout: HOOK_TIMEOUT, ...more }],
   });
+  const guard = isGuardOn ? [{ matcher: WRITE_TOOLS.join("|"), ...group("Guard") }] : [];
   return {
     ...Object.fromEntries(EVENTS.map((event) => [event, [group(event)]])),
     ...Object.fromEntries(TOOL_EVENTS.map((event) => [event, [group(event, { async: true })]])),
-    PreToolUse: [group("PreToolUse", { async: true }), { matcher: WRITE_TOOLS.join("|"), ...group("Guard") }],
+    PreToolUse: [group("PreToolUse", { async: true }), ...guard],
     PermissionRequest: [group("PermissionRequest", { timeout: HOLD_TIMEOUT })],
   };
 }

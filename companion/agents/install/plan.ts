@@ -76,6 +76,8 @@ export type HookCommand = (event: string) => string;
 export interface HookSetup {
   command: HookCommand;
   paths: Paths;
+  /** A hook that only the guard needs is left out while the guard is off. */
+  isGuardOn: boolean;
 }
 
 export interface AgentConfigFolder extends HookSetup {

@@ -5,7 +5,7 @@ import { BeckonError } from "../../../shared/errors";
 import { beckonPaths } from "../../../shared/paths";
 import { findAgent } from "../../agents/index";
 import { foreignParts } from "../../setup/app";
-import { hookCommand, installHook, requireCurl } from "../../setup/hook-script";
+import { hookSetup, installHook, requireCurl } from "../../setup/hook-script";
 import { companionStatus, startInBackground } from "../../setup/companion-process";
 import { makePrivateFolder } from "../../system/files";
 import { findOnPath } from "../../system/run";
@@ -21,7 +21,7 @@ export async function run(name: string, args: string[]): Promise<void> {
   if (!foreignParts(paths).includes(paths.hook)) installHook(paths);
   if (!(await companionStatus(paths))) await startInBackground(paths);
 
-  const setup = { command: hookCommand(paths, name), paths };
+  const setup = hookSetup(paths, name);
   const child = spawn(program, agent.run?.prepare(args, setup) ?? args, { stdio: "inherit" });
   // The terminal sends Ctrl-C to the agent as well, which has its own use for it.
   process.on("SIGINT", () => {});

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { DUNST, startDunst } from "../../support/desktop";
 import { describeWith } from "../../support/needs";
-import { end, QUIET, sandbox, sleep } from "../../support/sandbox";
+import { end, eventually, QUIET, read, sandbox, sleep, write } from "../../support/sandbox";
 
 async function pair(guard = { enabled: true }, box = sandbox({ config: { ...QUIET, guard } })) {
   await box.serve();
@@ -63,6 +63,37 @@ test.each([{}, { enabled: true, windowSeconds: 0.1 }])("with %j nobody is asked"
   await wrote(ada);
   await sleep(200);
   expect(await asked(bob)).toBeUndefined();
+});
+
+describe("the hook before a write", () => {
+  async function connected() {
+    const box = sandbox();
+    await box.beckon("connect", "claude", join(box.home, ".claude"), "--yes");
+    const file = join(box.home, ".claude/skills/beckon/hooks/hooks.json");
+    return { box, file, hasHook: () => read(file).includes("claude Guard") };
+  }
+
+  test("is installed only while the guard is on, however it is turned on", async () => {
+    const { box, hasHook } = await connected();
+    expect(hasHook()).toBe(false);
+    await box.beckon("config", "set", "guard.enabled", "true");
+    await box.serve();
+    expect(hasHook()).toBe(true);
+    write(box.paths.config, QUIET);
+    await eventually(() => expect(hasHook()).toBe(false));
+    await box.beckon("config", "set", "guard.enabled", "true");
+    await eventually(() => expect(hasHook()).toBe(true));
+    expect((await box.beckon("doctor")).stdout).toContain("hooks in ~/.claude are installed");
+  });
+
+  test("is not added to a plugin that something else has changed", async () => {
+    const { box, file } = await connected();
+    const changed = read(file).replace('"timeout": 5', '"timeout": 9');
+    write(file, changed);
+    await box.beckon("config", "set", "guard.enabled", "true");
+    await box.serve();
+    expect(read(file)).toBe(changed);
+  });
 });
 
 describeWith(DUNST, "a patch of Codex's", () => {
