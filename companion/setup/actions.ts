@@ -22,16 +22,24 @@ import { loginService } from "./service";
 type Meaning = [does: string, run: () => Said | Promise<Said>];
 type Said = string | Pick<Outcome, "remark" | "snippet"> | void;
 
+/** For work whose result is not for the user. */
+function withNoRemark(does: string, work: () => Promise<unknown>): Meaning {
+  async function run() {
+    await work();
+  }
+  return [does, run];
+}
+
 export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> {
   const home = tilde(paths.home);
   switch (action.name) {
     case "install-app":
       return [`Install Beckon in ${home}`, () => installApp(paths)];
     case "repair-app":
-      return [
-        `Install Beckon in ${home}, and restart it`,
-        async () => (installApp(paths), void (await restart(paths))),
-      ];
+      return withNoRemark(`Install Beckon in ${home}, and restart it`, () => {
+        installApp(paths);
+        return restart(paths);
+      });
     case "remove-app":
       return [
         `Remove ${action.purge ? "all of Beckon's files" : "the app"} from ${home}`,
@@ -50,12 +58,12 @@ export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> 
     case "leave-login":
       return [`Remove the login service (${tilde(loginService(paths).file)})`, () => leaveLogin(paths)];
     case "stop":
-      return ["Stop the companion", async () => void (await shutDown(paths))];
+      return withNoRemark("Stop the companion", () => shutDown(paths));
     // A start also restarts, since a companion that seems to be down may be hung.
     case "start":
-      return ["Start the companion in the background", async () => void (await restart(paths))];
+      return withNoRemark("Start the companion in the background", () => restart(paths));
     case "restart":
-      return ["Restart the companion", async () => void (await restart(paths))];
+      return withNoRemark("Restart the companion", () => restart(paths));
 
     case "connect":
       return [describeConnecting(targetOf(paths, action)), () => addHooks(paths, action)];
@@ -99,14 +107,13 @@ export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> 
       return [`Copy this Beckon to ${remote.name}, and run its setup there`, () => installOn(remote).then(follow)];
     }
     case "set-up-phone":
-      return ["Send a test push", async () => void (await connectPhone(paths, action))];
+      return withNoRemark("Send a test push", () => connectPhone(paths, action));
     case "turn-off-phone":
       return ["Forget the phone's topic and token", () => turnOffPhone(paths)];
     case "resume-alerts":
-      return [
-        "End the pause of alerts",
-        () => withClient(paths.socket, async ({ request }) => void (await request("pause", { seconds: 0 }))),
-      ];
+      return withNoRemark("End the pause of alerts", () =>
+        withClient(paths.socket, ({ request }) => request("pause", { seconds: 0 })),
+      );
     case "open-session": {
       const open = () => withClient(paths.socket, ({ request }) => request("open", { session: action.session }));
       return ["Attach the session in a new terminal", async () => describeJump(await open(), "the session")];
