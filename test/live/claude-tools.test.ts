@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describeWith } from "../support/needs";
-import { eventually, QUIET, read, sandbox, sleep, write } from "../support/sandbox";
+import { eventually, QUIET, read, sandbox, write } from "../support/sandbox";
 import { prepareClaude } from "./claude";
 
 const SLOW = { tool: "Bash", input: { command: "sleep 3" } };
