@@ -3,11 +3,12 @@ import { hookCommand } from "../companion/setup/hook-script";
 import { shellCommand } from "../shared/text";
 import { eventually, write } from "../test/support/sandbox";
 import { tmuxServer } from "../test/support/tmux";
-import { bareServer, installed, populate, race, ratio, toolCall } from "./rig";
+import { bareServer, installed, populate, race, ratio, toolCall, serve } from "./rig";
+import { TARGETS } from "./targets";
 
 export async function hook() {
   const box = await installed();
-  await box.serve();
+  await serve(box);
   const [agent] = await populate(box, 20, "busy");
   const { socket } = await bareServer(box);
   const payload = join(box.root, "payload.json");
@@ -22,12 +23,15 @@ export async function hook() {
   const [own, curl, node] = await race(box, 300, commands, env);
   // A hook that reached nobody would be quick too.
   expect((await box.ask("explain", { session: agent.id })).evidence.at(-1).source).toBe("PostToolUse hook");
-  return [ratio("One status hook", own, curl, 1.4), ratio("A Node one-liner in its place", node, curl, undefined)];
+  return [
+    ratio("One status hook", own, curl, TARGETS.hookRatio),
+    ratio("A Node one-liner in its place", node, curl, undefined),
+  ];
 }
 
 export async function next() {
   const box = await installed();
-  await box.serve();
+  await serve(box);
   const server = tmuxServer(box);
   await server.pane(["new-session", "-s", "main"]);
   // On a terminal of its own, where the rig's usual client would be inside a second tmux.
@@ -40,5 +44,5 @@ export async function next() {
   const [own, node] = await race(box, 60, commands);
   // A press that moved nobody would be quick too.
   expect((await box.ask("back")).reason).toBe("tmux pane main:0.0");
-  return [ratio("`beckon next`, in tmux", own, node, 1.2)];
+  return [ratio("`beckon next`, in tmux", own, node, TARGETS.nextRatio)];
 }

@@ -2,16 +2,36 @@ import { once } from "node:events";
 import pLimit from "p-limit";
 import { dial } from "../shared/connection";
 import { startDunst } from "../test/support/desktop";
-import { BECKON, cleanUp, eventually, onCleanup, read, sandbox, sleep } from "../test/support/sandbox";
-import { cpuFor, figure, interleave, ms, percentile, populate, post, ratio, serveProbed, timed, toolCall } from "./rig";
+import { cleanUp, eventually, onCleanup, read, sandbox, sleep } from "../test/support/sandbox";
+import {
+  cpuFor,
+  figure,
+  interleave,
+  ms,
+  percentile,
+  populate,
+  post,
+  ratio,
+  serveProbed,
+  timed,
+  toolCall,
+  runBeckon,
+  serve,
+} from "./rig";
+import { TARGETS } from "./targets";
 
 export async function latency() {
   const box = sandbox();
-  await box.serve();
+  await serve(box);
   const [agent] = await populate(box, 50, "busy");
   const client = dial(box.paths.socket);
   await once(client, "message");
-  const [own, echo] = [[], []];
+  const own = [];
+  const echo = [];
+  function ping() {
+    client.ping();
+    return once(client, "pong");
+  }
 
   for (let n = 0; n < 2000; n++) {
     // Each of the two changes the row, and so is saved and broadcast.
@@ -20,19 +40,20 @@ export async function latency() {
     own.push(await timed(() => Promise.all([post(box, agent, event, toolCall(n >> 1)), shown])));
     expect(JSON.parse((await shown)[0]).sessions.find(({ id }) => id === agent.id).state).toBe(state);
     await sleep(5);
-    echo.push(await timed(() => (client.ping(), once(client, "pong"))));
+    echo.push(await timed(ping));
     await sleep(5);
   }
   client.terminate();
-  const [p99, baseline] = [percentile(own, 0.99), percentile(echo, 0.99)];
+  const p99 = percentile(own, 0.99);
+  const baseline = percentile(echo, 0.99);
   return [
     {
       what: "Hook to WebSocket client, 50 sessions (p99)",
       own: ms(p99),
       baseline: ms(baseline),
       result: `+${ms(p99 - baseline)}`,
-      target: "within 3 ms",
-      holds: p99 - baseline <= 3,
+      target: `within ${TARGETS.latencyAddedMs} ms`,
+      holds: p99 - baseline <= TARGETS.latencyAddedMs,
     },
   ];
 }
@@ -41,7 +62,7 @@ export async function scale() {
   const BATCH = 500;
   async function contender(count) {
     const box = sandbox();
-    await box.serve();
+    await serve(box);
     const agents = await populate(box, count, "busy");
     let n = 0;
     // The mean of a batch, so that whatever the companion does now and then is in it too.
@@ -53,14 +74,14 @@ export async function scale() {
     };
   }
   const [many, few] = await interleave(21, [await contender(500), await contender(50)]);
-  return [ratio("An event that changes no row, 500 sessions against 50", many, few, 2)];
+  return [ratio("An event that changes no row, 500 sessions against 50", many, few, TARGETS.scaleRatio)];
 }
 
 export async function change() {
   const BATCH = 200;
   async function contender(count) {
     const box = sandbox();
-    const companion = await box.serve();
+    const companion = await serve(box);
     const agents = await populate(box, count, "busy");
     const client = dial(box.paths.socket);
     onCleanup(() => client.terminate());
@@ -68,7 +89,8 @@ export async function change() {
     let n = 0;
 
     async function changeOne() {
-      const [event, call] = [n % 2 ? "PostToolUse" : "PermissionRequest", n++ >> 1];
+      const event = n % 2 ? "PostToolUse" : "PermissionRequest";
+      const call = n++ >> 1;
       const [[snapshot]] = await Promise.all([
         once(client, "message"),
         post(box, agents[call % count], event, toolCall(call)),
@@ -81,7 +103,7 @@ export async function change() {
     return async () => (await cpuFor(companion, batch)) / BATCH;
   }
   const [many, few] = await interleave(11, [await contender(1000), await contender(10)]);
-  return [ratio("CPU for one row's change, 1,000 sessions against 10", many, few, 3)];
+  return [ratio("CPU for one row's change, 1,000 sessions against 10", many, few, TARGETS.changeRatio)];
 }
 
 /** Has every session begin to wait at once, and follows that until the banner is up and the state file is written. */
@@ -90,16 +112,16 @@ async function waitAtOnce(count) {
   const dunst = await startDunst(box);
   const { companion, ask } = await serveProbed(box);
   const agents = await populate(box, count, "busy");
-  box.background(BECKON, ["watch", "--json"]);
+  runBeckon(box, "watch", "--json");
   await sleep(2000);
   await ask("watchStalls");
 
   const cpu = await cpuFor(companion, async () => {
     // The socket's backlog holds no more than a few hundred connections.
-    await pLimit(100).map(
-      agents,
-      (agent, i) => (agent.status("waiting"), post(box, agent, "PermissionRequest", toolCall(i))),
-    );
+    await pLimit(100).map(agents, (agent, i) => {
+      agent.status("waiting");
+      return post(box, agent, "PermissionRequest", toolCall(i));
+    });
     const alerted = () =>
       Object.values(JSON.parse(read(box.paths.state)).alerts).filter(({ shownIn }) => shownIn === "burst");
     await eventually(() => expect(alerted().length).toBe(count), 60_000);
@@ -113,10 +135,11 @@ async function waitAtOnce(count) {
 }
 
 export async function burst() {
-  const [few, many] = [await waitAtOnce(100), await waitAtOnce(1000)];
+  const few = await waitAtOnce(100);
+  const many = await waitAtOnce(1000);
   return [
-    figure("Longest stall, 100 waits at once", few.stall, 250, ms),
-    figure("Longest stall, 1,000 waits at once", many.stall, 250, ms),
-    ratio("CPU for each of those waits, 1,000 against 100", many.cpuEach, few.cpuEach, 1.5),
+    figure("Longest stall, 100 waits at once", few.stall, TARGETS.stallOf100Ms, ms),
+    figure("Longest stall, 1,000 waits at once", many.stall, TARGETS.stallOf1000Ms, ms),
+    ratio("CPU for each of those waits, 1,000 against 100", many.cpuEach, few.cpuEach, TARGETS.burstRatio),
   ];
 }

@@ -5,7 +5,6 @@ import { pretendMac, read, sandbox, sleep, write } from "../test/support/sandbox
 import { tmuxServer } from "../test/support/tmux";
 import {
   bareServer,
-  CARRIED,
   cpuFor,
   figure,
   installed,
@@ -15,7 +14,9 @@ import {
   ratio,
   serveProbed,
   toolCall,
+  serve,
 } from "./rig";
+import { TARGETS } from "./targets";
 
 /** V8 gives back what the start has left behind after 100 s at the latest. */
 const SETTLE_MS = 120_000;
@@ -34,7 +35,8 @@ const cpuPercent = async (companion, everyTenSeconds = undefined) =>
 
 /** Agents whose witness is a pane's title. Each is a shell of that name, which plays one turn. */
 async function inPanes(box, agent, title, events) {
-  const [program, script] = [join(box.bin, agent), join(box.root, `${agent}.sh`)];
+  const program = join(box.bin, agent);
+  const script = join(box.root, `${agent}.sh`);
   copyFileSync("/bin/sh", program);
   const hooks = events.map((event) => `echo "$1" | /bin/sh ${shellCommand(box.paths.hook)} ${agent} ${event}`);
   write(script, [`printf '\\033]2;${title}\\033\\\\'`, ...hooks, "read -r never"].join("\n"));
@@ -46,8 +48,8 @@ async function inPanes(box, agent, title, events) {
 }
 
 /** Twenty sessions that have each finished a turn. */
-async function atRest(areSeen, copy = undefined) {
-  const box = await installed(undefined, copy);
+async function atRest(areSeen) {
+  const box = await installed();
   const bare = await bareServer(box);
   const companion = await box.serve(box.paths.launcher);
   await populate(box, 14, "idle");
@@ -62,7 +64,8 @@ async function atRest(areSeen, copy = undefined) {
     byUser: false,
   });
   const fetchMenu = ["--fail", "--unix-socket", box.paths.socket, "-d", registration, "http://localhost/menu-bar"];
-  const [own, baseline] = [[], []];
+  const own = [];
+  const baseline = [];
   async function fetchAndWeigh() {
     expect((await box.exec("curl", fetchMenu)).code).toBe(0);
     own.push(resident(companion));
@@ -78,30 +81,29 @@ async function atRest(areSeen, copy = undefined) {
 }
 
 export async function idle() {
-  const [seen, unseen, carried] = await Promise.all([atRest(true), atRest(false), atRest(true, CARRIED)]);
+  const [seen, unseen] = await Promise.all([atRest(true), atRest(false)]);
   return [
-    ratio("Idle memory, 20 sessions", seen.own, seen.bare, 1.28, mb),
-    ratio("That memory for the copy that Raycast carries", carried.own, carried.bare, undefined, mb),
-    figure("Idle CPU, 20 sessions, with the menu bar fetching", seen.cpu, 0.2, percent),
-    ratio("That memory while all 20 turns are unseen", unseen.own, unseen.bare, 1.28, mb),
-    figure("That CPU while all 20 turns are unseen", unseen.cpu, 0.2, percent),
+    ratio("Idle memory, 20 sessions", seen.own, seen.bare, TARGETS.idleMemoryRatio, mb),
+    figure("Idle CPU, 20 sessions, with the menu bar fetching", seen.cpu, TARGETS.idleCpuPercent, percent),
+    ratio("That memory while all 20 turns are unseen", unseen.own, unseen.bare, TARGETS.unseenMemoryRatio, mb),
+    figure("That CPU while all 20 turns are unseen", unseen.cpu, TARGETS.unseenCpuPercent, percent),
   ];
 }
 
 export async function running() {
   const box = sandbox();
-  const companion = await box.serve();
+  const companion = await serve(box);
   const agents = await populate(box, 100, "busy");
   await sleep(SETTLE_MS);
   const cpu = await cpuPercent(companion);
   await box.expectRows(agents.map(() => ({ state: "running" })));
-  return [figure("CPU with 100 sessions running and no events", cpu, 0.5, percent)];
+  return [figure("CPU with 100 sessions running and no events", cpu, TARGETS.runningCpuPercent, percent)];
 }
 
 export async function programs() {
   const box = sandbox({ config: { version: 1 } });
   pretendMac(box);
-  const companion = await box.serve();
+  const companion = await serve(box);
   const agents = Array.from({ length: 20 }, (_, i) => {
     const cwd = join(box.home, `project-${i}`);
     write(join(cwd, ".git/HEAD"), "ref: refs/heads/main\n");
@@ -131,7 +133,9 @@ export async function programs() {
   await during(WATCH_MS, work);
   const started = box.programsOf(companion).length - before;
   await box.expectRows(rows);
-  return [figure("Programs started in a minute on the macOS paths, 20 sessions", started, 10, String)];
+  return [
+    figure("Programs started in a minute on the macOS paths, 20 sessions", started, TARGETS.programsPerMinute, String),
+  ];
 }
 
 export async function heap() {
@@ -157,5 +161,5 @@ export async function heap() {
   const before = await ask("heap");
   await play(100_000);
   const after = await ask("heap");
-  return [ratio("Heap after 100,000 more events, against before", after, before, 1.05, mb)];
+  return [ratio("Heap after 100,000 more events, against before", after, before, TARGETS.heapRatio, mb)];
 }

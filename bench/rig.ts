@@ -2,7 +2,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { once } from "node:events";
 import { request } from "node:http";
 import { join } from "node:path";
-import { BECKON, eventually, read, ROOT, sandbox } from "../test/support/sandbox";
+import { eventually, read, ROOT, sandbox } from "../test/support/sandbox";
+
+/** The bundle that Raycast installs, which is also one of its commands. Every figure is of this Beckon. */
+const BUNDLE = join(ROOT, "dist/extension/manage-beckon.js");
 
 export const built = (name) => join(ROOT, "dist/bench", `${name}.js`);
 
@@ -45,12 +48,24 @@ export async function cpuFor(companion, work) {
   return cpuMs(companion) - before;
 }
 
+export const runBeckon = (box, ...args) => box.background(process.execPath, [BUNDLE, ...args]);
+
+export async function serve(box) {
+  const companion = runBeckon(box, "serve");
+  await eventually(box.snapshot);
+  return companion;
+}
+
 /** Starts a companion that has probe.ts in it. `ask` resolves with the probe's answer. */
 export async function serveProbed(box) {
-  const args = ["--expose-gc", "--require", built("probe"), BECKON, "serve"];
+  const args = ["--expose-gc", "--require", built("probe"), BUNDLE, "serve"];
   const companion = box.background(process.execPath, args, { stdio: ["ignore", "ignore", "ignore", "ipc"] });
   await eventually(box.snapshot);
-  const ask = async (question) => (companion.send(question), (await once(companion, "message"))[0]);
+  async function ask(question) {
+    companion.send(question);
+    const [answer] = await once(companion, "message");
+    return answer;
+  }
   return { companion, ask };
 }
 
@@ -94,12 +109,9 @@ export async function bareServer(box) {
   return { socket, child };
 }
 
-/** The companion inside the Raycast extension, which is one bundle with one of its commands. */
-export const CARRIED = join(ROOT, "dist/extension/manage-beckon.js");
-
-export async function installed(options = undefined, copy = BECKON) {
-  const box = sandbox(options);
-  expect((await box.exec(process.execPath, [copy, "setup", "--yes", "--no-service"])).code).toBe(0);
+export async function installed() {
+  const box = sandbox();
+  expect((await box.exec(process.execPath, [BUNDLE, "setup", "--yes", "--no-service"])).code).toBe(0);
   return box;
 }
 

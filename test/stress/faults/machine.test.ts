@@ -236,8 +236,9 @@ describe("an update", () => {
     const unfolded = (file) => read(file).replaceAll("\\\n", "");
     const root = join(box.root, "newer");
     await box.exec("cp", ["-R", box.paths.app, root]);
+    // Only the first is the release itself. The minimum release may have the same number.
     for (const file of ["dist/beckon.js", "package.json"])
-      write(join(root, file), unfolded(join(root, file)).replaceAll(`"${RELEASE}"`, '"99.0.0"'));
+      write(join(root, file), unfolded(join(root, file)).replace(`"${RELEASE}"`, '"99.0.0"'));
     return (...args) => box.exec(join(root, "dist/beckon.js"), args);
   }
 
