@@ -24,6 +24,8 @@ const row = z.object({
   id: sessionId,
   agent: z.string(),
   agentSessionId: z.string(),
+  /** What its agent lets Beckon do at all: any of "read", "answer", "reply" and "interrupt". */
+  abilities: z.array(z.string()),
   state: z.enum(STATES).catch("stale"),
   reason: z.string(),
   since: z.number(),

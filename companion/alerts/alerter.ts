@@ -11,16 +11,20 @@ import { wordAlert, wordDeath, wordDeaths } from "./wording";
 
 type Entry = Memory & Holder;
 
-interface Options extends Services, Warnings {
+interface Options {
   stored: { alerts: Record<string, Entry> };
   directory: SessionDirectory;
   banners: Banners;
+  warnings: Warnings;
   ask: Ask<"markSeen" | "getRequest">;
 }
 
 /** Carries out the policy's decisions, and remembers them across restarts. */
-export function createAlerter(options: Options) {
-  const { stored, directory, banners, clock, config, ask, save, warn, pause, pausedUntil, onPause } = options;
+export function createAlerter(
+  { stored, directory, banners, warnings, ask }: Options,
+  { clock, config, save }: Services,
+) {
+  const { warn, pause, pausedUntil, onPause } = warnings;
   // An alert that the last companion was still holding back has not been told.
   const entries = new Map(Object.entries(stored.alerts).filter(([, { shownIn }]) => shownIn !== "nothing yet"));
   /** The stored entries whose sessions have not been listed since the start. */

@@ -2,9 +2,9 @@ import { BeckonError, codeOf, messageOf } from "../../shared/errors";
 import { checkReplyLength } from "../../shared/limits";
 import type { Row } from "../../shared/protocol";
 import { startOf } from "../../shared/text";
-import type { Control } from "../agents/agent";
-import type { Observers } from "../agents/observers";
-import type { Routes } from "../agents/routes";
+import type { Observers } from "../agents/runtime/observers";
+import type { Routes } from "../agents/runtime/routes";
+import type { Controls } from "../agents/runtime/source";
 import type { Feed } from "../feed/feed";
 import { MAX_EXCHANGE_TEXT } from "../sessions/capacity";
 import { dialogsOf, type Session } from "../sessions/session";
@@ -33,43 +33,45 @@ export function conversationMethods(
 
   function find(id: string) {
     feed.flush();
-    const [session, row] = [feed.ledger.get(id), feed.ledger.row(id)];
+    const session = feed.ledger.get(id);
+    const row = feed.ledger.row(id);
     if (!session || !row) throw noSession(id);
-    return { session, row, observer: agents.observerOf(session) };
+    return { session, row, controls: agents.controlsOf(session) };
   }
 
   function whyNot(session: Session, { state, replyable, interruptible }: Row) {
-    const obstacle = session.suspendedAt ? "That session is suspended." : routes.obstacle(session);
-    const obstacleAtRest = state === "idle" ? routes.obstacleToReply(session) : undefined;
+    const unreachable = session.suspendedAt ? "That session is suspended." : routes.whyUnreachable(session);
+    const reasonAtRest = state === "idle" ? routes.whyNoReply(session) : undefined;
     return {
-      cannotReply: replyable ? undefined : (obstacle ?? obstacleAtRest ?? WHY_NO_REPLY[state]),
-      cannotInterrupt: interruptible ? undefined : (obstacle ?? "That session has no turn to stop."),
+      cannotReply: replyable ? undefined : (unreachable ?? reasonAtRest ?? WHY_NO_REPLY[state]),
+      cannotInterrupt: interruptible ? undefined : (unreachable ?? "That session has no turn to stop."),
     };
   }
 
-  function controlOf(id: string, doubt: "cannotReply" | "cannotInterrupt"): [Control, Session] {
-    const { session, row, observer } = find(id);
+  function reach(id: string, doubt: "cannotReply" | "cannotInterrupt"): Controls & { session: Session } {
+    const { session, row, controls } = find(id);
     const reason = whyNot(session, row)[doubt];
-    if (!reason && observer?.control) return [observer.control, session];
+    if (!reason && controls) return { ...controls, session };
     throw refusal(reason ?? "", id);
   }
 
   return {
     async show({ session: id }) {
-      const { session, row, observer } = find(id);
+      const { session, row, controls } = find(id);
       // A dialog that the turn's end did not bring belongs to a later turn, whose start was missed.
       const isPast = !!session.turn?.end && dialogsOf(session).some(({ outlivesTurn }) => !outlivesTurn);
       const { prompt, end } = (isPast ? undefined : session.turn) ?? {};
       // What the main agent said last has nothing to do with a subagent's request.
       const isMute =
         row.state === "running" || dialogsOf(session).some((each) => each.outlivesTurn && !each.unwitnessed);
-      const recalled = prompt && (isMute || end?.reply) ? {} : ((await observer?.recall?.(session)) ?? {});
+      const recalled =
+        prompt && (isMute || end?.reply) ? {} : ((await controls?.commands.read?.(controls.track)) ?? {});
       return {
         session: row,
         turn: turnIdOf(session),
         prompt: bounded(prompt ?? recalled.prompt),
         reply: isMute ? undefined : bounded(end?.reply ?? recalled.reply ?? end?.preview),
-        activity: row.state === "running" ? (observer?.activity?.(session) ?? recalled.activity) : undefined,
+        activity: row.state === "running" ? (controls?.track.activity() ?? recalled.activity) : undefined,
         ...whyNot(session, row),
       };
     },
@@ -88,14 +90,14 @@ export function conversationMethods(
         const message = "That session has begun a later turn than the one that you answered.";
         throw new BeckonError("later-turn", message, { action: { name: "show-session", session: id } });
       }
-      const [control, session] = controlOf(id, "cannotReply");
+      const { session, track, commands } = reach(id, "cannotReply");
       if (replying.has(id))
         throw new BeckonError("refused", "Another reply is on its way there.", "Wait for its turn to end.");
       replying.add(id);
       try {
-        await control.reply(session, text).catch(offerJump(id));
+        await commands.reply?.(track, text).catch(offerJump(id));
         // The agent does not take the reply for a typed prompt, so its turn could pass for a scheduled one.
-        feed.reportNow(id, { type: "prompted" });
+        track.report([{ type: "seen", facts: { promptedAt: feed.clock.now() } }], "you");
         const hasTurn = async () => feed.ledger.get(id)?.turn?.startedAt !== session.turn?.startedAt;
         await becomesTrue(hasTurn, TURN_SHOWS_MS, 10);
         return { status: "sent" };
@@ -105,8 +107,8 @@ export function conversationMethods(
     },
 
     async interrupt({ session: id }) {
-      const [control, session] = controlOf(id, "cannotInterrupt");
-      await control.interrupt(session).catch(offerJump(id));
+      const { track, commands } = reach(id, "cannotInterrupt");
+      await commands.interrupt?.(track).catch(offerJump(id));
       return { status: "sent" };
     },
   };

@@ -2,7 +2,7 @@ import QuickLRU from "quick-lru";
 import { BeckonError, type Remedy } from "../../shared/errors";
 import type { RequestPart } from "../../shared/protocol";
 import { excerpt } from "../../shared/text";
-import type { Observers } from "../agents/observers";
+import type { Observers } from "../agents/runtime/observers";
 import type { Feed } from "../feed/feed";
 import type { Request } from "../sessions/evidence";
 import { dialogsOf } from "../sessions/session";
@@ -30,13 +30,13 @@ export function requestMethods(
   function find(id: string) {
     for (const session of feed.ledger.all()) {
       const request = dialogsOf(session).find((open) => open.id === id);
-      if (request) return { session, request, observer: agents.observerOf(session) };
+      if (request) return { session, request, controls: agents.controlsOf(session) };
     }
     return undefined;
   }
 
-  const inspect = async ({ session, request, observer }: NonNullable<ReturnType<typeof find>>) =>
-    request.offer ? await observer?.inspect?.(session, request) : undefined;
+  const inspect = async ({ request, controls }: NonNullable<ReturnType<typeof find>>) =>
+    request.offer ? await controls?.commands.inspect?.(controls.track, request) : undefined;
 
   return {
     async getRequest({ request: id, brief }) {
@@ -47,7 +47,7 @@ export function requestMethods(
       const closer = await inspect(found);
       const { offer, parts: more = [] } = closer ?? { offer: found.request.offer };
       const incomplete =
-        isPartial || (kind === "permission" && offer && found.observer?.inspect && !closer) || undefined;
+        isPartial || (kind === "permission" && offer && found.controls?.commands.inspect && !closer) || undefined;
       const own = writes && !(brief && writes.replaces) ? await withFileChange(parts, writes) : parts;
       const cannotAnswer = offer ? undefined : (closer?.cannotAnswer ?? whyUnanswerable(found.request));
       return {
@@ -78,7 +78,7 @@ export function requestMethods(
         checkAnswer(offer, answer);
         const delivery = await agents.answer(session, request, answer);
         if (!delivery) throw tooLate();
-        feed.reportNow(session.id, { type: "request-answered", key: request.key });
+        feed.reportNow(session.id, { type: "request-closed", key: request.key, isAnswered: true });
         return { status: "sent", confirmed: await delivery.confirm() };
       } finally {
         answering.delete(id);

@@ -1,6 +1,7 @@
 import { BeckonError } from "../../shared/errors";
 import type { Feed } from "../feed/feed";
 import { judge } from "../sessions/judge";
+import type { Notes } from "../sessions/notes";
 import type { Handlers } from "./handlers";
 import { findRow, noSession } from "./lookup";
 
@@ -10,24 +11,29 @@ const UNREPORTED = "Beckon started this agent. Its process is alive, but it has 
 /** The methods that explain or mark one session of this machine. */
 export const sessionMethods = (feed: Feed): Handlers<"explain" | "markSeen" | "mute" | "snooze"> => ({
   explain({ session: id }) {
-    const [row, session] = [findRow(feed.own, id), feed.ledger.get(id)];
+    const row = findRow(feed.own, id);
+    const session = feed.ledger.get(id);
     if (!session) throw noSession(id);
     const judged = judge(session, feed.clock.now()).because + (row.state === "stale" ? DOUBT : "");
     const because = session.facts.awaited ? UNREPORTED : judged;
     return { session: row, because, pid: session.facts.process?.pid, evidence: session.trail };
   },
   markSeen({ session, inView }) {
-    feed.reportNow(session, { type: "viewed" }, inView ? "in view" : "you");
-    return {};
+    return mark(feed, session, { isViewed: true }, inView ? "in view" : "you");
   },
   snooze({ session, seconds }) {
     if (seconds && findRow(feed.own, session).state !== "waiting")
       throw new BeckonError("not-waiting", "That session is not waiting.", "Only a wait can be snoozed.");
-    feed.reportNow(session, { type: "snoozed", until: feed.clock.now() + seconds * 1000 });
-    return {};
+    return mark(feed, session, { snoozedUntil: feed.clock.now() + seconds * 1000 });
   },
   mute({ session, muted }) {
-    feed.reportNow(session, { type: "muted", muted });
-    return {};
+    return mark(feed, session, { isMuted: muted });
   },
 });
+
+/** The row has changed by the time that the caller has its result. */
+function mark(feed: Feed, session: string, notes: Notes, source = "you") {
+  feed.annotate(session, notes, source);
+  feed.flush();
+  return {};
+}

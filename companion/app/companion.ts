@@ -1,7 +1,9 @@
 import type { Paths } from "../../shared/paths";
 import { RELEASE } from "../../shared/release";
 import { AGENTS } from "../agents/index";
+import { sourceOf } from "../agents/runtime/follow";
 import { script } from "../agents/script";
+import { realWorld } from "../agents/world";
 import { createBanners } from "../alerts/desktop/banners";
 import { foldBursts } from "../alerts/desktop/bursts";
 import { createMenuBar } from "../alerts/menu-bar";
@@ -17,7 +19,6 @@ import { followCheckouts } from "../feed/checkouts";
 import { createDirectories, type SessionDirectory } from "../feed/directory";
 import { createFeed } from "../feed/feed";
 import { followLaunches } from "../feed/launches";
-import { watchLiveness } from "../feed/liveness";
 import { followRecentFolders } from "../feed/recent-folders";
 import { watchUnseen } from "../feed/seen";
 import { followUsualTerminal } from "../feed/usual-terminal";
@@ -64,17 +65,16 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const recentFolders = followRecentFolders(feed, state.recentFolders);
   followLaunches(feed);
   followUsualTerminal(feed, terminals, signal);
-  // Remove dead sessions before observing the agents, so that a session resumed meanwhile gets its id back.
-  await watchLiveness(feed, signal);
 
   // From the agents to the banners.
   const record = () => problems.attempt("install", () => readRecord(paths));
   const isDisconnected = (agent: string, folder: string) =>
     !!record()?.disconnected?.[agent]?.map(realPath).includes(realPath(folder));
-  const connected = { sources: [...AGENTS, script], folders: record()?.folders ?? {}, isDisconnected };
+  const foldersOf = (agent: string) => record()?.folders[agent] ?? [];
+  const sources = [...AGENTS.map(sourceOf), script];
   const banners = foldBursts(createBanners(services, beckon), state, services);
-  const pipeline = { ...services, ...connected, feed, directory, banners, stored: state };
-  const { agents, routes, methods, ask, alerter, usage, markSeen } = await startPipeline(pipeline);
+  const pipeline = { sources, world: realWorld, foldersOf, isDisconnected, feed, directory, banners, stored: state };
+  const { agents, routes, methods, ask, alerter, usage, markSeen } = await startPipeline(pipeline, services);
   onSettings(watchUnseen(feed, directory, markSeen, services));
   const followGuard = () =>
     problems.attempt("guard", () => switchGuardHook(paths, record()?.folders ?? {}, config()["guard.enabled"]));

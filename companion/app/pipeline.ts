@@ -1,9 +1,9 @@
 import type { Ask } from "../../shared/protocol";
 import { describeLimits } from "../../shared/wording";
-import type { Source } from "../agents/agent";
-import { observeAgents } from "../agents/observers";
-import { recoverText } from "../agents/recovery";
-import { createRoutes } from "../agents/routes";
+import { observeAgents } from "../agents/runtime/observers";
+import { recoverText } from "../agents/runtime/recovery";
+import { createRoutes } from "../agents/runtime/routes";
+import type { Source, Surroundings } from "../agents/runtime/source";
 import { createAlerter } from "../alerts/alerter";
 import type { Banners } from "../alerts/desktop/banners";
 import { createWarnings } from "../alerts/warnings";
@@ -15,49 +15,62 @@ import type { StoredState } from "../config/state-file";
 import { createGuard } from "../conflicts/guard";
 import type { SessionDirectory } from "../feed/directory";
 import type { Feed } from "../feed/feed";
+import { watchLiveness } from "../feed/liveness";
 import { TOO_MANY_SESSIONS } from "../sessions/capacity";
 import { createUsage } from "../usage/usage";
 
-interface Options extends Services {
+interface Parts extends Pick<Surroundings, "world" | "foldersOf" | "isDisconnected"> {
   sources: Source[];
-  /** For each agent, the config folders that setup connected. */
-  folders: Record<string, string[]>;
-  isDisconnected(agent: string, folder: string): boolean;
   feed: Feed;
   directory: SessionDirectory;
   banners: Banners;
   stored: Pick<StoredState, "sessions" | "alerts" | "pausedUntil" | "limits" | "agentsHeardAt">;
 }
 
-/** The way from a hook to a banner: observers report evidence to the feed, and the alerter follows its changes. */
-export async function startPipeline(options: Options) {
-  const { sources, folders, isDisconnected, feed, directory, stored, config, clock, problems, signal } = options;
-  const { ledger, report } = feed;
+/** The way from a hook to a banner: the agents report to the feed, and the alerter follows its changes. */
+export async function startPipeline(parts: Parts, services: Services) {
+  const { sources, world, foldersOf, isDisconnected, feed, directory, banners, stored } = parts;
+  const { config, clock, problems, signal } = services;
+  const { ledger, report, annotate } = feed;
 
-  const warnings = createWarnings(options);
-  const guard = createGuard(ledger, config, report);
+  const warnings = createWarnings({ stored, banners }, services);
+  const guard = createGuard(ledger, config, annotate, world.files.realPaths);
   const usage = createUsage({
     stored: stored.limits,
     threshold: () => config()["usage.alertPercent"],
     alert: (limit) => warnings.warn("Usage limit", describeLimits([limit]).join()),
   });
   function warn(session: string, title: string, message: string) {
-    if (!ledger.row(session)?.muted)
-      warnings.warn(title, config()["alerts.showText"] ? message : "The list of sessions says which.");
+    if (ledger.row(session)?.muted) return;
+    warnings.warn(title, config()["alerts.showText"] ? message : "The list of sessions says which.");
   }
 
-  const listHeadless = () => config()["list.headless"];
-  const context = { sessions: ledger, clock, isDisconnected, listHeadless, report, guard, usage, warn, signal };
-  const agents = await observeAgents(sources, folders, context, problems, stored.agentsHeardAt);
-  const routes = createRoutes(agents, context, config);
-  void recoverText(agents, context);
+  // Remove dead sessions before following the agents, so that a session resumed meanwhile gets its id back.
+  await watchLiveness(feed, world.processes, signal);
+  const surroundings: Surroundings = {
+    world,
+    clock,
+    signal,
+    sessions: ledger,
+    report,
+    annotate,
+    listHeadless: () => config()["list.headless"],
+    foldersOf,
+    isDisconnected,
+    guard,
+    usage,
+    warn,
+  };
+  const agents = await observeAgents(sources, surroundings, problems, stored.agentsHeardAt);
+  const routes = createRoutes(agents, surroundings, config);
+  void recoverText(agents, surroundings);
 
   const methods = { ...sessionMethods(feed), ...requestMethods(feed, agents, stored.sessions) };
   const ask = route(methods, directory) as Ask<keyof typeof methods>;
-  const alerter = createAlerter({ ...options, ...warnings, ask });
+  const alerter = createAlerter({ stored, directory, banners, warnings, ask }, services);
 
-  feed.subscribe(({ isNews, local, remote, evidence }) => {
-    agents.follow(local, evidence);
+  feed.subscribe(({ isNews, local, remote, evidence, touched }) => {
+    agents.follow(local, touched);
     routes.follow(evidence);
     guard.follow(evidence);
     problems.set("sessions", ledger.isFull() ? TOO_MANY_SESSIONS : undefined);

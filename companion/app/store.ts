@@ -47,7 +47,9 @@ export function openStore(file: string, lock: Lock, problems: Problems) {
     });
   }
 
-  const rewriteSoon = (): void => void (timer ??= setTimeout(rewrite, REWRITE_MS).unref());
+  function rewriteSoon(): void {
+    timer ??= setTimeout(rewrite, REWRITE_MS).unref();
+  }
 
   function amend(): void {
     const follows = rewrittenAt;
@@ -73,14 +75,14 @@ export function openStore(file: string, lock: Lock, problems: Problems) {
   /** Starts saving. Call it before the clients subscribe to the feed. */
   function follow({ ledger, subscribe }: Feed, parts: Sources) {
     sources = { ...parts, ledger };
-    subscribe(({ local, remote, evidence }) => {
-      for (const { session } of evidence) unsaved.add(session);
+    subscribe(({ local, remote, evidence, touched }) => {
+      for (const id of touched) unsaved.add(id);
       for (const { session } of [...local, ...remote]) unsaved.add(session.id);
       // A session that has left may now be among the ended.
       hasGeneralNews ||= local.some(({ row }) => !row);
       // Only a wait is saved before it is shown: its start tells it from the next wait, and may be known nowhere else.
       if (local.some(({ row }) => row?.state === "waiting")) amend();
-      else if (local.length || evidence.some(({ type }) => type === "witness")) queueMicrotask(amend);
+      else if (local.length || evidence.some(({ type }) => type === "status")) queueMicrotask(amend);
       else if (unsaved.size) rewriteSoon();
     });
   }

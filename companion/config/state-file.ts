@@ -18,7 +18,7 @@ const waiting = z.object({ state: z.literal("waiting"), reason: z.enum([...REQUE
 const running = z.object({ state: z.literal("running") });
 const idle = z.object({ state: z.literal("idle") });
 
-const testimony = { at: z.number(), sees: z.array(kind).readonly() };
+const testimony = { at: z.number() };
 const witness = z.discriminatedUnion("state", [
   waiting.extend(testimony),
   running.extend(testimony),

@@ -4,13 +4,18 @@ import { excerpt } from "../../shared/text";
 import { describeDuration } from "../../shared/wording";
 import type { Evidence } from "../sessions/evidence";
 import type { Ledger } from "../sessions/ledger";
-import { realFiles } from "../system/folders";
+import type { Notes } from "../sessions/notes";
 import type { Config } from "../config/settings";
 
 const MAX_FILES = 10_000;
 
 /** Remembers, in memory only, which session last wrote each file, to warn when another is about to write it. */
-export function createGuard(ledger: Ledger, config: () => Config, report: (evidence: Evidence[]) => void) {
+export function createGuard(
+  ledger: Ledger,
+  config: () => Config,
+  annotate: (session: string, notes: Notes, source: string) => void,
+  realFiles: (files: string[]) => Promise<string[]>,
+) {
   /** For each file: when each session last wrote it. */
   const writes = new QuickLRU<string, Map<string, number>>({ maxSize: MAX_FILES });
   const isOn = () => config()["guard.enabled"];
@@ -18,8 +23,6 @@ export function createGuard(ledger: Ledger, config: () => Config, report: (evide
   const terminalOf = (session: string) => ledger.get(session)?.facts.terminal?.process?.pid;
 
   return {
-    isOn,
-
     async wrote(session: string, files: string[], at: number) {
       if (!isOn()) return;
       for (const file of await realFiles(files)) {
@@ -38,11 +41,12 @@ export function createGuard(ledger: Ledger, config: () => Config, report: (evide
         const [rival, writtenAt = -Infinity] = relevant.sort(([, a], [, b]) => b - a)[0] ?? [];
         if (!rival || isSelf(rival) || at - writtenAt > windowMs()) continue;
         const until = writtenAt + windowMs();
-        const mark = (row: string, other: string): Evidence => {
+        const mark = (row: string, other: string) => {
           const conflict = { file, session: other, title: ledger.row(other)?.title ?? "", until };
-          return { type: "conflict", conflict, session: row, source: "guard", at };
+          annotate(row, { conflict }, "guard");
         };
-        report([mark(session, rival), mark(rival, session)]);
+        mark(session, rival);
+        mark(rival, session);
         const { title = "", agent = "" } = ledger.row(rival) ?? {};
         return `Another session, "${title}" (${agent}), wrote ${excerpt(basename(file))} ${describeDuration(at - writtenAt)} ago.`;
       }

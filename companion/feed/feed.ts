@@ -3,6 +3,7 @@ import { compareRows, HOST_MARK } from "../../shared/sessions";
 import type { Remotes } from "../remotes/remotes";
 import type { Claim, Evidence } from "../sessions/evidence";
 import type { Change, Ledger } from "../sessions/ledger";
+import type { Notes } from "../sessions/notes";
 import type { ListedSession } from "../sessions/session";
 import { createAlarm, type Clock } from "../system/clock";
 import { createTopic } from "../system/topic";
@@ -20,6 +21,8 @@ export interface Update {
   remote: ListedSession[];
   /** What has been reported since the last update. */
   evidence: Evidence[];
+  /** The ids of the sessions that have had evidence or a note since then. */
+  touched: string[];
 }
 
 export interface RowList {
@@ -47,6 +50,7 @@ export function createFeed(
   const departures = createDepartures(lastDepartureAt);
   updates.subscribe(({ local, remote }) => departures.follow([...local, ...remote], clock.now()));
   let unpublished: Evidence[] = [];
+  const touched = new Set<string>();
   let isStarted = false;
   let clockOrigin = clock.now() - clock.elapsed();
 
@@ -62,18 +66,36 @@ export function createFeed(
   function flush(isNews = false) {
     if (!isStarted || signal.aborted) return;
     const now = readClock();
-    const [local, evidence] = [ledger.advance(now), unpublished];
+    const local = ledger.advance(now);
+    const update = {
+      isNews: isNews || local.length > 0,
+      local,
+      remote: [],
+      evidence: unpublished,
+      touched: [...touched],
+    };
     unpublished = [];
+    touched.clear();
     flushAfter(ledger.dueAt() - now);
-    updates.publish({ isNews: isNews || local.length > 0, local, remote: [], evidence });
+    updates.publish(update);
+  }
+
+  function touch(session: string) {
+    if (!touched.size) flushAfter(0);
+    touched.add(session);
   }
 
   /** Returns the reason if there was no room for some of the evidence. Rows change on the event loop's next turn. */
   function report(evidence: Evidence[]): Problem | undefined {
     if (!evidence.length) return undefined;
-    if (!unpublished.length) flushAfter(0);
+    for (const { session } of evidence) touch(session);
     unpublished.push(...evidence);
     return ledger.add(evidence, readClock());
+  }
+
+  function annotate(session: string, notes: Notes, source?: string): void {
+    touch(session);
+    ledger.annotate(session, notes, readClock(), source);
   }
 
   const own: RowList = {
@@ -97,13 +119,16 @@ export function createFeed(
     get: (id) => own.get(id) ?? remotes.get(id),
   };
 
-  remotes.onChange((remote) => isStarted && updates.publish({ isNews: true, local: [], remote, evidence: [] }));
+  remotes.onChange(
+    (remote) => isStarted && updates.publish({ isNews: true, local: [], remote, evidence: [], touched: [] }),
+  );
   return {
     ledger,
     clock,
     own,
     all,
     report,
+    annotate,
     subscribe: updates.subscribe,
     lastDepartureAt: departures.lastAt,
     /** Brings the rows up to date now. */

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import * as z from "zod";
-import type { Hook } from "../agents/agent";
+import type { Hook } from "../agents/observer";
 import { firstItems, id, parsePayload } from "../agents/kit/fields";
-import type { Observers } from "../agents/observers";
+import type { Observers } from "../agents/runtime/observers";
 import { readJson, readJsonOrStart } from "./body";
 import { hasHungUp, notFound } from "./http";
 

@@ -38,7 +38,8 @@ const exchangeSizeOf = (session?: Session) =>
 
 /** Keeps the totals of the text that sessions hold, and so knows whether there is room for more. */
 export function createTextBudget() {
-  let [requests, exchanges] = [0, 0];
+  let requests = 0;
+  let exchanges = 0;
   return {
     /** Call whenever a session comes, changes or goes. */
     count(before: Session | undefined, after: Session | undefined) {
@@ -54,7 +55,8 @@ export function createTextBudget() {
 
     /** Drops the session's prompt and whole reply if there is no room for them. They are then read from the transcript. */
     fitExchange(before: Session | undefined, session: Session): Session {
-      const [{ turn }, size] = [session, exchangeSizeOf(session)];
+      const { turn } = session;
+      const size = exchangeSizeOf(session);
       const fits = size <= MAX_EXCHANGE_TEXT && exchanges - exchangeSizeOf(before) + size <= MAX_KEPT_EXCHANGES;
       if (!turn || fits) return session;
       return { ...session, turn: { ...turn, prompt: undefined, end: turn.end && { ...turn.end, reply: undefined } } };

@@ -5,10 +5,11 @@ import type { Session } from "./session";
  * The start of its state and the end of its turn stay: alerts, here and on other machines, know a wait or a turn by them.
  */
 export function setBack(session: Session, byMs: number): Session {
-  const { requests, witness, turn, snooze, conflict } = session;
+  const { facts, requests, witness, turn, snooze, conflict } = session;
   const moved = (time?: number) => time && time - byMs;
   return {
     ...session,
+    facts: { ...facts, promptedAt: moved(facts.promptedAt) },
     requests: requests.map((request) => ({ ...request, at: request.at - byMs })),
     witness: witness && { ...witness, at: witness.at - byMs },
     turn: turn && { ...turn, startedAt: turn.startedAt - byMs },
@@ -20,7 +21,6 @@ export function setBack(session: Session, byMs: number): Session {
     clearedAt: moved(session.clearedAt),
     idleSince: moved(session.idleSince),
     mutedAt: moved(session.mutedAt),
-    promptedAt: moved(session.promptedAt),
     unknownFrom: moved(session.unknownFrom),
     unwatchedSince: moved(session.unwatchedSince),
   };

@@ -1,4 +1,4 @@
-import type { Offer, RequestKind, RequestPart, Row } from "../../shared/protocol";
+import type { Offer, RequestKind, RequestPart } from "../../shared/protocol";
 
 export type WaitReason = RequestKind | "other";
 export type IdleReason = "finished" | "failed" | "interrupted" | "ready";
@@ -34,6 +34,8 @@ export interface Launch {
 export interface Facts {
   agent: string;
   agentSessionId: string;
+  /** What Beckon can do with any session of this agent. */
+  abilities?: string[];
   process?: ProcessId;
   terminal?: Terminal;
   /** The agent has tabs of its own, and its terminal is showing another one. */
@@ -53,6 +55,10 @@ export interface Facts {
   announcesExit?: boolean;
   /** The conversation was seen to begin, so it is empty until its first turn. */
   startedEmpty?: boolean;
+  /** The agent has begun an orderly exit. Any later work shows that it has not. */
+  isLeaving?: boolean;
+  /** When the user last typed a prompt, from a source that cannot tell which turn the prompt started. */
+  promptedAt?: number;
   /** The last interrupt was the user's own, in the middle of a turn, and not a refusal at a dialog. */
   wasStopped?: boolean;
   /** The row only stands in for an agent that Beckon started, and that has yet to report. */
@@ -71,6 +77,8 @@ export interface Request {
   tentative?: boolean;
   /** No witness can see the request, so it never goes stale. Only its adapter or the end of its turn closes it. */
   unwitnessed?: boolean;
+  /** The agent reports every way in which the request can end, so it does not go stale while Beckon listens. */
+  announcesEnd?: boolean;
   summary?: string;
   tool?: string;
   parts?: RequestPart[];
@@ -93,32 +101,29 @@ export interface FileChange {
 
 /** What a source other than the hooks says that the session is doing. */
 export type Testimony = {
-  sees: readonly RequestKind[];
   /** The witness gives no start time. If its state matches the one saved before a restart, the two count as one. */
   undated?: boolean;
-} & ({ state: "waiting"; reason: WaitReason } | { state: "running" } | { state: "idle"; note?: string });
+} & (
+  | { state: "waiting"; reason: WaitReason }
+  /** `cannotVouch`: the agent is at work and has no dialog open, but this source will not tell when that ends. */
+  | { state: "running"; cannotVouch?: boolean }
+  | { state: "idle"; note?: string }
+);
 
 /** What the agent has said will start its next turn with no prompt from the user, such as a monitor or a schedule. */
-export interface Sequel {
+export interface ScheduledWork {
   note: string;
   /** When a scheduled prompt is due. Such a prompt looks like one that the user typed. */
   dueAt?: number;
 }
 
-/** What an agent takes from Beckon: an open route takes replies too. */
-export type Route = "open" | "interrupts-only" | "closed";
-
-/** Everything that adapters, and the user, can report to the core. */
+/** All that the core is told of what a session does. What decides no state is a note: see `notes.ts`. */
 export type Claim =
   | { type: "seen"; facts: Facts }
   | { type: "replaces"; previous: string }
   /** `isAbrupt`: the process has gone, and neither the agent nor a closed terminal accounts for that. */
   | { type: "ended"; isAbrupt?: boolean }
-  /** The agent has begun an orderly exit. */
-  | { type: "leaving" }
   | { type: "turn-started"; turn?: string; byUser: boolean; prompt?: string }
-  /** The user typed a prompt. For a source that knows when, but not which turn the prompt started. */
-  | { type: "prompted" }
   | { type: "activity"; turn?: string }
   /** `pauseMs`: how long the agent may look idle before it carries the same work on, if longer than a blip. */
   | {
@@ -127,30 +132,16 @@ export type Claim =
       reason: IdleReason;
       reply?: string;
       note?: string;
-      sequel?: Sequel;
+      scheduledWork?: ScheduledWork;
       pauseMs?: number;
     }
-  /** The last turn's reply, read again after a restart. */
-  | { type: "recalled"; reply: string }
   /** Work outside any turn, such as compaction. The session goes back to what it was. */
   | { type: "chore"; active: boolean }
   | { type: "request-opened"; request: Request }
-  | { type: "request-closed"; key: string }
-  | { type: "offer"; key: string; offer?: Offer }
-  | { type: "request-answered"; key: string }
-  | { type: "context"; percent: number }
-  | { type: "conflict"; conflict: Row["conflict"] }
-  | { type: "witness"; testimony: Testimony }
-  | { type: "witness-lost" }
-  /** Nothing tells what the session is doing, and by `from` something should have. Without `from`, something has. */
-  | { type: "unknown"; from?: number }
-  /** The process has been stopped, as by Ctrl-Z, or runs again. */
-  | { type: "suspended"; isSuspended: boolean }
-  /** Whether Beckon has a route by which to send the session a prompt, or to interrupt it. */
-  | { type: "route"; route: Route }
-  | { type: "viewed" }
-  | { type: "snoozed"; until: number }
-  | { type: "muted"; muted: boolean };
+  /** `isAnswered`: Beckon has just sent the answer, which the agent's own status has yet to show. */
+  | { type: "request-closed"; key: string; isAnswered?: boolean }
+  /** With no testimony, the hooks decide. `overdueFrom`: none has come either, and by this time one should have. */
+  | { type: "status"; testimony?: Testimony; overdueFrom?: number };
 
 export type Evidence = Claim & {
   session: string;

@@ -31,7 +31,7 @@ export function judge(session: Session, now: number): Verdict {
     return {
       standing: { state: "waiting", reason: request.kind, since },
       because: "A request is open, and nothing has closed it.",
-      vouched: witness?.state === "waiting" || !!request.unwitnessed,
+      vouched: witness?.state === "waiting" || !!request.unwitnessed || !!request.announcesEnd,
     };
   }
   const { answeredAt = -Infinity } = session;

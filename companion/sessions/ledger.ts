@@ -1,4 +1,5 @@
 import type { Ended, Problem, Row } from "../../shared/protocol";
+import { compareRows } from "../../shared/sessions";
 import type { Evidence } from "./evidence";
 import { mergeFacts } from "./facts";
 import { settle } from "./judge";
@@ -12,10 +13,11 @@ import {
 } from "./capacity";
 import { setBack } from "./clock-change";
 import { createEndedList, type StoredEnded } from "./ended";
-import { loseWitness, record } from "./record";
+import { annotate, type Notes } from "./notes";
+import { record } from "./record";
 import { toRow } from "./row";
-import { createRowList } from "./row-list";
 import { newSession, type Session } from "./session";
+import { loseWitness } from "./witness";
 
 /** With no process to watch, nothing else would ever remove a session that was killed. */
 export const FORGET_MS = 24 * 60 * 60_000;
@@ -26,17 +28,15 @@ export interface Change {
   row?: Row;
 }
 
-/** What adapters may read. */
 export interface Sessions {
   get(id: string): Session | undefined;
   all(): Session[];
-  /** How many rows have this id of an agent's own. A conversation can be open in two terminals. */
-  countOf(agentSessionId: string): number;
 }
 
 export interface Ledger extends Sessions {
   /** Records evidence, and returns a problem if there was no room. Rows change only in `advance`, all at once. */
   add(evidence: Evidence[], now: number): Problem | undefined;
+  annotate(id: string, notes: Notes, now: number, source?: string): void;
   isFull(): boolean;
   /** Call it when the clock has been set back, before any evidence that is dated by the new time. */
   setBack(byMs: number): void;
@@ -62,7 +62,7 @@ export function createLedger(
       return [session.id, loseWitness({ ...session, trail, unwatchedSince: savedAt }, savedAt)];
     }),
   );
-  const rows = createRowList();
+  const rows = new Map<string, Row>();
   const ended = createEndedList(storedEnded);
   const deadlines = new Map<string, number>();
   const touched = new Set(sessions.keys());
@@ -70,28 +70,14 @@ export function createLedger(
   let nextDeadline = Infinity;
 
   const budget = createTextBudget();
-  const counts = new Map<string, number>();
-  for (const session of sessions.values()) account(undefined, session);
-
-  function account(before: Session | undefined, after: Session | undefined) {
-    budget.count(before, after);
-    if (before) count(before.facts.agentSessionId, -1);
-    if (after) count(after.facts.agentSessionId, 1);
-  }
-
-  function count(agentSessionId: string, step: number) {
-    const total = (counts.get(agentSessionId) ?? 0) + step;
-    if (total) counts.set(agentSessionId, total);
-    else counts.delete(agentSessionId);
-  }
 
   function keep(session: Session) {
-    account(sessions.get(session.id), session);
+    budget.count(sessions.get(session.id), session);
     sessions.set(session.id, session);
   }
 
   function remove(session: Session) {
-    account(sessions.get(session.id), undefined);
+    budget.count(sessions.get(session.id), undefined);
     for (const collection of [sessions, rows, deadlines, touched]) collection.delete(session.id);
     departed.push(session);
   }
@@ -113,7 +99,7 @@ export function createLedger(
     if (!known) ended.forget(id);
     if (!known && isFull() && !takesOverRow(id, batch)) {
       const leftover = givesWayTo(session, [...sessions.values()]);
-      // A new session that is refused is reported as gone too, so that its adapter forgets it.
+      // A new session that is refused is reported as gone too, so that the roster forgets it.
       remove(leftover ?? session);
       if (!leftover) return TOO_MANY_SESSIONS;
     }
@@ -145,16 +131,15 @@ export function createLedger(
     nextDeadline = Math.min(nextDeadline, dueAt, forgetAt);
     const row = toRow(session);
     if (!row || JSON.stringify(row) === JSON.stringify(rows.get(row.id))) return [];
-    rows.set(row);
+    rows.set(row.id, row);
     return [{ session, row }];
   }
 
   return {
     get: (id) => sessions.get(id),
     all: () => [...sessions.values()],
-    countOf: (agentSessionId) => counts.get(agentSessionId) ?? 0,
-    row: rows.get,
-    rows: rows.all,
+    row: (id) => rows.get(id),
+    rows: () => [...rows.values()].sort(compareRows),
     ended: ended.all,
     storedEnded: ended.stored,
     dueAt: () => nextDeadline,
@@ -166,6 +151,12 @@ export function createLedger(
       }
     },
     add: (evidence, now) => evidence.flatMap((piece) => addOne(piece, evidence, now) ?? [])[0],
+    annotate(id, notes, now, source) {
+      const session = sessions.get(id);
+      if (!session) return;
+      keep(annotate(session, notes, now, source));
+      touched.add(id);
+    },
     advance(now) {
       if (now >= nextDeadline) {
         nextDeadline = Infinity;

@@ -7,7 +7,8 @@ const TERMINAL_NOTES = { none: "no terminal", unsure: "terminal unknown" };
 
 /** A session as clients see it. Undefined until it has been settled once. */
 export function toRow(session: Session): Row | undefined {
-  const [row, { awaited }] = [toAgentsRow(session), session.facts];
+  const row = toAgentsRow(session);
+  const { awaited } = session.facts;
   if (!row || !awaited) return row;
   const note = `it may be ${awaited.hasPrompt ? "" : "ready for a first prompt, or "}asking you to trust the folder or to sign in`;
   return { ...row, agent: awaited.agent, state: "stale", reason: "unreported", note };
@@ -25,6 +26,7 @@ function toAgentsRow(session: Session): Row | undefined {
     id,
     agent: facts.agent,
     agentSessionId: facts.agentSessionId,
+    abilities: facts.abilities ?? [],
     state: shown.stale ? "stale" : shown.state,
     reason: shown.stale ? "silent" : shown.reason,
     since: shown.stale ? session.heardAt : shown.since,
@@ -57,5 +59,5 @@ function noteOf({ shown, turn, witness }: Session): string | undefined {
   if (shown?.stale) return shown.state === "idle" ? "it reports nothing of what it is doing" : `was ${shown.state}`;
   if (shown?.state !== "idle") return undefined;
   if (shown.reason === "suspended") return "type fg in its terminal to go on";
-  return turn?.end?.sequel ?? (witness?.state === "idle" ? witness.note : turn?.end?.note);
+  return turn?.end?.scheduledWork ?? (witness?.state === "idle" ? witness.note : turn?.end?.note);
 }

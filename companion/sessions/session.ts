@@ -1,5 +1,10 @@
 import type { Row } from "../../shared/protocol";
-import type { Facts, IdleReason, Request, Route, Testimony, WaitReason } from "./evidence";
+import type { Facts, IdleReason, Request, Testimony, WaitReason } from "./evidence";
+
+const KEPT_TRAIL = 20;
+
+/** What an agent takes from Beckon: an open route takes replies too. */
+export type Route = "open" | "interrupts-only" | "closed";
 
 export interface TurnEnd {
   at: number;
@@ -10,9 +15,9 @@ export interface TurnEnd {
   question?: string;
   note?: string;
   /** What will start the next turn, if not the user. */
-  sequel?: string;
+  scheduledWork?: string;
   pauseMs?: number;
-  /** This is the end of a tick, and more will follow, so it raises no alert. */
+  /** This is the end of an unattended turn, and more will follow, so it raises no alert. */
   isQuiet?: boolean;
   viewed?: boolean;
 }
@@ -23,7 +28,7 @@ export interface Turn {
   /** The turn's start was reported, so `startedAt` is not merely when the turn was first noticed. */
   isTimed?: boolean;
   prompt?: string;
-  /** Set on a tick: a turn that the agent began by itself after a rest. `unseen` is carried from the turn before. */
+  /** Set on an unattended turn: one that the agent began by itself after a rest. `unseen` is carried from the turn before. */
   tick?: { unseen: boolean };
   end?: TurnEnd;
 }
@@ -51,8 +56,7 @@ export interface Session {
   /** Nothing has told what the session is doing. It is stale from this time on, until evidence comes. */
   unknownFrom?: number;
   suspendedAt?: number;
-  /** When the user last typed a prompt, and when the agent's next scheduled prompt is due. */
-  promptedAt?: number;
+  /** When the agent's next scheduled prompt is due. */
   scheduledAt?: number;
   /** When the last open request closed. A request that opens from then on is a new wait. */
   clearedAt?: number;
@@ -60,7 +64,6 @@ export interface Session {
   /** The wait that is snoozed: when it began, and the ids of the requests that it had. */
   snooze?: { until: number; since: number; requests: string[] };
   route?: Route;
-  isLeaving?: boolean;
   /** When a request was last answered through Beckon. */
   answeredAt?: number;
   contextPercent?: number;
@@ -74,8 +77,12 @@ export interface Session {
   trail: { at: number; source: string; said: string }[];
 }
 
-export const canSee = (witness: Testimony, { kind, unwitnessed }: Request): boolean =>
-  !unwitnessed && witness.sees.includes(kind);
+export const withTrail = (session: Session, step: Session["trail"][number]): Session => ({
+  ...session,
+  trail: [...session.trail, step].slice(-KEPT_TRAIL),
+});
+
+export const isInTurn = (session?: Pick<Session, "turn">): boolean => !!session?.turn && !session.turn.end;
 
 /** The requests that a person is being shown. */
 export const dialogsOf = ({ requests, witness, suspendedAt }: Session): Session["requests"] =>

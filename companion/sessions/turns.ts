@@ -38,7 +38,7 @@ export function startTurn(session: Session, evidence: EvidenceOf<"turn-started">
 const withTurn = (session: Session, change: Partial<Turn>): Session =>
   session.turn ? { ...session, turn: { ...session.turn, ...change } } : session;
 
-const isScheduled = ({ scheduledAt = Infinity, promptedAt = -Infinity }: Session, at: number): boolean =>
+const isScheduled = ({ scheduledAt = Infinity, facts: { promptedAt = -Infinity } }: Session, at: number): boolean =>
   at > scheduledAt - PROMPT_SLACK_MS && promptedAt < at - PROMPT_SLACK_MS;
 
 /** A turn that follows the last with no rest is part of the same work, which may be the user's. */
@@ -49,8 +49,8 @@ function tickAfter(session: Session): Turn["tick"] {
 
 /** The word that a prompt was typed can come after its turn was taken for a scheduled one. */
 export function hearPrompt(session: Session, at: number): Session {
-  const isInTurn = session.turn && !session.turn.end && at > session.turn.startedAt - PROMPT_SLACK_MS;
-  return unmute({ ...(isInTurn ? withTurn(session, { tick: undefined }) : session), promptedAt: at }, at);
+  const startedTurn = session.turn && !session.turn.end && at > session.turn.startedAt - PROMPT_SLACK_MS;
+  return unmute(startedTurn ? withTurn(session, { tick: undefined }) : session, at);
 }
 
 const unmute = (session: Session, promptedAt: number): Session =>
@@ -58,20 +58,26 @@ const unmute = (session: Session, promptedAt: number): Session =>
 
 export function endTurn(session: Session, evidence: EvidenceOf<"turn-ended">): Session {
   const { turn, shown } = session;
-  const { at, reason, reply, note, sequel, pauseMs } = evidence;
+  const { at, reason, reply, note, scheduledWork, pauseMs } = evidence;
   if (isEarlierTurn(session, evidence.turn)) return session;
   const isNewTurn = evidence.turn !== undefined && evidence.turn !== turn?.id;
   const atRest = shown?.state === "idle" && (!turn || turn.end !== undefined);
   // An idle session can finish a turn whose start was missed. Any other end is a repeat, or a subagent's error.
   if (atRest && !(reason === "finished" && (isNewTurn || !turn))) return session;
   const next = isNewTurn ? enterTurn(session, evidence) : session;
-  const tick = sequel && next.turn?.tick;
+  const tick = scheduledWork && next.turn?.tick;
   const end: TurnEnd = {
-    ...{ at, reason, note, reply, pauseMs, sequel: sequel?.note, ...previewOf(reply ?? "", reason) },
+    at,
+    reason,
+    note,
+    reply,
+    pauseMs,
+    scheduledWork: scheduledWork?.note,
+    ...previewOf(reply ?? "", reason),
     ...(tick && { isQuiet: true, viewed: !tick.unseen }),
   };
   // Only a finished turn tells of the schedule, which a failure or an interrupt leaves in force.
-  const scheduledAt = reason === "finished" ? sequel?.dueAt : session.scheduledAt;
+  const scheduledAt = reason === "finished" ? scheduledWork?.dueAt : session.scheduledAt;
   const ended = { startedAt: at, ...next.turn, end };
   return closeTurnRequests({ ...next, turn: ended, scheduledAt, choreSince: undefined }, at);
 }

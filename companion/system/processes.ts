@@ -6,7 +6,9 @@ import { ps } from "./ps";
 
 export type { ProcessInfo };
 
-export const processes: ProcessSource = process.platform === "linux" ? procfs : ps;
+export type Processes = ProcessSource & { exists(pid: number): boolean };
+
+export const processes: Processes = { ...(process.platform === "linux" ? procfs : ps), exists: pidExists };
 
 export function pidExists(pid: number): boolean {
   try {
@@ -20,12 +22,12 @@ export function pidExists(pid: number): boolean {
  * The process table, or only these pids of it, for the length of one job such as a jump or a sweep.
  * It is read when it is first asked something, and on macOS that reading answers every later question.
  */
-export function readProcessTable(pids?: number[]) {
-  const { find, args, ...reading } = processes.read(pids?.filter(pidExists));
+export function readProcessTable(pids?: number[], source = processes) {
+  const { find, args, ...reading } = source.read(pids?.filter(source.exists));
 
   /** Another process that has the same pid counts as gone. */
   async function probe({ pid, start }: ProcessId): Promise<Probe> {
-    const found = pidExists(pid) ? await reading.probe(pid) : "gone";
+    const found = source.exists(pid) ? await reading.probe(pid) : "gone";
     return typeof found === "object" && start !== undefined && found.start !== start ? "gone" : found;
   }
 

@@ -1,10 +1,16 @@
+import { mkdtempSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { sourceOf } from "../../companion/agents/runtime/follow";
 import { startPipeline } from "../../companion/app/pipeline";
 import { DEFAULTS } from "../../companion/config/settings";
+import { loadState, saveState } from "../../companion/config/state-file";
 import { createDirectories } from "../../companion/feed/directory";
 import { createFeed } from "../../companion/feed/feed";
 import { createLedger } from "../../companion/sessions/ledger";
 import { createProblems } from "../../companion/system/problems";
 import { manualClock } from "./clock";
+import { fakeWorld } from "./world";
 
 /** The recordings answer within a second or two. */
 export const BRISK = {
@@ -15,37 +21,57 @@ export const BRISK = {
 };
 
 const NO_REMOTES = { rows: () => [], ended: () => [], get() {}, originOf() {}, mayReturn: () => false, onChange() {} };
+const NOTHING_STORED = { sessions: [], savedAt: 0, ended: [], alerts: {}, limits: [], agentsHeardAt: {} };
 
-/** The companion's own pipeline for one agent, on a manual clock. The screen and the banners are stand-ins. */
+/** The companion's own pipeline for one agent, in a fake world and on a manual clock. */
 export async function startReplay(agent, { config = BRISK, stored = {}, startAt = 0 } = {}) {
   const clock = manualClock(startAt);
-  const { signal } = new AbortController();
-  const ledger = createLedger();
-  const feed = createFeed(ledger, NO_REMOTES, clock, signal);
-  const problems = createProblems(() => {});
-
+  const world = fakeWorld(clock);
+  if (agent.start) {
+    // An agent that has yet to move to the runtime does not say which processes there are.
+    const dead = new Set();
+    const exists = (pid) => !dead.has(pid);
+    const probe = async (pid) => ({ pid, parent: 1, start: "0" });
+    Object.assign(world.processes, { exists, kill: (pid) => dead.add(pid), read: () => ({ probe }) });
+  }
   const user = { inView: false, looks: 0 };
-  const terminals = { jumpTarget: () => ({ isInView: async () => (user.looks++, user.inView) }) };
-  const [frames, alerts, announced, up] = [[], [], [], new Set()];
-  const banners = {
-    show({ session, kind }) {
-      alerts.push({ t: clock.now(), kind, row: ledger.row(session) });
-      up.add(session);
-    },
-    takeOver() {},
-    withdraw: (session) => up.delete(session),
-    announce: async (title) => announced.push(title),
-    settled() {},
-  };
+  const frames = [];
+  const alerts = [];
+  const announced = [];
+  const bannersUp = new Set();
+  let lifetime;
 
-  const directory = createDirectories(feed, NO_REMOTES, terminals).all;
-  const { agents, alerter, ask } = await startPipeline({
-    ...{ sources: [agent], folders: {}, isDisconnected: () => false, config: () => config },
-    ...{ stored: { sessions: [], alerts: {}, limits: [], agentsHeardAt: {}, ...stored }, save() {} },
-    ...{ feed, directory, banners, clock, problems, signal },
-  });
-  feed.subscribe(({ local }) => local.length && frames.push({ t: clock.now(), rows: ledger.rows() }));
-  feed.start();
+  async function isInView() {
+    user.looks++;
+    return user.inView;
+  }
+
+  async function startCompanion(state) {
+    lifetime = new AbortController();
+    const { signal } = lifetime;
+    const ledger = createLedger(state.sessions, state.savedAt, state.ended);
+    const feed = createFeed(ledger, NO_REMOTES, clock, signal);
+    const problems = createProblems(() => {});
+    const banners = {
+      show({ session, kind }) {
+        alerts.push({ t: clock.now(), kind, row: ledger.row(session) });
+        bannersUp.add(session);
+      },
+      takeOver() {},
+      withdraw: (session) => bannersUp.delete(session),
+      announce: async (title) => announced.push(title),
+      settled() {},
+    };
+    const directory = createDirectories(feed, NO_REMOTES, { jumpTarget: () => ({ isInView }) }).all;
+    const sources = [sourceOf(agent)];
+    const { agents, alerter, ask } = await startPipeline(
+      { sources, world, foldersOf: () => [], isDisconnected: () => false, feed, directory, banners, stored: state },
+      { config: () => config, clock, problems, save() {}, signal },
+    );
+    feed.subscribe(({ local }) => local.length && frames.push({ t: clock.now(), rows: ledger.rows() }));
+    feed.start();
+    Object.assign(run, { agents, alerter, ask, feed, ledger, problems });
+  }
 
   /** Moves the clock to `t`, lets something happen, and waits for all that follows from it at once. */
   async function at(t, happen) {
@@ -55,16 +81,41 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
     return result;
   }
 
-  return {
-    ...{ agents, alerter, ask, announced, feed, ledger, problems, clock, frames, alerts, user, at },
+  /** Stops the companion, lets `meanwhile` happen, and starts another from the state file. */
+  async function restart(meanwhile = () => {}) {
+    const file = join(mkdtempSync(join(homedir(), "state-")), "state.json");
+    const alerts = Object.fromEntries(run.alerter.stored);
+    saveState(file, { ...NOTHING_STORED, sessions: run.ledger.all(), alerts, savedAt: clock.now() });
+    lifetime.abort();
+    run.agents = { hear: async () => ({}) };
+    await meanwhile();
+    const started = startCompanion(loadState(file).state);
+    // A start may wait for something that does not come.
+    await clock.runTo(clock.now() + 2000);
+    await started;
+  }
+
+  const run = {
+    world,
+    clock,
+    frames,
+    alerts,
+    announced,
+    user,
+    at,
+    restart,
     runTo: clock.runTo,
-    bannersUp: () => up.size,
-    hook: (t, event, payload, env = {}) => at(t, () => agents.hear(agent.name, { event, payload, env, at: t })),
-    /** Stands in for the process table. */
+    bannersUp: () => bannersUp.size,
+    /** `parent` is the pid of the process that runs the hook. */
+    hook: (t, event, payload, env = {}, parent = undefined) =>
+      at(t, () => run.agents.hear(agent.name, { event, payload, env, parent, at: t })),
     exit: (t, pid) =>
       at(t, () => {
-        const ended = ledger.all().filter(({ facts }) => facts.process?.pid === pid);
-        feed.report(ended.map(({ id }) => ({ type: "ended", session: id, at: t, source: "test" })));
+        if (!agent.start) return world.processes.kill(pid);
+        const ended = run.ledger.all().filter(({ facts }) => facts.process?.pid === pid);
+        run.feed.report(ended.map(({ id }) => ({ type: "ended", session: id, at: t, source: "test" })));
       }),
   };
+  await startCompanion({ ...NOTHING_STORED, ...stored });
+  return run;
 }

@@ -86,3 +86,13 @@ export function screenOf(cue, pane, onRead = () => {}) {
   const cueLine = (pane.text ?? "").split("\n").findIndex((line) => new RegExp(cue).test(line)) + 1;
   return { title: pane.title, cueLine: cueLine || undefined, text: async () => (onRead(), pane.text) };
 }
+
+/** A recording names the process that ran a hook only when it changes. Returns a function that gives a line's pid. */
+export function callerPids({ processes }) {
+  let last;
+  return ({ caller }) => {
+    if (caller && caller.pid !== last) processes.run(caller.pid, caller);
+    last = caller?.pid ?? last;
+    return last;
+  };
+}

@@ -1,5 +1,5 @@
 import { excerpt } from "../../../shared/text";
-import type { Sequel } from "../../sessions/evidence";
+import type { ScheduledWork } from "../../sessions/evidence";
 import type { Payload } from "./payload";
 
 const DESCRIPTION_LENGTH = 60;
@@ -9,7 +9,7 @@ export const running = ({ background_tasks: tasks = [] }: Payload, type: string)
   tasks.filter((task) => task.type === type && (task.status ?? "running") === "running");
 
 /** What a `Stop` says will start another turn: a monitor, a loop or a scheduled wake-up. */
-export function sequelOf(payload: Payload): Sequel | undefined {
+export function scheduledWorkOf(payload: Payload): ScheduledWork | undefined {
   const { session_crons: schedules = [] } = payload;
   const times = schedules.flatMap(({ next_fire_at: at }) => at ?? []);
   const dueAt = times.length ? Math.min(...times) : undefined;

@@ -1,6 +1,8 @@
 import type { Answer } from "../../../shared/protocol";
+import type { Clock } from "../../system/clock";
 import { becomesTrue } from "../../system/wait";
-import type { Hold, ObserverContext } from "../agent";
+import type { Hold } from "../commands";
+import type { View } from "../events";
 import { denialNotTaken, terminalWasFirst } from "../refusals";
 import { decidedByHook, callsIn } from "./transcript";
 
@@ -10,7 +12,7 @@ const REFUSAL_MS = 400;
 const DENIAL_MS = 3000;
 
 interface Asked {
-  session: string;
+  view(): View;
   /** The id of the tool call, which may become known only after its request. */
   call(): string;
   transcript(): string | undefined;
@@ -18,10 +20,7 @@ interface Asked {
 
 /** A held hook is not told of a Yes in the terminal, so only the transcript shows whose answer Claude Code took. */
 export const confirmation =
-  (
-    { session, call, transcript }: Asked,
-    { sessions, clock }: Pick<ObserverContext, "sessions" | "clock">,
-  ): Hold["confirm"] =>
+  ({ view, call, transcript }: Asked, clock: Clock): Hold["confirm"] =>
   async ({ decision }: Answer) => {
     const answeredAt = clock.now();
     const file = transcript();
@@ -34,9 +33,9 @@ export const confirmation =
       if (decidedByHook(file).includes(call())) return true;
       throw terminalWasFirst(find()?.hasFailed ? "answered" : "approved");
     }
-    const { witness } = sessions.get(session) ?? {};
-    if (witness?.state === "running" && (isDenial || witness.at < answeredAt)) throw terminalWasFirst("approved");
+    const { status } = view();
+    if (status?.state === "running" && (isDenial || status.at < answeredAt)) throw terminalWasFirst("approved");
     if (isDenial) throw denialNotTaken();
     // A Yes in the terminal does what "allow" does, but saves no rule.
-    return decision !== "always" || witness?.state === "running";
+    return decision !== "always" || status?.state === "running";
   };

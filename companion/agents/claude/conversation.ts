@@ -1,76 +1,139 @@
 import { shellCommand } from "../../../shared/text";
 import type { Facts } from "../../sessions/evidence";
-import type { Session } from "../../sessions/session";
-import { trackCalls, type Calls } from "../kit/calls";
-import { toTitle } from "../kit/claims";
-import type { PidFile } from "./pid-file";
-import { trackTeam, type Team } from "./team";
+import type { AgentEvent, View } from "../events";
+import { trackCalls } from "../kit/calls";
+import { closed, toTitle } from "../kit/claims";
+import type { Origin } from "../observer";
+import { interpret, isTyped } from "./events";
+import type { Memory } from "./memory";
+import { CARD, closeNotified } from "./notifications";
+import { pidOf, type EventSignal, type Signal } from "./payload";
+import { isHeadless, PID_FILE, type PidFile } from "./pid-file";
+import { hadTeamAtRest, trackTeam } from "./team";
 import { stableInput } from "./tools";
 
-/** What the adapter remembers of one conversation between events. */
+const PROMPT_HOOK_LAG_MS = 1000;
+/** How long after its start a session may have neither a status nor a hook. */
+const START_MS = 5000;
+
 export interface Conversation {
-  id: string;
-  sessionId: string;
-  pid?: number;
-  calls: Calls;
-  team: Team;
-  firstPrompt?: string;
-  /** The main agent's current folder, which may differ from the one that it started in. */
-  cwd?: string;
-  projectDir?: string;
-  configDir?: string;
-  subagentsAtWork?: boolean;
-  startedEmpty?: boolean;
-  wasStopped?: boolean;
-  /** A hook has come from it. */
-  isHeard?: boolean;
-  /** The pid file's last status, so that each is reported once. */
-  lastStatus?: string;
-  /** When the pid file last ended a wait for which no request had come. */
-  bareWaitEndedAt?: number;
+  memory: Memory;
+  hear(signal: Signal, view: View, at: number): AgentEvent[];
+  hearFile(file: PidFile, view: View, now: number): AgentEvent[];
+  /** Claude Code deletes its pid file as it exits. A killed one leaves the file behind. */
+  loseFile(view: View, isDeleted: boolean): AgentEvent[];
+  stop(): void;
 }
 
-/** What is known as a hook event arrives. */
-export interface EventContext {
-  conversation: Conversation;
-  /** The session before this event. */
-  session: Session | undefined;
-  file: PidFile | undefined;
-  at: number;
-  late?: boolean;
-}
-
-export const newConversation = (id: string, sessionId: string, pid?: number): Conversation => ({
-  id,
-  sessionId,
-  pid,
-  calls: trackCalls(stableInput),
-  team: trackTeam(),
-});
-
-export function factsOf(conversation: Conversation, file: PidFile | undefined): Facts {
-  const { sessionId, pid, firstPrompt, cwd } = conversation;
-  const name = toTitle(file?.name);
-  return {
-    agent: "claude",
-    agentSessionId: sessionId,
-    process: pid ? { pid, start: file?.start } : undefined,
-    title: file?.nameSource === "derived" ? (firstPrompt ?? name) : (name ?? firstPrompt),
-    cwd: cwd ?? file?.cwd,
-    resumeCommand: resumeCommand(conversation, file),
-    resumeFolder: isJob(file) ? undefined : (file?.cwd ?? conversation.projectDir ?? cwd),
-    announcesExit: true,
-    startedEmpty: conversation.startedEmpty,
-    wasStopped: conversation.wasStopped,
+/** Turns one conversation's hooks and pid file into events. */
+export function follow({ conversation, restored, previous }: Origin<Conversation>, stop: () => void): Conversation {
+  const memory: Memory = {
+    calls: trackCalls(stableInput),
+    team: previous?.memory.team ?? trackTeam(),
+    hadSeveralDialogs: (restored?.requests.length ?? 0) > 1,
   };
+  const { team } = memory;
+  let firstPrompt: string | undefined;
+  /** The main agent's current folder, which may differ from the one that it started in. */
+  let cwd: string | undefined;
+  let projectDir: string | undefined;
+  let configDir: string | undefined;
+  /** A hook or a status has told what it is doing. */
+  let isTold = !!restored;
+  let hasHadFile = false;
+
+  function seen(more: Partial<Facts>): AgentEvent {
+    const { file } = memory;
+    const name = toTitle(file?.name);
+    const facts = {
+      title: file?.nameSource === "derived" ? (firstPrompt ?? name) : (name ?? firstPrompt),
+      cwd: cwd ?? file?.cwd,
+      resumeCommand: resumeCommand(conversation, file, file?.configDir ?? configDir),
+      resumeFolder: isJob(file) ? undefined : (file?.cwd ?? projectDir ?? cwd),
+      announcesExit: true,
+    };
+    return { type: "seen", facts: { ...facts, ...more } };
+  }
+
+  function hearFile(file: PidFile, view: View, now: number): AgentEvent[] {
+    const last = memory.file;
+    memory.file = file;
+    if (!hasHadFile && hadTeamAtRest(restored, file)) team.restore();
+    hasHadFile = true;
+    const at = file.statusUpdatedAt ?? file.updatedAt ?? now;
+    const hasNewStatus = file.statusUpdatedAt !== last?.statusUpdatedAt || file.status !== last?.status;
+    if (hasNewStatus && view.status?.state === "waiting" && !view.requests.length) memory.bareWaitEndedAt = now;
+    const testimony = team.testify(file);
+    isTold ||= !!testimony;
+    const overdueFrom = isTold ? undefined : (file.startedAt ?? now) + START_MS;
+    const hasMovedOn = last
+      ? last.status !== file.status || last.waitingFor !== file.waitingFor
+      : at > (restored?.savedAt ?? Infinity);
+    const news: AgentEvent[] = [...closeNotified(view, file, hasMovedOn), { type: "status", testimony, overdueFrom }];
+    const promptedAt = file.promptedAt === last?.promptedAt ? undefined : file.promptedAt;
+    return [seen({ promptedAt }), ...news.map((event) => ({ ...event, source: PID_FILE, at }))];
+  }
+
+  function hearEvent(signal: EventSignal, view: View, at: number): AgentEvent[] {
+    const { event, payload, env, file } = signal;
+    if (!payload.agent_id) cwd = payload.cwd ?? cwd;
+    if (event === "UserPromptSubmit" && isTyped(payload)) firstPrompt ??= toTitle(payload.prompt);
+    projectDir = env.CLAUDE_PROJECT_DIR ?? projectDir;
+    configDir = env.CLAUDE_CONFIG_DIR ?? configDir;
+    const wasTold = isTold;
+    isTold = true;
+
+    const fromFile = file && !memory.file ? hearFile(file, view, at) : [];
+    const teamBefore = file && team.behindBusy(file);
+    const happenedAt = event === "UserPromptSubmit" ? dateOfPrompt(file, view, at) : at;
+    const events = interpret(event, payload, { memory, view, at, late: signal.late });
+    // The hook may have changed what a team's status means, or be the first word of a session that has no status.
+    const hasNewStatus = file && (!wasTold || team.behindBusy(file) !== teamBefore);
+    const status: AgentEvent[] = hasNewStatus ? [{ type: "status", testimony: team.testify(file) }] : [];
+    return [seen(factsIn(signal)), ...fromFile, ...events.map((each) => ({ ...each, at: happenedAt })), ...status];
+  }
+
+  return {
+    memory,
+    stop,
+    hearFile,
+    hear(signal, view, at) {
+      if (signal.event === "Guard") return [];
+      if (signal.event !== "StatusLine") return hearEvent(signal, view, at);
+      const { contextPercent: percent } = signal;
+      return percent === undefined ? [] : [{ type: "noted", notes: { contextPercent: Math.round(percent) } }];
+    },
+    loseFile(view, isDeleted) {
+      memory.file = undefined;
+      const cards = closed(view, ({ key }) => key === CARD);
+      return [{ type: "status" }, ...cards, { type: "seen", facts: { isLeaving: isDeleted || undefined } }];
+    },
+  };
+}
+
+function factsIn({ event, payload, env }: EventSignal): Partial<Facts> {
+  const pid = pidOf(env);
+  // A background session has the variables of whichever terminal started it.
+  const isInTerminal = env.CLAUDE_CODE_SESSION_ATTENDED !== "0" || isHeadless(env.CLAUDE_CODE_ENTRYPOINT);
+  return {
+    terminal: isInTerminal ? { process: pid ? { pid } : undefined, env } : undefined,
+    startedEmpty: event === "SessionStart" ? /^(startup|clear)$/.test(payload.source ?? "") : undefined,
+    wasStopped: event === "Interrupt" ? payload.reason === "stop" : undefined,
+  };
+}
+
+/** A prompt's hook can arrive after its whole turn, as when another hook blocks it. The pid file has the true time. */
+function dateOfPrompt(file: PidFile | undefined, { turn }: View, heardAt: number): number {
+  const promptedAt = file?.promptedAt ?? -Infinity;
+  const earliest = Math.max(heardAt - PROMPT_HOOK_LAG_MS, turn?.end?.at ?? turn?.startedAt ?? 0);
+  return promptedAt > earliest && promptedAt < heardAt ? promptedAt : heardAt;
 }
 
 /** A session in the background, which a terminal attaches to from any folder. */
 const isJob = (file?: PidFile): file is PidFile & { jobId: string } => file?.kind === "bg" && !!file.jobId;
 
-function resumeCommand(conversation: Conversation, file: PidFile | undefined): string {
-  const configDir = file?.configDir ?? conversation.configDir;
+function resumeCommand(conversation: string, file: PidFile | undefined, configDir: string | undefined): string {
   const claude = configDir ? `CLAUDE_CONFIG_DIR=${shellCommand(configDir)} claude` : "claude";
-  const args = isJob(file) ? ["attach", file.jobId] : ["--resume", conversation.sessionId];
+  const args = isJob(file) ? ["attach", file.jobId] : ["--resume", conversation];
   return `${claude} ${shellCommand(...args)}`;
 }

@@ -1,13 +1,13 @@
-import type { Claim } from "../../sessions/evidence";
+import type { AgentEvent } from "../events";
 import { closed, opened } from "../kit/claims";
 import { describeMessage } from "../kit/describe";
-import { running, sequelOf } from "./background";
-import type { EventContext } from "./conversation";
+import { running, scheduledWorkOf } from "./background";
+import type { EventContext } from "./memory";
 import { interpretNotification, NOTIFIED } from "./notifications";
 import type { Event, Payload } from "./payload";
 import { SHELL_NOTE } from "./pid-file";
 import { HAND_OVER_MS } from "./team";
-import { describeCall } from "./tools";
+import { describeCall, toolOf } from "./tools";
 
 /** How long after the pid file has ended a wait the hook for that wait's request can still arrive. */
 const LATE_REQUEST_MS = 1000;
@@ -15,23 +15,21 @@ const LATE_REQUEST_MS = 1000;
 export const FROM_SUBAGENT =
   "A subagent is asking, and its dialog would stay hidden while Beckon waited for an answer.";
 
-/** What one hook event says about the state of its conversation. */
-export function interpret(event: Event, payload: Payload, context: EventContext): Claim[] {
-  const { conversation, session, at, late } = context;
-  const { calls, team } = conversation;
-  const { agent_id: owner, prompt_id: turn } = payload;
-  const open = session?.requests.map(({ key }) => key) ?? [];
-  const close = (...keys: (string | undefined)[]): Claim[] => closed(session, ({ key }) => keys.includes(key));
+/** What one hook event says about the state of its memory. */
+export function interpret(event: Event, payload: Payload, context: EventContext): AgentEvent[] {
+  const { memory, view, at, late } = context;
+  const { calls, team } = memory;
+  const { agent_id: owner, prompt_id: turn, tool_use_id: call = "call" } = payload;
+  const open = view.requests.map(({ key }) => key);
+  const close = (...keys: (string | undefined)[]): AgentEvent[] => closed(view, ({ key }) => keys.includes(key));
   // A subagent's events carry the id of whichever turn the main agent is on.
-  const activity: Claim = { type: "activity", turn: owner ? undefined : turn };
+  const activity: AgentEvent = { type: "activity", turn: owner ? undefined : turn };
   const reply = payload.last_assistant_message;
   team.hear(event, payload, at);
-  const teamwork: Claim[] = team.isAtWork() ? [{ type: "chore", active: true }] : [];
+  const teamwork: AgentEvent[] = team.isAtWork() ? [{ type: "chore", active: true }] : [];
 
   switch (event) {
     case "SessionStart":
-      return session?.unknownFrom ? [{ type: "unknown" }] : [];
-
     case "SessionEnd":
     case "HandOver":
       return [];
@@ -41,32 +39,34 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
       return [{ type: "turn-started", turn, byUser: isTyped(payload), prompt: payload.prompt }];
 
     case "PreToolUse":
-      calls.began(payload, owner);
-      return [activity];
+      return calls.began(payload, owner)
+        ? [activity, { type: "tool-started", call, owner, tool: toolOf(payload) }]
+        : [activity];
 
     case "PermissionRequest": {
       const key = calls.asked(payload, owner, at, (key) => open.includes(key));
       if (!key) return [activity];
       // The dialog may not be up: a subagent's opens only after every hook has run, and a late hook's may have closed.
-      const tentative =
-        owner !== undefined || late || Math.abs(at - (conversation.bareWaitEndedAt ?? 0)) < LATE_REQUEST_MS;
+      const tentative = owner !== undefined || late || Math.abs(at - (memory.bareWaitEndedAt ?? 0)) < LATE_REQUEST_MS;
       const traits = { tentative, outlivesTurn: !!owner, cannotAnswer: owner && FROM_SUBAGENT };
       return [activity, opened(key, describeCall(payload), traits), ...close(NOTIFIED)];
     }
 
     case "PostToolUse":
-    case "PostToolUseFailure":
-      return [activity, ...close(NOTIFIED, calls.finished(payload, owner, at))];
+    case "PostToolUseFailure": {
+      const ended: AgentEvent = { type: "tool-ended", call, ok: event === "PostToolUse", tool: toolOf(payload) };
+      return [activity, ended, ...close(NOTIFIED, calls.finished(payload, owner, at))];
+    }
 
     // This is the only hook that tells of a call that was refused.
     case "PostToolBatch": {
       const ended = payload.tool_calls?.filter(({ tool_use_id: id }) => id) ?? [];
-      return ended.flatMap((call) => interpret("PostToolUseFailure", { ...payload, ...call }, context));
+      return ended.flatMap((each) => interpret("PostToolUseFailure", { ...payload, ...each }, context));
     }
 
     case "Elicitation": {
       // The server's tool is running, so it has been allowed. The pid file shows that for too short a time to be read.
-      const allowed = session?.requests.find(({ tool }) => tool?.startsWith(`mcp__${payload.mcp_server_name}__`));
+      const allowed = view.requests.find(({ tool }) => tool?.startsWith(`mcp__${payload.mcp_server_name}__`));
       const form = describeMessage("question", payload.message, payload.mcp_server_name);
       return [...close(allowed?.key), opened(elicitationKey(payload), form, { outlivesTurn: !!owner })];
     }
@@ -79,10 +79,14 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
 
     case "Stop": {
       const abandoned = close(...calls.abandon());
-      conversation.subagentsAtWork = running(payload, "subagent").length > 0;
-      if (conversation.subagentsAtWork) return [activity, ...abandoned];
+      memory.subagentsAtWork = running(payload, "subagent").length > 0;
+      if (memory.subagentsAtWork) return [activity, ...abandoned];
       const note = running(payload, "shell").length ? SHELL_NOTE : undefined;
-      const outlook = { note, sequel: sequelOf(payload), pauseMs: team.exists() ? HAND_OVER_MS : undefined };
+      const outlook = {
+        note,
+        scheduledWork: scheduledWorkOf(payload),
+        pauseMs: team.exists() ? HAND_OVER_MS : undefined,
+      };
       return [{ type: "turn-ended", turn, reason: "finished", reply, ...outlook }, ...teamwork];
     }
 
@@ -97,11 +101,17 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
       return [...close(...open), { type: "turn-ended", turn, reason: "interrupted" }, ...teamwork];
 
     case "SubagentStop":
-      return owner ? close(...calls.abandon(owner), `teammate:${owner}`) : [];
+      if (!owner) return [];
+      return [...close(...calls.abandon(owner), `teammate:${owner}`), { type: "tool-ended", owner, ok: false }];
 
     case "PreCompact":
       // Automatic compaction is part of a turn. A user who typed /compact has seen the last reply.
-      return payload.trigger === "manual" ? [{ type: "viewed" }, { type: "chore", active: true }] : [];
+      return payload.trigger === "manual"
+        ? [
+            { type: "noted", notes: { isViewed: true } },
+            { type: "chore", active: true },
+          ]
+        : [];
 
     case "PostCompact":
       return [{ type: "chore", active: false }];

@@ -1,24 +1,22 @@
 import { isAbsolute, resolve } from "node:path";
-import type { Session } from "../../sessions/session";
-import type { Agent, Hold, Observer, ObserverContext } from "../agent";
+import type { Agent } from "../agent";
 import { detectFolders } from "../install/detect";
-import { createAdapter } from "./adapter";
-import { answerable } from "./answers";
-import { confirmation } from "./confirmation";
-import { createControl, listenerOf } from "./control";
+import type { Hook, Host, Observer, Response } from "../observer";
+import { createCommands, listenerOf } from "./commands";
+import { follow, type Conversation } from "./conversation";
 import { SCENES } from "./demo";
-import { respond } from "./hook-output";
 import { defaultFolder, install } from "./install";
 import { launchRule } from "./launch";
-import type { Payload } from "./payload";
+import { locate } from "./locate";
+import type { Signal } from "./payload";
 import type { PidFile } from "./pid-file";
-import { createRecovery } from "./recovery";
+import { followProcesses } from "./processes";
 import { prepareRun, sweepRuns } from "./run";
 import { createTeammateRouter } from "./teammates";
-import { exchangeIn, findTranscript } from "./transcript";
+import { toolOf } from "./tools";
 import { watchPidFiles } from "./watcher";
 
-export const claude: Agent = {
+export const claude: Agent<Signal, Conversation> = {
   name: "claude",
   label: "Claude Code",
   program: "claude",
@@ -43,56 +41,54 @@ fi`,
   demo: SCENES,
 };
 
-async function observe(context: ObserverContext): Promise<Observer> {
-  const { folders, clock, report, supervise, signal } = context;
-  const adapter = createAdapter(context);
-  const route = createTeammateRouter(context.sessions);
+function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
+  const processes = followProcesses(host);
+  const route = createTeammateRouter(host);
   const watchers = new Map<string, ReturnType<typeof watchPidFiles>>();
 
   function watch(folder: string) {
     const configDir = folder === defaultFolder() ? undefined : folder;
     async function take(pid: number, file?: PidFile, isDeleted?: boolean): Promise<boolean> {
-      const lost = () => adapter.pidFileGone(pid, clock.now(), isDeleted);
-      const read = () => !report(file ? adapter.pidFile({ ...file, configDir }, clock.now()) : lost());
-      if (file && context.isDisconnected(folder)) return (report(lost()), false);
-      return !!(await supervise(`pid file ${pid}.json`, read, lost));
+      const lose = () => processes.lose(pid, isDeleted);
+      if (!file || host.isDisconnected(folder)) {
+        lose();
+        return !file;
+      }
+      return !!(await host.supervise(`pid file ${pid}.json`, () => !processes.take({ ...file, configDir }), lose));
     }
-    if (!watchers.has(folder)) watchers.set(folder, watchPidFiles(folder, take, signal));
+    if (!watchers.has(folder)) watchers.set(folder, watchPidFiles(folder, take, host));
     return watchers.get(folder)?.ready;
   }
 
-  await Promise.all([defaultFolder(), ...detectFolders(claude), ...folders].map(watch));
-  const transcriptOf = ({ facts }: Session) => findTranscript([...watchers.keys()], facts.agentSessionId);
-  function holdFor(id: string, key: string, payload: Payload): Hold | undefined {
-    const session = context.sessions.get(id);
-    if (!session) return undefined;
-    const asked = {
-      session: id,
-      call: () => adapter.callsOf(session)?.idOf(key) ?? key,
-      transcript: () => transcriptOf(session),
-    };
-    return { session: id, key, memo: payload, ...answerable(payload), confirm: confirmation(asked, context) };
-  }
-
   return {
-    ...createRecovery(context, transcriptOf, holdFor),
-    control: createControl(context, adapter.isHosted),
-    activity: (session) => adapter.callsOf(session)?.atWork(),
-    recall: (session) => exchangeIn(transcriptOf(session)),
-    forget(session) {
-      adapter.forget(session);
-      // After /clear or /resume the mod must ask again, under the new conversation's id.
-      context.orders.expectNewName(listenerOf(session));
-    },
-    async hook(heard) {
+    async locate(heard: Hook) {
       const hook = await route(heard);
-      if (!hook) return undefined;
-      const evidence = adapter.hook(hook);
-      report(evidence);
+      const located = hook && locate(hook, host, processes.files);
+      if (!located) return undefined;
+      const { process, role, signal } = located;
+      if (process && role === "headless" && "env" in signal) processes.hosted.hear(process.pid, signal, hook.at);
       for (const watcher of watchers.values()) watcher.expectChange();
       const folder = hook.env.CLAUDE_CONFIG_DIR;
       if (folder && isAbsolute(folder)) void watch(resolve(folder));
-      return respond(hook, evidence, { rowOf: adapter.rowOf, holdFor }, context);
+      return located;
     },
+    // After /clear or /resume the mod must ask again, under the new conversation's id.
+    follow: (origin) => follow(origin, () => host.orders.expectNewName(listenerOf(origin))),
+    watch: () => Promise.all([defaultFolder(), ...detectFolders(claude), ...host.folders].map(watch)),
+    respond,
+    asksBeforeWriting: true,
+    commands: createCommands(host, () => [...watchers.keys()]),
   };
 }
+
+function respond(signal: Signal): Response | undefined {
+  if (signal.event === "StatusLine") return signal.print === undefined ? undefined : { print: signal.print };
+  if (signal.event !== "Guard" || signal.isHeadless) return undefined;
+  const { kind, files } = toolOf(signal.payload);
+  return { willWrite: kind === "edit" ? files : [], warn: askFirst };
+}
+
+const askFirst = (reason: string) =>
+  JSON.stringify({
+    hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask", permissionDecisionReason: reason },
+  });

@@ -3,10 +3,12 @@ import { homedir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import * as z from "zod";
 import { parseJson, withoutBom } from "../../../shared/text";
+import { systemClock } from "../../system/clock";
 import { readText, tilde, toJson } from "../../system/files";
 import { agentAsset } from "../../system/release";
 import { fillScript } from "../install/own-files";
 import type { Advice, AgentConfigFolder, HookSetup, InstallPlan } from "../install/plan";
+import { realWorld } from "../world";
 import { lenient } from "../kit/fields";
 import { EVENTS, TOOL_EVENTS, WRITE_TOOLS } from "./payload";
 import { statusLineEdit } from "./status-line";
@@ -83,7 +85,8 @@ function files(setup: HookSetup) {
 async function hasLiveSession(folder: string): Promise<boolean> {
   const once = new AbortController();
   let found = false;
-  await watchPidFiles(folder, async (_, file) => (found ||= !!file), once.signal).ready;
+  const surroundings = { ...realWorld, clock: systemClock, signal: once.signal };
+  await watchPidFiles(folder, async (_, file) => (found ||= !!file), surroundings).ready;
   once.abort();
   return found;
 }

@@ -1,8 +1,7 @@
-import type { Claim } from "../../sessions/evidence";
-import type { Session } from "../../sessions/session";
+import type { AgentEvent, View } from "../events";
 import { closed, opened } from "../kit/claims";
 import { describeMessage, type Description } from "../kit/describe";
-import type { EventContext } from "./conversation";
+import type { EventContext } from "./memory";
 import type { Payload } from "./payload";
 import type { PidFile } from "./pid-file";
 import { describeCall } from "./tools";
@@ -15,41 +14,39 @@ export const CARD = "card";
 const FROM_TEAMMATE = "A teammate is asking, in a dialog that no hook can answer.";
 
 /** Most notifications come seconds late and name no request, so they only stand in for what was missed. */
-export function interpretNotification(payload: Payload, context: EventContext): Claim[] {
-  const { session, conversation, file } = context;
+export function interpretNotification(payload: Payload, context: EventContext): AgentEvent[] {
+  const { view, memory } = context;
+  const { file } = memory;
   const { notification_type: type } = payload;
   if (type === "idle_prompt") {
-    const isKnownBetter = session?.witness || conversation.subagentsAtWork || conversation.team.isAtWork();
+    const isKnownBetter = view.status || memory.subagentsAtWork || memory.team.isAtWork();
     return isKnownBetter ? [] : [{ type: "turn-ended", reason: "ready" }];
   }
   if (type === "worker_permission_prompt") return teammateAsks(payload, context);
-  if (session?.requests.length) return [];
+  if (view.requests.length) return [];
   // The pid file shows these two as a menu and as a free prompt. `closeNotified` ends them.
   if (type === "agent_needs_input") return [opened(NOTIFIED, fromMessage("question", payload), { unwitnessed: true })];
   if (type === "permission_prompt" && file?.takesClicks && file.status !== "waiting")
     return [opened(CARD, fromMessage("permission", payload), { unwitnessed: true, outlivesTurn: true })];
 
-  const kind = type === "permission_prompt" ? "permission" : type === "elicitation_dialog" ? "question" : undefined;
-  if (!kind || session?.witness) return [];
+  if ((type !== "permission_prompt" && type !== "elicitation_dialog") || view.status) return [];
+  const kind = type === "permission_prompt" ? "permission" : "question";
   return [{ type: "activity", turn: payload.prompt_id }, opened(NOTIFIED, fromMessage(kind, payload))];
 }
 
 /** A teammate in a pane has its dialogs drawn by the lead. They fire no `PermissionRequest`. */
-function teammateAsks(payload: Payload, { session, conversation: { team, calls }, at }: EventContext): Claim[] {
+function teammateAsks(payload: Payload, { view, memory: { team, calls }, at }: EventContext): AgentEvent[] {
   const [, name = "", tool = ""] = /^(.+) needs permission for (\S+)$/.exec(payload.message ?? "") ?? [];
   const traits = { tentative: true, outlivesTurn: true, cannotAnswer: FROM_TEAMMATE };
   const call = team.callOf(name, tool);
   if (!call) return [opened(`teammate:${name}`, fromMessage("permission", payload), traits)];
-  const key = calls.asked(call, name, at, (key) => !!session?.requests.some((open) => open.key === key));
+  const key = calls.asked(call, name, at, (key) => view.requests.some((open) => open.key === key));
   return key ? [opened(key, describeCall(call), traits)] : [];
 }
 
 /** No hook ends a dialog that only a notification told of, so a change in the pid file does. */
-export function closeNotified(session: Session | undefined, file: PidFile, last: PidFile | undefined): Claim[] {
-  const hasMovedOn = last
-    ? last.status !== file.status || last.waitingFor !== file.waitingFor
-    : (file.statusUpdatedAt ?? 0) > (session?.unwatchedSince ?? Infinity);
-  return closed(session, ({ key, unwitnessed }) =>
+export function closeNotified(view: View, file: PidFile, hasMovedOn: boolean): AgentEvent[] {
+  return closed(view, ({ key, unwitnessed }) =>
     key === CARD ? !file.takesClicks : key === NOTIFIED && unwitnessed && hasMovedOn,
   );
 }

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { firstItems, id, lenient, list, name, oneOf, path, text, toolCall } from "../kit/fields";
+import type { Hook } from "../observer";
+import type { PidFile } from "./pid-file";
 
 /** Tool events fire often and are not awaited, so they may arrive late. Where it can, the mod sends them instead. */
 export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"] as const;
@@ -55,6 +57,20 @@ export const payload = toolCall.extend({
   tool_response: lenient(z.object({ status: z.literal("teammate_spawned"), name: id, tmux_pane_id: name })),
 });
 export type Payload = z.infer<typeof payload>;
+
+/** A hook that tells of a conversation's state. `file` is its process's pid file, if that is on the same conversation. */
+export interface EventSignal extends Pick<Hook, "env" | "late"> {
+  event: Event;
+  payload: Payload;
+  file?: PidFile;
+}
+
+export type Signal =
+  | EventSignal
+  /** The hook before a write, which can have Claude Code ask the user first. */
+  | { event: "Guard"; payload: Payload; isHeadless: boolean }
+  /** `print` is the status line, where Beckon draws that. */
+  | { event: "StatusLine"; contextPercent?: number; print?: string };
 
 /** Cursor runs Claude Code's hooks, with payloads of its own. */
 export const foreignPayload = z.object({ cursor_version: z.string() });

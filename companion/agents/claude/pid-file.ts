@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { REQUEST_KINDS } from "../../../shared/protocol";
-import type { Claim, Testimony, WaitReason } from "../../sessions/evidence";
+import type { Testimony, WaitReason } from "../../sessions/evidence";
 import type { ProcessInfo } from "../../system/processes";
 import { id, lenient, path } from "../kit/fields";
 
@@ -38,6 +37,11 @@ export type PidFile = z.infer<typeof pidFile> & {
   configDir?: string;
 };
 
+export const PID_FILE = "pid file";
+
+/** Whether a program drives the session through the SDK. */
+export const isHeadless = (entrypoint = ""): boolean => entrypoint.startsWith("sdk-");
+
 export const SHELL_NOTE = "a background shell is running";
 
 const WAIT_REASONS = new Map<string | undefined, WaitReason>([
@@ -49,15 +53,13 @@ const WAIT_REASONS = new Map<string | undefined, WaitReason>([
 ]);
 
 /** What the file says about the session's state. */
-export function testify({ status, waitingFor }: PidFile): Claim {
-  const witness = (testimony: Testimony): Claim => ({ type: "witness", testimony });
-  const sees = REQUEST_KINDS;
-  if (status === "busy") return witness({ state: "running", sees });
-  if (status === "idle") return witness({ state: "idle", sees });
-  if (status === "shell") return witness({ state: "idle", note: SHELL_NOTE, sees });
+export function testify({ status, waitingFor }: PidFile): Testimony | undefined {
+  if (status === "busy") return { state: "running" };
+  if (status === "idle") return { state: "idle" };
+  if (status === "shell") return { state: "idle", note: SHELL_NOTE };
   // A menu that the user opened hides whether a turn is running behind it.
-  if (status !== "waiting" || waitingFor === "dialog open") return { type: "witness-lost" };
-  return witness({ state: "waiting", reason: WAIT_REASONS.get(waitingFor) ?? "other", sees });
+  if (status !== "waiting" || waitingFor === "dialog open") return undefined;
+  return { state: "waiting", reason: WAIT_REASONS.get(waitingFor) ?? "other" };
 }
 
 /** `ps` gives a start in whole seconds. */

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Claim } from "../../sessions/evidence";
-import type { Session } from "../../sessions/session";
-import type { Observer, ObserverContext } from "../agent";
-import { about, opened } from "../kit/claims";
+import type { Commands, Hold } from "../commands";
+import type { AgentEvent } from "../events";
+import { opened } from "../kit/claims";
 import { parsePayload } from "../kit/fields";
+import type { Track } from "../observer";
+import type { Conversation } from "./conversation";
 import { FROM_SUBAGENT } from "./events";
-import type { HoldFor } from "./hook-output";
-import { payload as payloadSchema } from "./payload";
+import { payload as payloadSchema, type Payload, type Signal } from "./payload";
 import { describeCall } from "./tools";
 import { callsIn, subagentTranscripts } from "./transcript";
 
@@ -14,45 +14,44 @@ const SEVERAL = "Several dialogs were open when Beckon restarted, and it cannot 
 
 /** Gives the requests of the state file their text and their hooks back. The pid file has closed those that it could. */
 export function createRecovery(
-  { sessions, report, clock }: ObserverContext,
-  transcriptOf: (session: Session) => string | undefined,
-  holdFor: HoldFor,
-): Pick<Observer, "recover" | "renewHold"> {
-  const crowded = new Set(sessions.all().flatMap(({ id, requests }) => (requests.length > 1 ? id : [])));
+  transcriptOf: (track: Track) => string | undefined,
+  holdFor: (track: Track<Conversation>, key: string, payload: Payload) => Hold,
+): Pick<Commands<Signal, Conversation>, "recover" | "renewHold"> {
   /** While a second dialog is open, neither the pid file nor the transcript shows that the first was answered. */
-  const isInDoubt = (session: Session) =>
-    crowded.has(session.id) ||
-    subagentTranscripts(transcriptOf(session)).some((transcript) => callsIn(transcript).at(-1)?.isSettled === false);
+  const isInDoubt = (track: Track<Conversation>) =>
+    track.follower.memory.hadSeveralDialogs ||
+    subagentTranscripts(transcriptOf(track)).some((transcript) => callsIn(transcript).at(-1)?.isSettled === false);
 
   return {
-    recover(session) {
-      const own = transcriptOf(session);
-      const ofSubagents = session.requests.some(({ outlivesTurn }) => outlivesTurn) ? subagentTranscripts(own) : [];
-      const doubt = isInDoubt(session) ? SEVERAL : undefined;
-      const claims = [own, ...ofSubagents].flatMap((transcript) =>
-        callsIn(transcript).flatMap((call): Claim[] => {
-          const { key } = session.requests.find((open) => open.key === call.tool_use_id) ?? {};
+    recover(track) {
+      const { requests } = track.view();
+      const own = transcriptOf(track);
+      const ofSubagents = requests.some(({ outlivesTurn }) => outlivesTurn) ? subagentTranscripts(own) : [];
+      const doubt = isInDoubt(track) ? SEVERAL : undefined;
+      const events = [own, ...ofSubagents].flatMap((transcript) =>
+        callsIn(transcript).flatMap((call): AgentEvent[] => {
+          const { key } = requests.find((open) => open.key === call.tool_use_id) ?? {};
           if (!key) return [];
           if (call.isSettled) return [{ type: "request-closed", key }];
           return [opened(key, describeCall(call), { cannotAnswer: transcript === own ? doubt : FROM_SUBAGENT })];
         }),
       );
-      report(about(session.id, claims, "transcript", clock.now()));
+      track.report(events, "transcript");
     },
 
-    renewHold(session, { key }, memo) {
+    renewHold(track, { key }, memo) {
       // A hook outlives a Yes in the terminal, so its return proves nothing by itself.
-      if (session.witness?.state !== "waiting") return undefined;
+      if (track.view().status?.state !== "waiting") return undefined;
       const payload = parsePayload(payloadSchema, memo);
-      const alike = callsIn(transcriptOf(session)).findLast(({ tool_input }) =>
+      const alike = callsIn(transcriptOf(track)).findLast(({ tool_input }) =>
         isDeepStrictEqual(tool_input, payload.tool_input),
       );
-      const cannotAnswer = isInDoubt(session) ? SEVERAL : undefined;
-      const claim: Claim = alike?.isSettled
+      const cannotAnswer = isInDoubt(track) ? SEVERAL : undefined;
+      const event: AgentEvent = alike?.isSettled
         ? { type: "request-closed", key }
         : opened(key, describeCall(payload), { cannotAnswer });
-      report(about(session.id, [claim], "held hook", clock.now()));
-      return cannotAnswer ? undefined : holdFor(session.id, key, payload);
+      track.report([event], "held hook");
+      return cannotAnswer ? undefined : holdFor(track, key, payload);
     },
   };
 }

@@ -1,6 +1,6 @@
 import { fieldsOf } from "../../../shared/text";
-import type { Claim } from "../../sessions/evidence";
-import type { Session } from "../../sessions/session";
+import type { Testimony } from "../../sessions/evidence";
+import type { Restored } from "../events";
 import type { ToolCall } from "../kit/fields";
 import { running } from "./background";
 import type { Event, Payload } from "./payload";
@@ -35,7 +35,10 @@ export function trackTeam() {
 
   function stopWork(name: string, endedBy?: string) {
     atWork.delete(name);
-    if (endedBy === "SessionEnd") return void members.delete(name);
+    if (endedBy === "SessionEnd") {
+      members.delete(name);
+      return;
+    }
     exists = true;
     members.add(name);
     // Unless it was interrupted, the teammate reports. That starts a turn of the lead, whose end is the next rest.
@@ -73,8 +76,10 @@ export function trackTeam() {
   }
 
   /** What the hooks say of a team whose pid file says only that it exists. */
-  const behindBusy = ({ status }: PidFile) =>
-    status === "busy" && exists && !isInProcess ? (leadRests && !atWork.size ? "resting" : "working") : undefined;
+  function behindBusy({ status }: PidFile) {
+    if (status !== "busy" || !exists || isInProcess) return undefined;
+    return leadRests && !atWork.size ? "resting" : "working";
+  }
 
   return {
     exists: () => exists,
@@ -91,17 +96,16 @@ export function trackTeam() {
 
     /** Takes up a team that an earlier companion saw at rest. */
     restore() {
-      exists = leadRests = true;
+      exists = true;
+      leadRests = true;
     },
 
     /** The pid file's status, corrected. */
-    testify(file: PidFile): Claim[] {
+    testify(file: PidFile): Testimony | undefined {
       const hidden = behindBusy(file);
       if (exists && file.status === "idle") isInProcess = true;
-      if (!hidden) return [testify(file)];
-      if (hidden === "resting") return [testify({ ...file, status: "idle" })];
-      // The file shows that no dialog is open, but cannot vouch for the work.
-      return [testify(file), { type: "witness-lost" }, { type: "chore", active: true }];
+      if (!hidden) return testify(file);
+      return hidden === "resting" ? { state: "idle" } : { state: "running", cannotVouch: true };
     },
 
     /** The call that a teammate asks about, unless several would fit. */
@@ -113,9 +117,10 @@ export function trackTeam() {
 }
 
 /** A stored row that has been idle since this `busy` was written had a team at rest when the companion stopped. */
-export const hadTeamAtRest = (session: Session | undefined, { status, statusUpdatedAt = Infinity }: PidFile): boolean =>
-  status === "busy" &&
-  session?.unwatchedSince !== undefined &&
-  !session.suspendedAt &&
-  session.shown?.state === "idle" &&
-  session.shown.since > statusUpdatedAt;
+export function hadTeamAtRest(
+  restored: Restored | undefined,
+  { status, statusUpdatedAt = Infinity }: PidFile,
+): boolean {
+  const { shown } = restored ?? {};
+  return status === "busy" && shown?.state === "idle" && !shown.isSuspended && shown.since > statusUpdatedAt;
+}

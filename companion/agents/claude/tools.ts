@@ -1,9 +1,21 @@
+import { resolve } from "node:path";
 import { fieldsOf } from "../../../shared/text";
+import type { Tool } from "../events";
 import { describePlan, describeQuestions, describeTool, MAX_REWRITTEN, SHELL, type Description } from "../kit/describe";
 import type { ToolCall } from "../kit/fields";
+import { toolFrom } from "../kit/tools";
+import { WRITE_TOOLS, type Payload } from "./payload";
 
 const QUESTION = "AskUserQuestion";
 const PLAN = "ExitPlanMode";
+
+const TOOLS = { execute: ["Bash"], edit: WRITE_TOOLS, read: ["Read"] };
+
+export function toolOf({ tool_name: name, tool_input: input, cwd = "/" }: Payload): Tool {
+  const tool = toolFrom(TOOLS, name, input);
+  // A subagent can have a folder of its own.
+  return { ...tool, files: tool.files.map((file) => resolve(cwd, file)) };
+}
 
 export function describeCall({ tool_name: tool, tool_input: input }: ToolCall): Description {
   if (tool === QUESTION) return describeQuestions(input);

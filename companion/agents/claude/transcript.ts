@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { orUndefined } from "../../../shared/errors";
-import type { Exchange } from "../agent";
+import type { Exchange } from "../commands";
 import { summariseTool } from "../kit/describe";
 import { firstItems, lenient, name, type ToolCall } from "../kit/fields";
 import { contentText, lastExchange, readEnd, type Utterance } from "../kit/transcript";

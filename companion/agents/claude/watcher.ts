@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { orUndefined } from "../../../shared/errors";
 import { parseJson } from "../../../shared/text";
-import { pidExists, readProcessTable, type ProcessTable } from "../../system/processes";
-import { watchFolder } from "../../system/watch";
+import { createAlarm } from "../../system/clock";
+import { readProcessTable, type ProcessTable } from "../../system/processes";
+import type { Host } from "../observer";
 import { pidFile, wasWrittenBy, type PidFile } from "./pid-file";
 
 /** File events can be dropped, so the files are also read this often while there are any. */
@@ -30,11 +29,10 @@ interface Reading {
 export function watchPidFiles(
   configFolder: string,
   take: (pid: number, file?: PidFile, isDeleted?: boolean) => Promise<boolean>,
-  signal: AbortSignal,
+  { files, processes, clock, signal }: Pick<Host<unknown>, "files" | "processes" | "clock" | "signal">,
 ) {
   const folder = join(configFolder, "sessions");
   const known = new Map<string, Reading>();
-  let recheck: NodeJS.Timeout | undefined;
   let recheckAt = Infinity;
   // One scan at a time, so that a slow probe cannot put two readings out of order.
   const inTurn = pLimit(1);
@@ -42,18 +40,26 @@ export function watchPidFiles(
   async function read(name: string, text: string | undefined, table: ProcessTable) {
     const pid = parseInt(name);
     const last = known.get(name);
-    if (text === undefined) return void (known.delete(name) && (await take(pid, undefined, true)));
+    if (text === undefined) {
+      if (known.delete(name)) await take(pid, undefined, true);
+      return;
+    }
 
     const file = pidFile.safeParse(parseJson(text)).data;
     if (file?.pid !== pid) {
-      const tornAt = last?.tornAt ?? Date.now();
+      const tornAt = last?.tornAt ?? clock.elapsed();
       known.set(name, { tornAt, file: last?.file });
-      return void (Date.now() - tornAt > TORN_MS && (await take(pid)));
+      if (clock.elapsed() - tornAt > TORN_MS) await take(pid);
+      return;
     }
     // On macOS a probe starts a program, so a process is probed only for the first file that it writes.
-    const writer = last?.file && hasSameWriter(last.file, file) ? last.file : await findWriter(file, table);
+    const writer =
+      last?.file && hasSameWriter(last.file, file) && processes.exists(pid) ? last.file : await findWriter(file, table);
     if (signal.aborted) return;
-    if (writer === "unknown") return void known.set(name, {});
+    if (writer === "unknown") {
+      known.set(name, {});
+      return;
+    }
     const live = writer && { ...file, start: writer.start };
     const isTaken = await take(pid, live);
     known.set(name, isTaken ? { text, file: live, isIdle: !live || file.status === "idle" } : {});
@@ -61,13 +67,16 @@ export function watchPidFiles(
 
   async function scan(changed?: string) {
     if (signal.aborted) return;
-    const names = changed ? [changed] : new Set([...known.keys(), ...(orUndefined(() => readdirSync(folder)) ?? [])]);
+    const names = changed ? [changed] : new Set([...known.keys(), ...files.list(folder)]);
     // Read nothing but <pid>.json: the folder also holds a private key for each process.
     const news = [...names]
       .filter((name) => /^\d{1,9}\.json$/.test(name))
-      .map((name) => ({ name, text: orUndefined(() => readFileSync(`${folder}/${name}`, "utf8")) }))
+      .map((name) => ({ name, text: files.read(join(folder, name)) }))
       .filter(({ name, text }) => text === undefined || text !== known.get(name)?.text);
-    const table = readProcessTable(news.map(({ name }) => parseInt(name)));
+    const table = readProcessTable(
+      news.map(({ name }) => parseInt(name)),
+      processes,
+    );
     await Promise.all(news.map(({ name, text }) => read(name, text, table)));
     const readings = changed ? [known.get(changed)] : [...known.values()];
     if (known.size) recheckWithin(readings.every((each) => each?.isIdle) ? IDLE_RECHECK_MS : briskMs());
@@ -75,18 +84,18 @@ export function watchPidFiles(
 
   const briskMs = () => Math.min(Math.max(RECHECK_MS, known.size * RECHECK_MS_PER_FILE), IDLE_RECHECK_MS);
 
+  const recheckAfter = createAlarm(clock, signal, () => {
+    recheckAt = Infinity;
+    void inTurn(scan);
+  });
+
   function recheckWithin(ms: number) {
-    if (signal.aborted || recheckAt <= performance.now() + ms) return;
-    clearTimeout(recheck);
-    recheckAt = performance.now() + ms;
-    recheck = setTimeout(() => {
-      recheckAt = Infinity;
-      void inTurn(scan);
-    }, ms);
+    if (recheckAt <= clock.elapsed() + ms) return;
+    recheckAt = clock.elapsed() + ms;
+    recheckAfter(ms);
   }
 
-  signal.addEventListener("abort", () => clearTimeout(recheck));
-  watchFolder(folder, (name) => void inTurn(scan, name), signal);
+  files.watch(folder, (name) => void inTurn(scan, name), signal);
   return { ready: inTurn(scan), expectChange: () => recheckWithin(briskMs()) };
 }
 
@@ -98,4 +107,4 @@ async function findWriter(file: PidFile, table: ProcessTable) {
 }
 
 const hasSameWriter = (last: PidFile, file: PidFile): boolean =>
-  !!file.startedAt && file.startedAt === last.startedAt && file.procStart === last.procStart && pidExists(file.pid);
+  !!file.startedAt && file.startedAt === last.startedAt && file.procStart === last.procStart;

@@ -1,5 +1,5 @@
-import type { Claim, Evidence } from "../../sessions/evidence";
-import type { Hook } from "../agent";
+import type { Claim, Evidence } from "../legacy";
+import type { Hook } from "../legacy";
 import { closed, toTitle } from "../kit/claims";
 import type { ThreadRecord } from "./daemon";
 import { ASYNC_QUESTION, cutTurn, finishTurn, interpretEntry, interpretHook, noteOrigin, type Context } from "./events";
@@ -133,7 +133,9 @@ export function createAdapter(options: Options) {
       Object.assign(thread, { status: undefined, subagents: new Map() });
     }
     const withdrawn = ({ row }: Thread): Claim[] =>
-      sessionOf(row)?.requests.flatMap(({ key, offer }) => (offer ? [{ type: "offer", key }] : [])) ?? [];
+      sessionOf(row)?.requests.flatMap(({ key, offer }) =>
+        offer ? [{ type: "noted", notes: { answers: { key } } }] : [],
+      ) ?? [];
     return own.flatMap((thread) => threads.publish(thread, withdrawn(thread), "daemon", now));
   }
 
@@ -175,7 +177,10 @@ export function createAdapter(options: Options) {
       const isDismissed =
         plan && text !== undefined && !text.replace(/\s/g, "").includes(PLAN_DIALOG) && now - plan.at > DRAW_MS;
       const claims: Claim[] = isDismissed
-        ? [...closed(contextOf(thread, now).session, (open) => open === plan), { type: "viewed" }]
+        ? [
+            ...closed(contextOf(thread, now).session, (open) => open === plan),
+            { type: "noted", notes: { isViewed: true } },
+          ]
         : [];
       const forms = text !== undefined && mayShowForm(thread) ? interpretPane(text, sessionOf(thread.row)) : [];
       return threads.publish(thread, [...claims, ...forms], "terminal", changedAfter);

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Answer, Offer } from "../../../shared/protocol";
 import { shellCommand } from "../../../shared/text";
 import { becomesTrue } from "../../system/wait";
-import type { Delivery } from "../agent";
+import type { Delivery } from "../legacy";
 import { describeTool } from "../kit/describe";
 import { lenient, text } from "../kit/fields";
 import { denialNotTaken, terminalWasFirst } from "../refusals";

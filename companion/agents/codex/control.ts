@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import type { Session } from "../../sessions/session";
-import type { Control } from "../agent";
+import type { Control } from "../legacy";
 import { NOT_SHOWN, refused, unconfirmed } from "../refusals";
 import { NO_DAEMON } from "./events";
 import { connectToDaemon, type Rpc } from "./rpc";

@@ -1,5 +1,6 @@
 import { fieldsOf, parseJson } from "../../../shared/text";
-import type { Claim, IdleReason, Request } from "../../sessions/evidence";
+import type { IdleReason, Request } from "../../sessions/evidence";
+import type { Claim } from "../legacy";
 import type { Session } from "../../sessions/session";
 import { closed, opened, toTitle } from "../kit/claims";
 import { describePlan, describeQuestions, describeTool, questionsOf, SHELL, type Description } from "../kit/describe";

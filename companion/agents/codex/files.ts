@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { orUndefined } from "../../../shared/errors";
 import { realPath } from "../../system/files";
 import { tailFile, type Tail } from "../../system/tail";
-import type { ObserverContext } from "../agent";
-import { about, rowId } from "../kit/claims";
+import type { ObserverContext } from "../legacy";
+import { rowId } from "../kit/claims";
+import { about } from "../legacy";
 import type { Adapter } from "./adapter";
 import { usualHome } from "./install";
 import { birthOf, parseName, parseRollout } from "./rollout";
@@ -24,7 +25,15 @@ export function followFiles(adapter: Adapter, { clock, report, supervise, usage,
       for (const entry of news) report(adapter.entry(id, entry, now));
       const { limits, contextPercent: percent } = parseUsage(lines);
       usage.note(id, { agent: "codex", account }, limits);
-      if (percent !== undefined) report(about(rowId("codex", id), [{ type: "context", percent }], "rollout", now));
+      if (percent !== undefined)
+        report(
+          about(
+            rowId("codex", id),
+            [{ type: "noted", notes: { contextPercent: Math.round(percent) } }],
+            "rollout",
+            now,
+          ),
+        );
     }
     function readIndex(lines: string[]) {
       const name = parseName(lines, id);

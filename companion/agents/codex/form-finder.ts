@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { ObserverContext } from "../agent";
-import { about } from "../kit/claims";
+import type { ObserverContext } from "../legacy";
+import { about } from "../legacy";
 import { lenient, name } from "../kit/fields";
 import { withOpenRequests } from "./answers";
 import type { Status } from "./daemon";

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Claim, Request } from "../../sessions/evidence";
+import type { Request } from "../../sessions/evidence";
+import type { Claim } from "../legacy";
 import type { Session } from "../../sessions/session";
 import { closed, opened } from "../kit/claims";
 import { describeMessage } from "../kit/describe";

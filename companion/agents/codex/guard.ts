@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { fieldsOf } from "../../../shared/text";
-import type { ObserverContext } from "../agent";
+import type { ObserverContext } from "../legacy";
 import { rowId } from "../kit/claims";
 import { filesIn } from "./events";
 import type { Event, Payload } from "./payload";

@@ -4,8 +4,9 @@ import type { Session } from "../../sessions/session";
 import { adaptivePoll, SLOW_MS } from "../../system/adaptive-poll";
 import { sleepOn } from "../../system/clock";
 import { realPath } from "../../system/files";
-import type { Agent, Hook, ObserverContext, Observer } from "../agent";
+import { legacy } from "../legacy";
 import { detectFolders } from "../install/detect";
+import type { Hook, ObserverContext, Observer } from "../legacy";
 import { callerOf } from "../kit/caller";
 import { parsePayload } from "../kit/fields";
 import { createAdapter, type Origin } from "./adapter";
@@ -26,7 +27,7 @@ import { createSurvey } from "./survey";
 /** A daemon that hangs must not hold up the companion's start. */
 const START_MS = 1500;
 
-export const codex: Agent = {
+export const codex = legacy({
   name: "codex",
   label: "Codex",
   program: "codex",
@@ -37,7 +38,7 @@ export const codex: Agent = {
   promptArgs: (prompt) => ["--", prompt],
   variables: ["CODEX_HOME"],
   usageHint: "Codex's limits come with its next reply.",
-};
+});
 
 async function observe(context: ObserverContext): Promise<Observer> {
   const { folders, clock, report, supervise, signal } = context;
@@ -64,13 +65,13 @@ async function observe(context: ObserverContext): Promise<Observer> {
     const ids = adapter.threads().map(({ id }) => id);
     files.keepOnly(ids);
     for (const id of ids) files.read(id);
-    const lost = () => adapter.titlesLost(changedAfter);
+    const lost = () => report(adapter.titlesLost(changedAfter));
     return (await supervise("terminals", () => survey(changedAfter), lost)) ?? SLOW_MS;
   }
 
   function daemonOf(folder: string) {
     const home = realPath(folder);
-    const lost = () => adapter.daemonLost(home, clock.now());
+    const lost = () => report(adapter.daemonLost(home, clock.now()));
     function onThread(record: ThreadRecord, isNew: boolean) {
       if (context.isDisconnected(home)) return onLost();
       const isConversation = !record.parentThreadId && record.status?.type !== "notLoaded";
@@ -84,7 +85,7 @@ async function observe(context: ObserverContext): Promise<Observer> {
       terminals.hurry();
     }
     function onLost() {
-      report(lost());
+      lost();
       terminals.hurry();
     }
     const daemon = daemons.get(home) ?? followDaemon(home, { onThread, onShared, onLost }, signal);

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Session } from "../../sessions/session";
-import type { ObserverContext } from "../agent";
-import { about, opened } from "../kit/claims";
+import type { ObserverContext } from "../legacy";
+import { opened } from "../kit/claims";
+import { about } from "../legacy";
 import { describeQuestions, describeTool, MAX_REWRITTEN, SHELL, type Description } from "../kit/describe";
 import { lenient, list, name, text } from "../kit/fields";
 import { visit, type Dialog } from "./answers";

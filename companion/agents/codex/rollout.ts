@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
-import type { Exchange } from "../agent";
+import type { Exchange } from "../legacy";
 import { lenient, name, path, text } from "../kit/fields";
 import { contentText, lastExchange, readEnd } from "../kit/transcript";
 

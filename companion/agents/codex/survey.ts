@@ -1,7 +1,7 @@
 import { BRISK_MS, RESTING_MS, SLOW_MS } from "../../system/adaptive-poll";
 import { readProcessTable } from "../../system/processes";
 import { createScreenReader, type Screen } from "../../terminals/screens";
-import type { ObserverContext } from "../agent";
+import type { ObserverContext } from "../legacy";
 import type { Adapter } from "./adapter";
 import { FORM_CUE } from "./forms";
 import type { ProcessList } from "./process-list";

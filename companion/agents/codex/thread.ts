@@ -88,7 +88,7 @@ function terminalOf({ tui, unsure }: ThreadPlacement): Terminal | undefined {
 /** Testimony from the daemon's status, or else from the terminal's title. Neither shows the plan dialog. */
 export function testimonyOf(thread: Thread): Testimony | undefined {
   const { status, subagents, activity, spins, wasJustAnswered, askedAsyncAt } = thread;
-  const witness = { sees: ["permission", "question"], undated: true } as const;
+  const witness = { undated: true } as const;
   if (status) {
     const flags = [status, ...subagents.values()].flatMap(({ activeFlags }) => activeFlags);
     if (flags.includes("waitingOnApproval")) return { ...witness, state: "waiting", reason: "permission" };

@@ -1,6 +1,6 @@
-import type { Claim, Evidence } from "../../sessions/evidence";
+import type { Claim, Evidence } from "../legacy";
 import type { Sessions } from "../../sessions/ledger";
-import { about } from "../kit/claims";
+import { about } from "../legacy";
 import { isForm } from "./forms";
 import { factsOf, isBusy, newThread, testimonyOf, type Thread } from "./thread";
 
@@ -75,7 +75,7 @@ export function createThreads({ sessions, listHeadless, usualHome }: Options) {
       const [facts, testimony] = [factsOf(thread, shownAs, usualHome), testimonyOf(thread)];
       thread.reported = { facts: JSON.stringify(facts), testimony: JSON.stringify(testimony) };
       const seen: Claim[] = thread.reported.facts === reported?.facts ? [] : [{ type: "seen", facts }];
-      const change: Claim = testimony ? { type: "witness", testimony } : { type: "witness-lost" };
+      const change: Claim = testimony ? { type: "status", testimony } : { type: "status" };
       const witness = thread.reported.testimony === reported?.testimony ? [] : [change];
       // A poll's results are backdated, and the core drops testimony older than its latest. This testimony is
       // sent only once, so raise its time.

@@ -1,4 +1,4 @@
-import type { HeadlessRule } from "../kit/admission";
+import type { HeadlessRule } from "../kit/headless";
 import { parseCommandLine, type Syntax } from "../kit/command-line";
 import type { LaunchRule } from "../kit/launch";
 

@@ -1,16 +1,22 @@
-import type { Claim, Evidence, IdleReason, Testimony } from "../../sessions/evidence";
-import type { Session } from "../../sessions/session";
-import { about, closed, opened } from "../kit/claims";
+import type { RequestKind } from "../../../shared/protocol";
+import { shellCommand } from "../../../shared/text";
+import type { Facts, IdleReason } from "../../sessions/evidence";
+import type { AgentEvent, Restored, View } from "../events";
+import { closed, opened, toTitle } from "../kit/claims";
 import { describeMessage, type Description } from "../kit/describe";
 import { isFromScreen } from "../kit/screen-dialogs";
-import type { Status } from "./files";
+import { logOf, type Status } from "./files";
 import { isPrompt, type Entry } from "./log";
-import { isTyped, promptOf, type Event, type Payload } from "./payload";
-import { trackWork } from "./work";
+import { isTyped, promptOf, type Signal } from "./payload";
+import { toolEventsOf, trackWork } from "./work";
 
-const [LOG, STATUS] = ["session log", "open sessions file"];
+const STATUS = "open sessions file";
 /** The key of a request that only a notification tells of. */
 const NOTIFIED = "notified";
+const NOTIFIED_KINDS = new Map<string | undefined, RequestKind>([
+  ["permission_prompt", "permission"],
+  ["elicitation_dialog", "question"],
+]);
 /** How long a hook waits for the log, which has the reply of a turn and the whole of a request. */
 const LOG_LAG_MS = 700;
 
@@ -25,25 +31,32 @@ interface Turn {
   isOver?: boolean;
 }
 
-export type Conversation = ReturnType<typeof createConversation>;
+export interface Conversation {
+  hear(signal: Signal, view: View, at: number): AgentEvent[];
+  read(news: { entries: Entry[]; wasRewound: boolean; status?: Status }, view: View, now: number): AgentEvent[];
+  /** The time in the hook that started the latest turn. */
+  turnId(): string | undefined;
+  isCallingServer(): boolean;
+  stop(): void;
+}
 
 /**
- * Turns one conversation's hooks, log and status into evidence. It does no I/O.
+ * Turns one conversation's hooks, log and status into events.
  * The log is written up to half a second late, so all three are put in order by the times that Copilot CLI gives them.
  */
-export function createConversation(row: string, stored?: Session) {
+export function follow(restored: Restored | undefined, onStop: (conversation: Conversation) => void): Conversation {
   const work = trackWork();
-  let turn = turnOf(stored);
+  let turn = turnOf(restored);
   let hasLog = false;
   /** A dialog that a notification has told of, and the log has yet to. */
   let notified: { at: number; description: Description } | undefined;
   /** When a hook or the log last showed that a dialog was over. */
   let answeredAt = 0;
 
-  function start(at: number, source: string, byUser: boolean, prompt?: string): Evidence[] {
+  function start(at: number, byUser: boolean, prompt?: string): AgentEvent[] {
     turn = { id: `${at}`, startedAt: at };
     work.clearMain(at);
-    return about(row, [{ type: "turn-started", turn: turn.id, byUser, prompt }], source, at);
+    return [{ type: "turn-started", turn: turn.id, byUser, prompt, at }];
   }
 
   function stop(at: number, reason: IdleReason, reply = turn.reply) {
@@ -52,134 +65,152 @@ export function createConversation(row: string, stored?: Session) {
   }
 
   /** The turn goes on while a subagent works in the background, since its result is handed to the main agent. */
-  function endIfOver(source: string, now: number): Evidence[] {
+  function endIfOver(now: number): AgentEvent[] {
     const { stop, reply, isOver } = turn;
     if (stop) work.clearMain(stop.at);
     if (!stop || isOver) return [];
     const awaitsReply = hasLog && reply === undefined && now < stop.at + LOG_LAG_MS;
     if (stop.reason === "finished" && (awaitsReply || work.hasSubagent())) return [];
     turn.isOver = true;
-    return about(row, [{ type: "turn-ended", reason: stop.reason, reply }], source, stop.at);
+    return [{ type: "turn-ended", reason: stop.reason, reply, at: stop.at }];
   }
 
-  function hook(event: Event, payload: Payload, heardAt: number): Evidence[] {
-    const [at, source] = [Math.min(payload.timestamp ?? heardAt, heardAt), `${event} hook`];
-    switch (event) {
+  function interpret(payload: Signal, heardAt: number): AgentEvent[] {
+    const at = Math.min(payload.timestamp ?? heardAt, heardAt);
+    switch (payload.event) {
       case "sessionStart":
         work.clear(at);
         // This hook comes with the first prompt, whose own hook may be heard before it or after.
         if (turn.id) return [];
         turn = restingSince(at);
-        return payload.initialPrompt ? start(at, source, true) : [];
+        return payload.initialPrompt ? start(at, true) : [];
       case "userPromptSubmitted":
-        return at < turn.startedAt || turn.id === `${at}` ? [] : start(at, source, isTyped(payload), promptOf(payload));
+        return at < turn.startedAt || turn.id === `${at}` ? [] : start(at, isTyped(payload), promptOf(payload));
       case "notification": {
-        const type = payload.notification_type;
-        const kind = type === "permission_prompt" ? "permission" : type === "elicitation_dialog" && "question";
-        if (kind) notified = { at, description: describeMessage(kind, payload.message) };
-        return kind ? about(row, [{ type: "activity" }], source, at) : [];
+        const kind = NOTIFIED_KINDS.get(payload.notification_type);
+        if (!kind) return [];
+        notified = { at, description: describeMessage(kind, payload.message) };
+        return [{ type: "activity", at }];
       }
       case "postToolUse":
         answeredAt = Math.max(answeredAt, at);
-        return about(row, [{ type: "activity" }], source, at);
+        return [{ type: "activity", at }];
       case "agentStop":
         answeredAt = Math.max(answeredAt, at);
         stop(at, "finished");
-        return endIfOver(source, heardAt);
+        return endIfOver(heardAt);
       case "sessionEnd":
         return [];
     }
   }
 
-  function hearEntry(entry: Entry): Evidence[] {
+  function hearEntry(entry: Entry): AgentEvent[] {
     const { type, timestamp: at, agentId, data } = entry;
     hasLog = true;
     work.hear(entry);
     if (type === "permission.completed" || type === "abort") answeredAt = Math.max(answeredAt, at);
-    if (agentId || at < turn.startedAt) return [];
+    if (at < turn.startedAt) return [];
+    if (agentId) return toolEventsOf(entry);
     const isAfterStop = !!turn.stop && at > turn.stop.at;
     if (isPrompt(entry) && (isAfterStop || !turn.stop)) {
       const isNew = isAfterStop || turn.isLogged || !turn.id;
-      const typed: Claim = { type: "turn-started", turn: turn.id, byUser: true, prompt: data.content };
-      const evidence = isNew ? start(at, LOG, true, data.content) : about(row, [typed], LOG, at);
+      if (isNew) start(at, true);
       turn.isLogged = true;
-      return evidence;
+      return [{ type: "turn-started", turn: turn.id, byUser: true, prompt: data.content, at }];
     }
     // As in autopilot, or when another hook overrules the stop.
-    if (type === "assistant.turn_start" && isAfterStop) return start(at, LOG, false);
+    if (type === "assistant.turn_start" && isAfterStop) return start(at, false);
     if (type === "assistant.message" && turn.stop?.reason !== "failed")
       turn.reply = data.toolRequests ? undefined : data.content;
     // Esc on a dialog is logged before the abort that it causes, and the two lines may be read apart.
     if (type === "abort" || data.result?.kind === "cancelled") stop(at, "interrupted");
     if (type === "session.error") stop(at, "failed", data.message);
-    return [];
+    return toolEventsOf(entry);
   }
 
   /** Opens and closes requests until the session has those that the log has. */
-  function dialogClaims(session: Session): Claim[] {
+  function dialogEvents(view: View): AgentEvent[] {
     const dialogs = work.dialogs();
     // A request from the state file has no text, and is opened again to get it back.
-    const news = dialogs.filter(({ key }) => !session.requests.some((open) => open.key === key && open.parts));
+    const news = dialogs.filter(({ key }) => !view.requests.some((open) => open.key === key && open.parts));
     const isGone = ({ key, at }: { key: string; at: number }) =>
       key === NOTIFIED
         ? news.length || at <= answeredAt
         : hasLog && !isFromScreen({ key }) && !dialogs.some((each) => each.key === key);
     return [
       ...news.map(({ key, dialog, owner }) => opened(key, dialog, { unwitnessed: true, outlivesTurn: !!owner })),
-      ...closed(session, isGone),
+      ...closed(view, isGone),
     ];
   }
 
   /** A notification stands in where there is no log, or its line is too long to read: an edit's has the whole file. */
-  function unloggedDialog(now: number): Evidence[] {
+  function unloggedDialog(now: number): AgentEvent[] {
     if (!notified || (hasLog && now < notified.at + LOG_LAG_MS)) return [];
     const { at, description } = notified;
     notified = undefined;
     if (work.dialogs().length || at <= answeredAt) return [];
-    return about(row, [opened(NOTIFIED, description, { unwitnessed: hasLog })], "notification hook", at);
+    return [{ ...opened(NOTIFIED, description, { unwitnessed: hasLog }), source: "notification hook", at }];
   }
 
   /** `working` can be left over, so it only vouches for a long tool or subagent that the log tells of. */
-  function witness({ witness: last }: Session, status: Status | undefined, now: number): Evidence[] {
-    const isAtWork = status?.working && !turn.isOver && !work.isEmpty();
+  function statusEvent(status: Status | undefined): AgentEvent {
+    const report = { type: "status", source: STATUS } as const;
+    if (status?.working && !turn.isOver && !work.isEmpty())
+      return { ...report, testimony: { state: "running" }, at: Math.max(status.refreshedAt, turn.startedAt) };
     const isEnding = turn.stop && !turn.isOver;
-    const state = isAtWork ? "running" : status?.working === false && !isEnding ? "idle" : undefined;
-    if (!status || !state) return last ? about(row, [{ type: "witness-lost" }], STATUS, now) : [];
-    if (state === last?.state && (isAtWork || status.refreshedAt <= last.at)) return [];
-    const testimony: Testimony = { state, sees: [] };
-    // The core drops testimony that is older than its latest.
-    const at = isAtWork ? Math.max(status.refreshedAt, turn.startedAt) : status.refreshedAt;
-    return about(row, [{ type: "witness", testimony }], STATUS, at);
+    return status?.working === false && !isEnding
+      ? { ...report, testimony: { state: "idle" }, at: status.refreshedAt }
+      : report;
   }
 
-  function reading(news: { entries: Entry[]; wasRewound: boolean; status?: Status }, session: Session, now: number) {
-    const { entries, wasRewound, status } = news;
-    const turns = entries.flatMap(hearEntry);
-    if (wasRewound) stop(now, "interrupted");
-    if (status?.working === false) {
-      work.clear(status.refreshedAt);
-      // The hook that ends the turn was lost, as while no companion ran.
-      if (turn.reply && status.refreshedAt > turn.startedAt) stop(status.refreshedAt, "finished");
-    }
-    const ending = endIfOver(LOG, now);
-    const reply = entries.length > 0 && turn.isOver && turn.reply;
-    const claims: Claim[] = [...dialogClaims(session), ...(reply ? [{ type: "recalled", reply } as const] : [])];
-    return [
-      ...turns,
-      ...ending,
-      ...about(row, claims, LOG, now),
-      ...unloggedDialog(now),
-      ...witness(session, status, now),
-    ];
-  }
+  const conversation: Conversation = {
+    hear(signal, _, at) {
+      const { sessionId, folder, cwd, event, source } = signal;
+      const startedEmpty = event === "sessionStart" ? source === "new" : undefined;
+      return [{ type: "seen", facts: { ...factsOf(sessionId, folder, cwd), startedEmpty } }, ...interpret(signal, at)];
+    },
 
-  return { hook, reading, activity: work.activity, isCallingServer: work.isCallingServer };
+    read({ entries, wasRewound, status }, view, now) {
+      const title = view.facts.title ?? toTitle(entries.find(isPrompt)?.data.content);
+      const turns = entries.flatMap(hearEntry);
+      if (wasRewound) stop(now, "interrupted");
+      if (status?.working === false) {
+        work.clear(status.refreshedAt);
+        // The hook that ends the turn was lost, as while no companion ran.
+        if (turn.reply && status.refreshedAt > turn.startedAt) stop(status.refreshedAt, "finished");
+      }
+      const ending = endIfOver(now);
+      const { reply, isOver } = turn;
+      const lateReply: AgentEvent[] = entries.length && isOver ? [{ type: "noted", notes: { reply } }] : [];
+      return [
+        { type: "seen", facts: { title } },
+        ...turns,
+        ...ending,
+        ...dialogEvents(view),
+        ...lateReply,
+        ...unloggedDialog(now),
+        statusEvent(status),
+      ];
+    },
+
+    turnId: () => turn.id,
+    isCallingServer: work.isCallingServer,
+    stop: () => onStop(conversation),
+  };
+  return conversation;
 }
+
+export const factsOf = (session: string, folder: string, cwd?: string): Partial<Facts> => ({
+  cwd,
+  transcript: logOf(folder, session),
+  resumeCommand: shellCommand("copilot", `--resume=${session}`),
+  resumeFolder: cwd,
+});
 
 const restingSince = (at: number): Turn => ({ startedAt: at, stop: { at, reason: "ready" }, isOver: true });
 
 /** Where a session from the state file had got to. What its log has before that is history. */
-function turnOf(stored?: Session): Turn {
+function turnOf(stored?: Restored): Turn {
   if (!stored) return { startedAt: 0 };
   if (!stored.turn) return restingSince(stored.heardAt);
   const { id, startedAt, end } = stored.turn;

@@ -1,22 +1,18 @@
 import { isAbsolute } from "node:path";
-import { shellCommand } from "../../../shared/text";
-import type { Evidence, Facts } from "../../sessions/evidence";
-import type { Session } from "../../sessions/session";
-import type { Agent, Hook, Observer, ObserverContext } from "../agent";
-import { createAdmission } from "../kit/admission";
-import { about, rowId, toTitle } from "../kit/claims";
+import type { Agent } from "../agent";
 import { oneOf, parsePayload } from "../kit/fields";
+import { roleBy } from "../kit/headless";
+import type { Hook, Host, Located, Observer, Phase, Track } from "../observer";
 import { headlessRule, launchRule } from "./command-line";
-import { createConversation, type Conversation } from "./conversation";
-import { defaultFolder, folderOf, isSession, logOf, sessionsOf } from "./files";
+import { factsOf, follow, type Conversation } from "./conversation";
+import { defaultFolder, filesIn, folderOf } from "./files";
+import { CUE, formIn } from "./forms";
 import { install } from "./install";
 import { exchangeIn } from "./log";
-import { EVENTS, payload as payloadSchema, promptOf } from "./payload";
-import { watchSessions } from "./watcher";
+import { EVENTS, payload, type Signal } from "./payload";
+import { watchLogs } from "./watcher";
 
-const END = "sessionEnd hook";
-
-export const copilot: Agent = {
+export const copilot: Agent<Signal, Conversation> = {
   name: "copilot",
   label: "Copilot CLI",
   program: "copilot",
@@ -32,85 +28,52 @@ if [ "$1" != copilot ] && [ -n "\${COPILOT_PROJECT_DIR-}" ]; then
 fi`,
 };
 
-async function observe(context: ObserverContext): Promise<Observer> {
-  const { sessions, report } = context;
-  const admission = createAdmission(context, headlessRule);
-  const conversations = new Map<string, Conversation>();
-  const watcher = watchSessions(context, conversationOf);
+function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
+  const logs = watchLogs(host);
 
-  function conversationOf(row: string): Conversation {
-    const conversation = conversations.get(row) ?? createConversation(row, sessions.get(row));
-    conversations.set(row, conversation);
-    return conversation;
-  }
-
-  /** After /clear the process has a new session, which fires no hook until its first prompt. It takes over the row. */
-  function succession({ id: previous, facts }: Session, at: number): Evidence[] {
-    const folder = facts.transcript && folderOf(facts.transcript);
-    if (!folder || !facts.process) return [];
-    const heir = sessionsOf(folder, facts.process.pid).findLast((id) => !sessions.get(rowId("copilot", id)));
-    if (!heir) return [];
-    const seen = { ...factsOf(heir, folder, facts.cwd), startedEmpty: true };
-    return about(
-      rowId("copilot", heir),
-      [
-        { type: "seen", facts: seen },
-        { type: "replaces", previous },
-      ],
-      END,
-      at,
-    );
-  }
-
-  async function hook(heard: Hook): Promise<void> {
-    const { event, env, at } = heard;
-    if (!oneOf(EVENTS)(event)) return;
-    const payload = parsePayload(payloadSchema, heard.payload);
-    const row = rowId("copilot", payload.sessionId);
+  async function locate({ event, env, partial, payload: raw }: Hook): Promise<Located<Signal>> {
+    if (!oneOf(EVENTS)(event)) return undefined;
     const folder = env.COPILOT_HOME && isAbsolute(env.COPILOT_HOME) ? env.COPILOT_HOME : defaultFolder();
+    const signal = { ...parsePayload(payload, raw), event, folder };
+    const { sessionId: conversation } = signal;
     // A subagent has no row: its parent's log tells what it does. A hook that is cut short loses `agentId` first.
-    if (payload.agentId || (heard.partial && !sessions.get(row) && !isSession(folder, payload.sessionId))) return;
-    if (event === "sessionEnd") {
-      admission.close(row);
-      const session = sessions.get(row);
-      return void report([...(session ? succession(session, at) : []), ...about(row, [{ type: "ended" }], END, at)]);
-    }
-
-    const place = await admission.admit(row, heard, event === "sessionStart" ? "opened" : undefined);
-    if (!place) return;
+    if (signal.agentId) return undefined;
+    const isAside = partial && !filesIn(folder, host).isSession(conversation);
     // What the log has from before this hook, such as a rewind, must not be taken for news of the turn that it starts.
-    await watcher.read(row);
-
-    const session = sessions.get(row);
-    const facts = {
-      ...factsOf(payload.sessionId, folder, payload.cwd),
-      ...place,
-      title: session?.facts.title ?? toTitle(promptOf(payload)),
-      startedEmpty: event === "sessionStart" ? payload.source === "new" : undefined,
-    };
-    const evidence = conversationOf(row).hook(event, payload, at);
-    report([...about(row, [{ type: "seen", facts }], `${event} hook`, at), ...evidence]);
-    await watcher.read(row);
-    watcher.hurry();
+    await Promise.all(host.tracks(conversation).map(logs.read));
+    return { conversation, phase: phaseOf(signal), isAside, signal };
   }
 
-  await watcher.start();
+  /** After /clear the process has a new session, which fires no hook until its first prompt. */
+  function heirOf({ pid, view }: Track<Conversation>) {
+    const { transcript, cwd } = view().facts;
+    if (!pid || !transcript) return undefined;
+    const folder = folderOf(transcript);
+    const isNew = (id: string) => !host.tracks(id).some((track) => track.pid === pid);
+    const conversation = filesIn(folder, host).sessionsOf(pid).findLast(isNew);
+    return conversation
+      ? { conversation, facts: { ...factsOf(conversation, folder, cwd), startedEmpty: true } }
+      : undefined;
+  }
+
   return {
-    hook,
-    activity: ({ id }) => conversations.get(id)?.activity(),
-    recall: ({ facts }) => exchangeIn(facts.transcript),
-    forget(session) {
-      conversations.delete(session.id);
-      watcher.forget(session);
+    locate,
+    heirOf,
+    roleOf: (caller) => roleBy(headlessRule, caller, host),
+    follow: ({ restored }) => follow(restored, logs.close),
+    pane: { dialog: { cue: CUE, find: formIn, mayShow: (conversation) => conversation.isCallingServer() } },
+    watch: logs.start,
+    async respond(_, track) {
+      if (!track) return;
+      await logs.read(track);
+      logs.hurry();
     },
+    commands: { read: (track) => exchangeIn(track.view().facts.transcript) },
   };
 }
 
-const factsOf = (agentSessionId: string, folder: string, cwd?: string): Facts => ({
-  agent: "copilot",
-  agentSessionId,
-  cwd,
-  transcript: logOf(folder, agentSessionId),
-  resumeCommand: shellCommand("copilot", `--resume=${agentSessionId}`),
-  resumeFolder: cwd,
-});
+/** A session's start comes with its first prompt, whose own hook may be heard first. */
+function phaseOf({ event }: Signal): Phase {
+  if (event === "sessionEnd") return "closed";
+  return event === "sessionStart" || event === "userPromptSubmitted" ? "opened" : undefined;
+}

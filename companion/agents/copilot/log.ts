@@ -1,11 +1,10 @@
-import { statSync } from "node:fs";
 import * as z from "zod";
-import { orUndefined } from "../../../shared/errors";
 import { parseJson } from "../../../shared/text";
-import { tailFile } from "../../system/tail";
-import type { Exchange } from "../agent";
+import type { Exchange } from "../commands";
 import { id, lenient, name, text } from "../kit/fields";
 import { lastExchange, readEnd, type Utterance } from "../kit/transcript";
+import type { World } from "../world";
+import { createBranchFilter } from "./branches";
 
 const flag = lenient(z.boolean());
 
@@ -27,6 +26,7 @@ const entry = z.object({
     requestId: name,
     permissionRequest: z.unknown().optional(),
     resolvedByHook: flag,
+    success: flag,
     result: lenient(z.object({ kind: name })),
     message: text,
   }),
@@ -39,24 +39,25 @@ const WANTED = /"type":"(user\.message|abort"|(assistant|tool|permission|subagen
 export const isPrompt = ({ type, agentId, data }: Entry): boolean =>
   type === "user.message" && !agentId && !data.source && !data.isAutopilotContinuation;
 
-/** Follows a log, which does not exist until the first prompt. `onGrowth` asks for a `read`. */
-export function followLog(file: string, onGrowth: () => void) {
-  let entries: Entry[] = [];
+const parse = (line: string) => (WANTED.test(line) && entry.safeParse(parseJson(line)).data) || [];
+
+/** Follows one process's part of a log, which does not exist until the first prompt. `onGrowth` asks for a `read`. */
+export function followLog(file: string, files: World["files"], onGrowth: () => void) {
+  const ownLines = createBranchFilter();
+  let unread: string[] = [];
   let lastSize = 0;
-  const tail = tailFile(file, (lines) => {
-    entries = entries.concat(
-      lines.flatMap((line) => (WANTED.test(line) && entry.safeParse(parseJson(line)).data) || []),
-    );
+  const tail = files.tail(file, (lines) => {
+    unread = unread.concat(lines);
     onGrowth();
   });
 
   /** The entries since the last read. `wasRewound`: Copilot CLI has taken a prompt back, and cut it from the file. */
-  function read(): { entries: Entry[]; wasRewound: boolean } {
-    const size = orUndefined(() => statSync(file).size) ?? lastSize;
+  function read(promptedAt: string | undefined): { entries: Entry[]; wasRewound: boolean } {
+    const size = files.sizeOf(file) ?? lastSize;
     const wasRewound = size < lastSize;
     lastSize = size;
     tail.read();
-    return { entries: entries.splice(0), wasRewound };
+    return { entries: ownLines(unread.splice(0), promptedAt).flatMap(parse), wasRewound };
   }
 
   return { read, close: tail.close };

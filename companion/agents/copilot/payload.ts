@@ -10,7 +10,6 @@ export const EVENTS = [
   "postToolUse",
   "agentStop",
 ] as const;
-export type Event = (typeof EVENTS)[number];
 
 /** A session's id is also the name of its folder. */
 export const sessionId = id.regex(/^[\w-]+$/);
@@ -27,11 +26,12 @@ export const payload = z.object({
   message: text,
   notification_type: name,
 });
-export type Payload = z.infer<typeof payload>;
+/** `folder` is the config folder of the process that sent the hook. */
+export type Signal = z.infer<typeof payload> & { event: (typeof EVENTS)[number]; folder: string };
 
 /** Copilot CLI prompts itself in the user's name when a background command or subagent ends. */
-export const isTyped = ({ prompt }: Payload): boolean => !prompt?.startsWith("<system_notification>");
+export const isTyped = ({ prompt }: Signal): boolean => !prompt?.startsWith("<system_notification>");
 
 /** Undefined where the hook has a template in place of what was typed, as in plan mode. The log has the user's words. */
-export const promptOf = (given: Payload): string | undefined =>
+export const promptOf = (given: Signal): string | undefined =>
   isTyped(given) && !/^\[\[[A-Z]+\]\]/.test(given.prompt ?? "") ? given.prompt : undefined;

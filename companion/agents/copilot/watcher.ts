@@ -1,62 +1,61 @@
-import type { Facts } from "../../sessions/evidence";
-import type { Session } from "../../sessions/session";
 import { adaptivePoll, BRISK_MS } from "../../system/adaptive-poll";
-import type { ObserverContext } from "../agent";
-import { about, toTitle } from "../kit/claims";
+import type { Host, Track } from "../observer";
 import type { Conversation } from "./conversation";
-import { folderOf, statusOf } from "./files";
-import { watchForms } from "./forms";
-import { followLog, isPrompt, type Entry } from "./log";
+import { filesIn, folderOf } from "./files";
+import { followLog } from "./log";
+
+const LOG = "session log";
+/** How long after another process was last seen to have a session its last status may be dated. */
+const LEAVING_MS = 1000;
 
 /** Reads the log and the status of each listed session: often while one is busy, and not at all while all are idle. */
-export function watchSessions(context: ObserverContext, conversationOf: (row: string) => Conversation) {
-  const { sessions, clock, report, supervise, signal } = context;
-  const logs = new Map<string, ReturnType<typeof followLog>>();
-  const forms = watchForms(context, (row) => conversationOf(row).isCallingServer());
-  const own = () => sessions.all().filter(({ facts }) => facts.agent === "copilot");
+export function watchLogs(host: Host<Conversation>) {
+  const { clock, supervise } = host;
+  const logs = new Map<Conversation, ReturnType<typeof followLog>>();
+  const sharedAt = new WeakMap<Conversation, number>();
 
-  function readOne(session: Session, file: string) {
-    const { id, facts } = session;
-    const log = logs.get(id) ?? followLog(file, () => queueMicrotask(polling.hurry));
-    logs.set(id, log);
-    // The status is read first, so that the log has caught up with it.
-    const status = statusOf(folderOf(file), facts.agentSessionId);
-    const news = { ...log.read(), status };
-    const now = clock.now();
-    report([...titleFrom(news.entries, session, now), ...conversationOf(id).reading(news, session, now)]);
-    forms.follow();
+  /** A session has one status, so it is no witness while another process may have written it. */
+  function statusOf({ conversation, follower }: Track<Conversation>, folder: string) {
+    const files = filesIn(folder, host);
+    if (files.holdersOf(conversation).length > 1) sharedAt.set(follower, clock.now());
+    const status = files.statusOf(conversation);
+    return status && status.refreshedAt > (sharedAt.get(follower) ?? -Infinity) + LEAVING_MS ? status : undefined;
   }
 
-  async function read(row: string) {
-    const session = sessions.get(row);
-    const file = session?.facts.transcript;
-    if (!session || !file) return;
-    const lost = () => (session.witness ? about(row, [{ type: "witness-lost" }], "session log", clock.now()) : []);
-    if (context.isDisconnected(folderOf(file))) return void report(lost());
-    await supervise("session logs", () => readOne(session, file), lost);
+  function readNow(track: Track<Conversation>, file: string) {
+    const { follower } = track;
+    const log = logs.get(follower) ?? followLog(file, host.files, () => queueMicrotask(polling.hurry));
+    logs.set(follower, log);
+    // The status is read first, so that the log has caught up with it.
+    const status = statusOf(track, folderOf(file));
+    track.report(follower.read({ ...log.read(follower.turnId()), status }, track.view(), clock.now()), LOG);
+  }
+
+  async function read(track: Track<Conversation>) {
+    const file = track.view().facts.transcript;
+    if (!file) return;
+    const lose = () => track.report([{ type: "status" }], LOG);
+    if (host.isDisconnected(folderOf(file))) lose();
+    else await supervise("session logs", () => readNow(track, file), lose);
   }
 
   async function poll(): Promise<number> {
-    await Promise.all(own().map(({ id }) => read(id)));
-    return own().some(({ shown }) => shown?.state !== "idle" && !shown?.stale) ? BRISK_MS : Infinity;
+    await Promise.all(host.tracks().map(read));
+    const states = host.tracks().map((track) => track.view());
+    const isBusy = states.some(
+      ({ isListed, shown }) => isListed && shown?.state !== "idle" && shown?.state !== "stale",
+    );
+    return isBusy ? BRISK_MS : Infinity;
   }
 
-  const polling = adaptivePoll(poll, clock, signal);
-  signal.addEventListener("abort", () => logs.forEach((log) => log.close()));
+  const polling = adaptivePoll(poll, clock, host.signal);
   return {
     start: polling.now,
     hurry: polling.hurry,
     read,
-    forget(session: Session) {
-      logs.get(session.id)?.close();
-      logs.delete(session.id);
-      forms.forget(session);
+    close(conversation: Conversation) {
+      logs.get(conversation)?.close();
+      logs.delete(conversation);
     },
   };
-}
-
-function titleFrom(entries: Entry[], { id, facts }: Session, now: number) {
-  const title = facts.title ? undefined : toTitle(entries.find(isPrompt)?.data.content);
-  const titled: Facts = { agent: facts.agent, agentSessionId: facts.agentSessionId, title };
-  return title ? about(id, [{ type: "seen", facts: titled }], "session log", now) : [];
 }

@@ -1,13 +1,24 @@
-import { summariseTool, type Description } from "../kit/describe";
+import type { AgentEvent } from "../events";
+import type { Description } from "../kit/describe";
+import { toolFrom } from "../kit/tools";
 import { describeDialog, describePermission } from "./describe";
 import type { Entry } from "./log";
+
+const TOOLS = { execute: ["bash"], edit: ["create", "edit"], read: ["view"] };
+
+export function toolEventsOf({ type, timestamp: at, data }: Entry): AgentEvent[] {
+  const { toolCallId: call, toolName, success } = data;
+  if (!call) return [];
+  if (type === "tool.execution_complete") return [{ type: "tool-ended", call, ok: success !== false, at }];
+  if (type !== "tool.execution_start") return [];
+  return [{ type: "tool-started", call, tool: toolFrom(TOOLS, toolName, data.arguments), at }];
+}
 
 /** Something that the log has told the start of, and not yet the end. */
 interface Item {
   at: number;
   /** A subagent's id, or undefined for the main agent. */
   owner?: string;
-  activity?: string;
   dialog?: Description;
   /** The MCP server that a tool call goes to. */
   server?: string;
@@ -29,21 +40,24 @@ export function trackWork() {
     const { toolCallId = "", toolName, requestId = "", arguments: input } = data;
     if (at < clearedAt) return;
     switch (type) {
-      case "tool.execution_start": {
-        const [activity, dialog] = [summariseTool(toolName, input), describeDialog(toolName, input)];
-        return void items.set(toolCallId, { at, owner, activity, dialog, server: data.mcpServerName });
-      }
+      case "tool.execution_start":
+        items.set(toolCallId, { at, owner, dialog: describeDialog(toolName, input), server: data.mcpServerName });
+        break;
       case "tool.execution_complete":
-        return void items.delete(toolCallId);
+        items.delete(toolCallId);
+        break;
       case "permission.requested":
-        if (!requestId || data.resolvedByHook) return;
-        return void items.set(requestId, { at, owner, dialog: describePermission(data.permissionRequest) });
+        if (requestId && !data.resolvedByHook)
+          items.set(requestId, { at, owner, dialog: describePermission(data.permissionRequest) });
+        break;
       case "permission.completed":
-        return void items.delete(requestId);
+        items.delete(requestId);
+        break;
       // A subagent that has finished can be given another message.
       case "subagent.started":
       case "user.message":
-        return void (owner && items.set(owner, { at, owner }));
+        if (owner) items.set(owner, { at, owner });
+        break;
       case "abort":
       case "subagent.completed":
       case "subagent.failed":
@@ -64,7 +78,6 @@ export function trackWork() {
     /** The main agent had stopped by this time. Its subagents may go on. */
     clearMain: (at: number) => drop((item) => !item.owner && item.at <= at),
     dialogs: () => [...items].flatMap(([key, { dialog, owner }]) => (dialog ? { key, dialog, owner } : [])),
-    activity: () => [...items.values()].findLast(({ activity }) => activity)?.activity,
     hasSubagent: () => has("owner"),
     /** While a dialog is open, the call may still be waiting for its permission. */
     isCallingServer: () => has("server") && !has("dialog"),

@@ -1,8 +1,9 @@
 import { processes } from "../../system/processes";
 import { parseCommandLine, type Syntax } from "../kit/command-line";
+import type { HeadlessRule } from "../kit/headless";
 import type { LaunchRule } from "../kit/launch";
 
-export const PROGRAM = /^gemini(\.js)?$/;
+const PROGRAM = /^gemini(\.js)?$/;
 
 const SYNTAX: Syntax = {
   program: PROGRAM,
@@ -12,11 +13,14 @@ const SYNTAX: Syntax = {
     /^(-i|--prompt-interactive)(=|$)/.test(word) || (processes.splitsArguments && !word.startsWith("-")),
 };
 
-/** Gemini CLI refuses `-p` together with another prompt, so a `-p` after a prompt is a word of that prompt. */
-export function asksForHeadless(args: string[]): boolean {
-  const { options } = parseCommandLine(args, SYNTAX);
-  return options.has("-p") || options.has("--prompt");
-}
+export const headlessRule: HeadlessRule = {
+  program: PROGRAM,
+  /** Gemini CLI refuses `-p` together with another prompt, so a `-p` after a prompt is a word of that prompt. */
+  asksForHeadless(args) {
+    const { options } = parseCommandLine(args, SYNTAX);
+    return options.has("-p") || options.has("--prompt");
+  },
+};
 
 export const launchRule: LaunchRule = {
   program: PROGRAM,

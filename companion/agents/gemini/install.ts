@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { fieldsOf } from "../../../shared/text";
 import type { InstallPlan } from "../install/plan";
-import { EVENTS } from "./adapter";
+import { EVENTS } from "./payload";
 
 export const install: InstallPlan = {
   usualFolder: () => join(homedir(), ".gemini"),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Exchange } from "../agent";
+import type { Exchange } from "../commands";
 import { lenient, name } from "../kit/fields";
 import { contentText, lastExchange, readEnd, type Utterance } from "../kit/transcript";
 

@@ -1,16 +1,16 @@
 import { basename } from "node:path";
-import { readProcessTable, type ProcessInfo } from "../../system/processes";
+import { processes, readProcessTable, type ProcessInfo } from "../../system/processes";
 
 export type Caller = ProcessInfo & { args: string[] };
 
 /** The agent that ran a hook: the first process above the script that is not a shell given a command. */
-export async function callerOf(pid: number | undefined): Promise<Caller | undefined> {
+export async function callerOf(pid: number | undefined, source = processes): Promise<Caller | undefined> {
   if (!pid || pid <= 1) return undefined;
-  const table = readProcessTable([pid]);
+  const table = readProcessTable([pid], source);
   const [found, args] = await Promise.all([table.probe({ pid }), table.args(pid)]);
   if (typeof found !== "object") return undefined;
   // Long options come first, as in `bash --norc --noprofile -c`.
   const option = args.slice(1).find((arg) => !arg.startsWith("--")) ?? "";
   const isWrapper = /^(ba|da|k|z)?sh$/.test(basename(found.command)) && /^-\w*c$/.test(option);
-  return isWrapper ? callerOf(found.parent) : { ...found, args };
+  return isWrapper ? callerOf(found.parent, source) : { ...found, args };
 }

@@ -1,4 +1,5 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
+import { digest } from "./claims";
 import { summariseTool } from "./describe";
 import type { ToolCall } from "./fields";
 import { isCut, RECOGNISED_LENGTH } from "./partial";
@@ -10,7 +11,6 @@ const OVERTAKEN_MS = 1000;
 /** Hashes of a call's owner, tool and input. Of an input that was cut short, only the start is known. */
 type Fingerprint = { start: string; whole?: string };
 
-const hash = (text: string) => createHash("sha1").update(text).digest("base64");
 const matches = (a: Fingerprint, b: Fingerprint) => (a.whole && b.whole ? a.whole === b.whole : a.start === b.start);
 
 interface Call {
@@ -37,7 +37,10 @@ export function trackCalls(stableInput: (tool: ToolCall) => unknown) {
 
   function fingerprintOf(tool: ToolCall, owner?: string): Fingerprint {
     const text = JSON.stringify([owner, tool.tool_name, stableInput(tool)]);
-    return { start: hash(text.slice(0, RECOGNISED_LENGTH)), whole: isCut(tool.tool_input) ? undefined : hash(text) };
+    return {
+      start: digest(text.slice(0, RECOGNISED_LENGTH)),
+      whole: isCut(tool.tool_input) ? undefined : digest(text),
+    };
   }
 
   function add(call: Call): Call {
@@ -57,9 +60,11 @@ export function trackCalls(stableInput: (tool: ToolCall) => unknown) {
   }
 
   return {
-    began(tool: ToolCall, owner?: string): void {
+    /** Returns false if the call's completion has overtaken this announcement. */
+    began(tool: ToolCall, owner?: string): boolean {
       const call = identify(tool, owner);
       if (!call.doneAt) call.summary = summariseTool(tool.tool_name, tool.tool_input);
+      return !call.doneAt;
     },
 
     /** The latest call that has not completed. One that was refused never does, so it counts only until the next. */

@@ -3,7 +3,7 @@ import { sessionId } from "../../../shared/protocol";
 import { HOST_MARK } from "../../../shared/sessions";
 import { excerpt } from "../../../shared/text";
 import type { Claim, Evidence, Request } from "../../sessions/evidence";
-import type { Session } from "../../sessions/session";
+import type { View } from "../events";
 import type { Description } from "./describe";
 
 const TITLE_LENGTH = 80;
@@ -20,11 +20,17 @@ export const toTitle = (text = ""): string | undefined => excerpt(text, TITLE_LE
 export const about = (session: string, claims: Claim[], source: string, at: number): Evidence[] =>
   claims.map((claim) => ({ ...claim, session, source, at }));
 
-export const opened = (key: string, description: Description, traits?: Partial<Request>): Claim => ({
-  type: "request-opened",
-  request: { id: randomUUID(), key, outlivesTurn: false, ...description, ...traits },
-});
+export const opened = (key: string, description: Description, traits?: Partial<Request>) =>
+  ({
+    type: "request-opened",
+    request: { id: randomUUID(), key, outlivesTurn: false, ...description, ...traits },
+  }) as const;
 
-/** Closes those of the session's open requests that fit. */
-export const closed = (session: Session | undefined, fits: (request: Request & { at: number }) => unknown): Claim[] =>
-  session?.requests.filter(fits).map(({ key }) => ({ type: "request-closed", key })) ?? [];
+/** Closes those of the open requests that fit. */
+export const closed = (
+  view: Pick<View, "requests"> | undefined,
+  fits: (request: View["requests"][number]) => unknown,
+) => view?.requests.filter(fits).map(({ key }) => ({ type: "request-closed", key }) as const) ?? [];
+
+/** A request's key is saved in the state file, so any text in it is hashed. */
+export const digest = (text: string): string => createHash("sha1").update(text).digest("base64");

@@ -1,5 +1,5 @@
 import { fieldsOf } from "../../../shared/text";
-import type { Evidence } from "../../sessions/evidence";
+import type { AgentEvent } from "../events";
 
 /** The field that is added to each object of a payload whose end never arrived. A cut text ends in `CUT_TEXT`. */
 export const CUT_FIELD = "(cut short)";
@@ -13,8 +13,8 @@ export const RECOGNISED_LENGTH = 1000;
 const ONLY_PART = "Only the start of this request is shown. Read it whole, and answer it, in its terminal.";
 
 /** A request that is known only in part still counts as a wait, but Beckon must not answer it. */
-export function withoutPartialOffer(evidence: Evidence, isFromPartialHook: boolean): Evidence {
-  if (evidence.type !== "request-opened" || !(isFromPartialHook || evidence.request.isPartial)) return evidence;
+export function withoutPartialOffer(event: AgentEvent, isFromPartialHook: boolean): AgentEvent {
+  if (event.type !== "request-opened" || !(isFromPartialHook || event.request.isPartial)) return event;
   const withheld = { offer: undefined, wasOffered: undefined, writes: undefined };
-  return { ...evidence, request: { ...evidence.request, ...withheld, isPartial: true, cannotAnswer: ONLY_PART } };
+  return { ...event, request: { ...event.request, ...withheld, isPartial: true, cannotAnswer: ONLY_PART } };
 }

@@ -1,5 +1,5 @@
 // The agent's side of orders.ts. It is bundled into code that runs inside agents, where Node's modules may be missing.
-import type { Outcome, SentOrder } from "../orders";
+import type { Outcome, SentOrder } from "../runtime/orders";
 import type { Refusal } from "../refusals";
 
 const RETRY_MS = 2000;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
 import { tailFile } from "../../system/tail";
-import type { Exchange } from "../agent";
+import type { Exchange } from "../commands";
 import { firstItems, lenient, text } from "./fields";
 
 /** One thing that the user or the agent said. */

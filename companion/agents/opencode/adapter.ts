@@ -1,11 +1,13 @@
 import * as z from "zod";
-import { REQUEST_KINDS, type RequestKind } from "../../../shared/protocol";
+import { type RequestKind } from "../../../shared/protocol";
 import { fieldsOf, shellCommand } from "../../../shared/text";
-import type { Claim, Evidence, Testimony } from "../../sessions/evidence";
+import type { Testimony } from "../../sessions/evidence";
+import type { Claim, Evidence } from "../legacy";
 import type { Session } from "../../sessions/session";
-import type { Hook, ObserverContext } from "../agent";
+import type { Hook, ObserverContext } from "../legacy";
 import type { Caller } from "../kit/caller";
-import { about, closed, opened, rowId, toTitle } from "../kit/claims";
+import { closed, opened, rowId, toTitle } from "../kit/claims";
+import { about } from "../legacy";
 import { describeQuestions, describeTool, SHELL } from "../kit/describe";
 import { id, lenient, name, parsePayload, path, text } from "../kit/fields";
 import { readInvocation } from "./command-line";
@@ -64,7 +66,10 @@ export function createAdapter({ sessions, listHeadless }: ObserverContext, viewe
     const row = rowId("opencode", agentSessionId);
     const isRoot = sender === agentSessionId;
     if (event === "session.deleted") return isRoot ? about(row, [{ type: "ended" }], event, at) : [];
-    if (event === "disposed") return about(row, [{ type: "leaving" }], event, at);
+    if (event === "disposed")
+      return sessions.get(row)
+        ? about(row, [{ type: "seen", facts: { agent: "opencode", agentSessionId, isLeaving: true } }], event, at)
+        : [];
 
     const conversation: Conversation = conversations.get(row) ?? { busy: false, asking: new Map() };
     conversations.set(row, conversation);
@@ -157,7 +162,7 @@ function interpret(event: string, payload: Payload, { conversation, sender, isRo
     if (!isRoot) return conversation.busy ? over() : undefined;
     conversation.busy = false;
     const end = conversation.ending ?? { reason: "finished", reply: lastReply };
-    const last: Claim = inTurn ? { type: "turn-ended", ...end } : { type: "recalled", reply: end.reply ?? "" };
+    const last: Claim = inTurn ? { type: "turn-ended", ...end } : { type: "noted", notes: { reply: end.reply } };
     return [...over(), last];
   }
   return status && isRoot ? [work(), ...over()] : undefined;
@@ -168,8 +173,8 @@ function witness({ asking, busy }: Conversation): Claim {
   const state = first
     ? ({ state: "waiting", reason: first.kind } as const)
     : ({ state: busy ? "running" : "idle" } as const);
-  const testimony: Testimony = { ...state, sees: REQUEST_KINDS, undated: true };
-  return { type: "witness", testimony };
+  const testimony: Testimony = { ...state, undated: true };
+  return { type: "status", testimony };
 }
 
 function describeRequest(event: string, payload: Payload) {

@@ -4,7 +4,7 @@ import type { Answer, Offer } from "../../../shared/protocol";
 import type { Request } from "../../sessions/evidence";
 import type { Sessions } from "../../sessions/ledger";
 import type { Session } from "../../sessions/session";
-import type { HookOutput } from "../agent";
+import type { HookOutput } from "../legacy";
 import { questionsOf } from "../kit/describe";
 import { id, lenient, list, parsePayload } from "../kit/fields";
 import { terminalWasFirst } from "../refusals";

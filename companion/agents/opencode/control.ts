@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { Session } from "../../sessions/session";
-import type { Observer } from "../agent";
+import type { Observer } from "../legacy";
 import { summariseTool } from "../kit/describe";
 import { lenient, name, text } from "../kit/fields";
-import type { Orders } from "../orders";
+import type { Orders } from "../runtime/orders";
 import { NOT_SHOWN } from "../refusals";
 import type { Viewers } from "./viewers";
 

@@ -1,4 +1,5 @@
-import type { Agent, Hook } from "../agent";
+import { legacy } from "../legacy";
+import type { Hook } from "../legacy";
 import { callerOf, type Caller } from "../kit/caller";
 import { createAdapter } from "./adapter";
 import { createOutcomes, holdFor, narrowed } from "./answers";
@@ -8,7 +9,7 @@ import { install } from "./install";
 import { createPlacement } from "./placement";
 import { createViewers } from "./viewers";
 
-export const opencode: Agent = {
+export const opencode = legacy({
   name: "opencode",
   label: "OpenCode",
   program: "opencode",
@@ -54,4 +55,4 @@ export const opencode: Agent = {
       },
     };
   },
-};
+});

@@ -1,10 +1,11 @@
-import type { Claim, Facts } from "../../sessions/evidence";
+import type { Facts } from "../../sessions/evidence";
+import type { Claim } from "../legacy";
 import type { Session } from "../../sessions/session";
 import { RESTING_MS, SLOW_MS } from "../../system/adaptive-poll";
 import { createAlarm } from "../../system/clock";
 import { pidExists } from "../../system/processes";
-import type { ObserverContext } from "../agent";
-import { about } from "../kit/claims";
+import type { ObserverContext } from "../legacy";
+import { about } from "../legacy";
 import { surveyClients } from "./clients";
 import { NO_TERMINAL, pairWithClients } from "./pairing";
 import type { Viewers } from "./viewers";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Facts, ProcessId } from "../../sessions/evidence";
 import { pidExists } from "../../system/processes";
-import type { Hook } from "../agent";
+import type { Hook } from "../legacy";
 import { id, list, name, parsePayload } from "../kit/fields";
 
 /** OpenCode 2 has `tabs`. OpenCode 1 lists the conversations that it `left` while they were at work. */

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { HeadlessRule } from "../kit/admission";
+import type { HeadlessRule } from "../kit/headless";
 import { parseCommandLine, type Syntax } from "../kit/command-line";
 import type { LaunchRule } from "../kit/launch";
 

@@ -13,7 +13,6 @@ export const EVENTS = [
   "StopFailure",
   "SubagentStop",
 ] as const;
-export type Event = (typeof EVENTS)[number];
 
 export const payload = toolCall.extend({
   session_id: id,
@@ -31,8 +30,8 @@ export const payload = toolCall.extend({
   last_assistant_message: text,
   background_tasks: lenient(firstItems(z.object({ id, status: name }))),
 });
-export type Payload = z.infer<typeof payload>;
+export type Signal = z.infer<typeof payload> & { event: (typeof EVENTS)[number] };
 
 /** The prompt as typed, where Qwen Code knows that. Undefined for the empty prompt that follows a batch of tools. */
-export const promptOf = ({ prompt, submitted_prompt: typed }: Payload): string | undefined =>
+export const promptOf = ({ prompt, submitted_prompt: typed }: Signal): string | undefined =>
   typed || prompt || undefined;

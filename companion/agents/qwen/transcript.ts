@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Exchange } from "../agent";
+import type { Exchange } from "../commands";
 import { firstItems, lenient, name, text } from "../kit/fields";
 import { lastExchange, readEnd, type Utterance } from "../kit/transcript";
 

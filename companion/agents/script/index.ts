@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { BeckonError } from "../../../shared/errors";
-import { REQUEST_KINDS } from "../../../shared/protocol";
 import type { Claim, Evidence } from "../../sessions/evidence";
 import type { Sessions } from "../../sessions/ledger";
-import type { Session } from "../../sessions/session";
-import type { Hook, Source } from "../agent";
+import { isInTurn, type Session } from "../../sessions/session";
 import { about, closed, opened, rowId, toTitle } from "../kit/claims";
 import { describeMessage } from "../kit/describe";
 import { id, oneOf, parsePayload, path, text } from "../kit/fields";
 import { AGENTS } from "../index";
+import type { Hook } from "../observer";
+import type { Source } from "../runtime/source";
 
 export const REPORTS = ["waiting", "running", "idle", "ended"] as const;
 export const AGENT_NAME = /^[\w.-]{1,32}$/;
@@ -32,27 +32,34 @@ export type Report = z.input<typeof payload>;
 /** The source for `beckon report`. Its reports are believed as they are. */
 export const script: Source = {
   name: "script",
-  async observe({ sessions, report }) {
+  async start({ sessions, report }) {
     for (const session of sessions.all()) {
       const { id, facts, heardAt } = session;
       if (facts.process && !isFollowed(facts.agent))
         report(about(id, [testify(lastReport(session))], "state file", heardAt));
     }
-    return { hook: (hook) => void report(hear(hook, sessions)) };
+    return {
+      async hear(hook) {
+        const refusal = report(hear(hook, sessions));
+        if (refusal) throw BeckonError.from(refusal);
+        return undefined;
+      },
+    };
   },
 };
 
 const isFollowed = (agent: string) => AGENTS.some(({ name }) => name === agent);
 
-const isInTurn = (session?: Session) => !!session?.turn && !session.turn.end;
-
 /** The state that a script last reported. The shown state lags behind it, and may have been saved in between. */
-const lastReport = (session: Session) => (session.requests.length ? "waiting" : isInTurn(session) ? "running" : "idle");
+function lastReport(session: Session) {
+  if (session.requests.length) return "waiting";
+  return isInTurn(session) ? "running" : "idle";
+}
 
 /** Testimony that keeps the last report from going stale for as long as the `--pid` process lives. */
 const testify = (state: "waiting" | "running" | "idle"): Claim => ({
-  type: "witness",
-  testimony: { state, reason: "question", sees: REQUEST_KINDS, undated: true },
+  type: "status",
+  testimony: { state, reason: "question", undated: true },
 });
 
 function hear({ event, payload: raw, env, at }: Hook, sessions: Sessions): Evidence[] {

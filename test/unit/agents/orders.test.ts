@@ -1,4 +1,4 @@
-import { createOrders } from "../../../companion/agents/orders";
+import { createOrders } from "../../../companion/agents/runtime/orders";
 
 const NEVER = new Promise(() => {});
 

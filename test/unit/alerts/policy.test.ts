@@ -1,8 +1,7 @@
-// First, since it stands in for modules that the others load.
-import { startClaude } from "../agents/claude/replay";
 import { DEFAULTS } from "../../../companion/config/settings";
 import { BASH } from "../../support/calls";
 import { BRISK } from "../../support/replay";
+import { startClaude } from "../agents/claude/replay";
 
 async function play(config, events) {
   const run = await startClaude({ ...BRISK, ...config });
@@ -37,7 +36,7 @@ test("a wait that goes stale loses its banner, and is not announced again when i
 
 test("a muted session raises none", async () => {
   const run = await play({}, ["UserPromptSubmit"]);
-  run.feed.reportNow("claude:a", { type: "muted", muted: true });
+  run.feed.annotate("claude:a", { isMuted: true });
   await run.hook(110_000, "PermissionRequest", { session_id: "a" }, {});
   await run.hook(120_000, "Stop", { session_id: "a" }, {});
   await run.runTo(130_000);

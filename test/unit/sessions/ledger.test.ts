@@ -3,7 +3,6 @@ import { BLIP_MS, STALE_MS, WITNESS_LAG_MS } from "../../../companion/sessions/j
 import { createLedger, FORGET_MS } from "../../../companion/sessions/ledger";
 import { chooseNext, ROUND_MS } from "../../../companion/sessions/next";
 
-const ALL = ["permission", "question", "plan"];
 const seen = (process = { pid: 1 }) => ({ type: "seen", facts: { agent: "any", agentSessionId: "a", process } });
 const started = (turn = "1") => ({ type: "turn-started", turn, byUser: true });
 const ended = (reason = "finished", turn = "1") => ({ type: "turn-ended", turn, reason });
@@ -11,13 +10,14 @@ const opened = (key, more = {}) => ({
   type: "request-opened",
   request: { id: key, key, kind: "permission", outlivesTurn: false, ...more },
 });
-const witness = (state, sees = ALL) => ({ type: "witness", testimony: { state, reason: "permission", sees } });
+const witness = (state, more = {}) => ({ type: "status", testimony: { state, reason: "permission", ...more } });
 
 /** Each step is [when it arrives, claim, when it was observed]. Returns the row at time `end`. */
 function rowAfter(steps, end = steps.at(-1)[0] + 1000, ledger = createLedger()) {
   for (const [now, claim, at = now] of [[steps[0][0], seen()], ...steps]) {
     ledger.advance(now);
-    ledger.add([{ ...claim, session: "s", source: "test", at }], now);
+    if (claim.notes) ledger.annotate("s", claim.notes, now);
+    else ledger.add([{ ...claim, session: "s", source: "test", at }], now);
     ledger.advance(now);
   }
   ledger.advance(end);
@@ -44,13 +44,19 @@ describe("requests", () => {
     expect(row).toMatchObject({ state: "waiting", since: 2, requests: [{ id: "b" }] });
   });
 
-  test("a witness closes only the kinds that it can see", () => {
-    const row = rowAfter([
+  test("one whose end is always announced does not go stale, and a witness can still close it", () => {
+    const steps = [[1, opened("a", { announcesEnd: true })]];
+    expect(rowAfter(steps, 10 * STALE_MS).state).toBe("waiting");
+    expect(rowAfter([...steps, [2, witness("running")]]).state).toBe("running");
+  });
+
+  test("a witness that cannot vouch for the work closes them, and the work goes stale", () => {
+    const steps = [
       [1, opened("a")],
-      [2, opened("b", { kind: "plan" })],
-      [3, witness("idle", ["permission"])],
-    ]);
-    expect(row).toMatchObject({ state: "waiting", reason: "plan", requests: [{ id: "b" }] });
+      [2, witness("running", { cannotVouch: true })],
+    ];
+    expect(rowAfter(steps)).toMatchObject({ state: "running", requests: [] });
+    expect(rowAfter(steps, 2 + STALE_MS).state).toBe("stale");
   });
 
   test("a witness closes only what is older than its observation, whichever arrives first", () => {
@@ -76,9 +82,9 @@ describe("requests", () => {
       [2, opened("a", { tentative: true })],
     ];
     expect(rowAfter(steps)).toMatchObject({ state: "running", requests: [] });
-    expect(rowAfter([...steps, [5000, { type: "witness-lost" }]]).state).toBe("running");
+    expect(rowAfter([...steps, [5000, { type: "status" }]]).state).toBe("running");
     // A witness that is lost before it could confirm the request has not denied it.
-    expect(rowAfter([...steps, [3, { type: "witness-lost" }]]).state).toBe("waiting");
+    expect(rowAfter([...steps, [3, { type: "status" }]]).state).toBe("waiting");
     expect(rowAfter([...steps, [5000, witness("waiting")]])).toMatchObject({ since: 5000, requests: [{ id: "a" }] });
   });
 
@@ -151,7 +157,7 @@ describe("turns", () => {
   });
 
   test("muting lasts until the user's next prompt, not the agent's own", () => {
-    const muted = [1, { type: "muted", muted: true }];
+    const muted = [1, { notes: { isMuted: true } }];
     expect(rowAfter([muted, [2, { ...started(), byUser: false }]]).muted).toBe(true);
     expect(rowAfter([muted, [2, started()]]).muted).toBe(false);
   });
@@ -168,6 +174,14 @@ describe("silence", () => {
 
   test.each(["waiting", "running", "idle"])("%s never goes stale while a witness vouches for it", (state) => {
     expect(rowAfter([[1, witness(state)]], 10 * FORGET_MS).state).toBe(state);
+  });
+
+  test("a note is no sign of life", () => {
+    const steps = [
+      [1, started()],
+      [STALE_MS, { notes: { contextPercent: 40 } }],
+    ];
+    expect(rowAfter(steps, STALE_MS + 1)).toMatchObject({ state: "stale", contextPercent: 40 });
   });
 
   test("idle never goes stale", () => {
@@ -190,6 +204,14 @@ describe("silence", () => {
     ledger.advance(FORGET_MS);
     expect(ledger.rows()).toEqual([]);
   });
+});
+
+test("testimony with no date of its own is the latest, though a poll has backdated it", () => {
+  const steps = [
+    [1000, witness("waiting")],
+    [1100, witness("running", { undated: true }), 850],
+  ];
+  expect(rowAfter(steps).state).toBe("running");
 });
 
 test("a clock that is set back does not silence the witness", () => {

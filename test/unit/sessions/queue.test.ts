@@ -1,8 +1,7 @@
-// First, since it stands in for modules that the others load.
-import { startClaude } from "../agents/claude/replay";
 import { MAX_ENDED } from "../../../companion/sessions/ended";
 import { tally } from "../../../shared/sessions";
 import { BASH } from "../../support/calls";
+import { startClaude } from "../agents/claude/replay";
 
 const MINUTE = 60_000;
 
@@ -91,7 +90,7 @@ describe("what ended", () => {
     for (const [pid, status] of ["busy", "waiting", "idle", "busy", "busy"].entries())
       await run.status(pid + 1, status);
     await run.send(3, "Stop");
-    await run.tell(5, { type: "muted", muted: true });
+    await run.ask("mute", { session: "claude:5", muted: true });
     await run.send(4, "SessionEnd");
     for (const pid of [1, 2, 3, 4, 5, 1]) await run.tell(pid, DEATH);
     expect(run.feed.all.ended().map(({ id, how, unseen }) => `${id} ${how}${unseen ? " unseen" : ""}`)).toEqual([

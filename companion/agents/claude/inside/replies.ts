@@ -1,6 +1,6 @@
 // Lets you reply to this Claude Code session, and interrupt it, from Beckon.
 import { isLate, Refused, takeOrders, tellOutcome, type OrderTaker } from "../../kit/take-orders";
-import type { SentOrder } from "../../orders";
+import type { SentOrder } from "../../runtime/orders";
 import type { Refusal } from "../../refusals";
 import type { Host, On } from "./host";
 import { post } from "./socket";

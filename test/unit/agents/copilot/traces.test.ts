@@ -2,14 +2,7 @@ import { describeDialog, describePermission } from "../../../../companion/agents
 import { formIn } from "../../../../companion/agents/copilot/forms";
 import { STALE_MS } from "../../../../companion/sessions/judge";
 import { mostUrgent, outcomeOf, readTrace, traceNames } from "../../../support/traces";
-import { describePermission } from "../../../../companion/agents/copilot/describe";
-import { replay } from "../../../system/agents/copilot/replay";
-
-// The recording takes the place of the processes and the panes. File events come in real time, so only polls read files.
-jest.mock("../../../../companion/agents/kit/caller");
-jest.mock("../../../../companion/terminals/screens");
-jest.mock("../../../../companion/system/processes", () => ({ processes: { openFiles: async () => ({}) } }));
-jest.mock("node:fs", () => ({ ...jest.requireActual("node:fs"), watch: () => ({ on() {} }) }));
+import { replay } from "./replay";
 
 const judge = async (lines) => outcomeOf(lines, await replay(lines), mostUrgent);
 const without = (kinds, name) => readTrace("copilot", name).filter(({ kind }) => !kinds.includes(kind));
@@ -25,6 +18,11 @@ const APPROVED = "working permission[1] working finished";
 const FORM = "working permission[1] working question[1] working finished";
 
 const EXPECTED = {
+  // A script continues the conversation while the terminal shows a dialog, and writes to the same log.
+  "headless-continue": {
+    rows: `working finished ${APPROVED} working permission[1]`,
+    alerts: [DONE, SHELL, DONE, SHELL],
+  },
   permission: {
     rows: `working finished ${APPROVED} working permission[1] interrupted none`,
     alerts: [DONE, SHELL, DONE, SHELL],
@@ -129,9 +127,9 @@ describe("an MCP server's form", () => {
   });
 
   test("is looked for only during a call to a server", async () => {
-    expect((await replay(readTrace("copilot", "permission"))).listings).toEqual([]);
+    expect((await replay(readTrace("copilot", "permission"))).world.listings).toEqual([]);
     const { t: lastEnd } = lines.findLast(({ entry }) => entry?.type === "tool.execution_complete");
-    expect((await replay(lines)).listings.at(-1)).toBeLessThan(lastEnd + 1000);
+    expect((await replay(lines)).world.listings.at(-1) - lines[0].epoch).toBeLessThan(lastEnd + 1000);
   });
 });
 

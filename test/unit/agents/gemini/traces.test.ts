@@ -1,33 +1,24 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import { gemini } from "../../../../companion/agents/gemini";
-import { callerOf } from "../../../../companion/agents/kit/caller";
 import { sleepOn } from "../../../../companion/system/clock";
-import { createScreenReader } from "../../../../companion/terminals/screens";
 import { startReplay } from "../../../support/replay";
-import { callers, EPOCH, mostUrgent, outcomeOf, play, readTrace, screenOf } from "../../../support/traces";
+import { callerPids, EPOCH, mostUrgent, outcomeOf, play, readTrace } from "../../../support/traces";
 
-// The recording takes the place of the processes and the panes.
-jest.mock("../../../../companion/agents/kit/caller");
-jest.mock("../../../../companion/terminals/screens");
-jest.mock("../../../../companion/system/processes", () => ({ processes: { openFiles: async () => ({}) } }));
-
-/** `readPane` stands in for tmux, and is given the recorded title. */
-async function replay(lines, readPane = async (title) => title) {
-  const nextCaller = callers();
-  const [pane, readings] = [{}, []];
-  createScreenReader.mockImplementation((cue) => async ([terminal]) => {
-    const title = terminal && (await readPane(pane.title, run));
-    const screen = { ...screenOf(cue, pane, () => readings.push(run.clock.now() - EPOCH)), title };
-    return new Map(title === undefined ? [] : [[terminal.process.pid, screen]]);
-  });
+/** `listPanes` stands in for tmux, and is given the recorded panes. */
+async function replay(lines, listPanes = async (panes) => panes) {
   const run = await startReplay(gemini, { startAt: EPOCH });
-  return play({ ...run, readings }, lines, (line, t) => {
+  const { world } = run;
+  const pidOf = callerPids(world);
+  const { pid } = lines.find(({ caller }) => caller).caller;
+  const pane = {};
+  if (lines.some(({ kind }) => kind === "title")) world.panes.set(pid, pane);
+  world.listPanes = () => listPanes(world.panes, run);
+  return play(run, lines, (line, t) => {
     if (line.kind === "title") return run.at(t, () => (pane.title = line.title));
     if (line.kind === "screen") return run.at(t, () => (pane.text = line.text));
     if (line.kind !== "hook") return;
-    callerOf.mockResolvedValue(nextCaller(line));
-    return run.hook(t, line.payload.hook_event_name, line.payload, { TMUX: "/tmp/tmux,1,0" });
+    return run.hook(t, line.payload.hook_event_name, line.payload, { TMUX: "/tmp/tmux,1,0" }, pidOf(line));
   });
 }
 
@@ -109,8 +100,8 @@ describe("dialogs that only the pane's text tells of", () => {
   test("cost an ordinary turn one reading, at its end", async () => {
     const ordinary = readTrace("gemini", "hidden-title");
     const [{ t: endedAt }] = ordinary.filter(({ payload }) => payload?.hook_event_name === "AfterAgent");
-    const { readings } = await replay([{ t: 0, kind: "screen", text: "1. A list\n2. In a reply" }, ...ordinary]);
-    expect(readings.map((t) => t > endedAt)).toEqual([true]);
+    const { world } = await replay([{ t: 0, kind: "screen", text: "1. A list\n2. In a reply" }, ...ordinary]);
+    expect(world.readings.map((t) => t > EPOCH + endedAt)).toEqual([true]);
   });
 
   test("never end a wait that a hook reported", async () => {
@@ -151,7 +142,7 @@ test("a headless run has no row", async () => {
 });
 
 test("a conversation that is resumed in the TUI takes the place of the last", async () => {
-  const caller = { pid: 1, tty: true, args: "gemini" };
+  const caller = { pid: 10, tty: true, args: "gemini" };
   const lines = ["a", "b", "a"].map((session_id, t) => ({
     t,
     kind: "hook",
@@ -163,7 +154,7 @@ test("a conversation that is resumed in the TUI takes the place of the last", as
 
 describe("a witness that fails just as a dialog opens", () => {
   const hook = (t, hook_event_name, more) => ({
-    ...{ t, kind: "hook", caller: { pid: 1, tty: true, args: "gemini" } },
+    ...{ t, kind: "hook", caller: { pid: 10, tty: true, args: "gemini" } },
     payload: { hook_event_name, session_id: "a", ...more },
   });
   const lines = [
@@ -174,14 +165,14 @@ describe("a witness that fails just as a dialog opens", () => {
     { t: 12_000, kind: "end" },
   ];
   const WAITS = [{ state: "waiting", requests: [{ summary: "Shell: ls" }] }];
-  const failing = (fail) => (title, run) =>
-    run.clock.elapsed() > 4900 && run.clock.elapsed() < 20_000 ? fail(run) : title;
+  const failing = (fail) => (panes, run) =>
+    run.clock.elapsed() > 4900 && run.clock.elapsed() < 20_000 ? fail(run) : panes;
   const throwing = failing(() => Promise.reject(new TypeError("SECRET title")));
 
   test("by running out of time does not drop the request", async () => {
     const { ledger, alerts } = await replay(
       lines,
-      failing(({ clock }) => sleepOn(clock, 3000)),
+      failing(({ clock }) => sleepOn(clock, 3000).then(() => new Map())),
     );
     expect(ledger.rows()).toMatchObject(WAITS);
     expect(alerts).toHaveLength(1);

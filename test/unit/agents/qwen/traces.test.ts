@@ -1,27 +1,25 @@
-import { callerOf } from "../../../../companion/agents/kit/caller";
 import { qwen } from "../../../../companion/agents/qwen";
 import { headlessRule } from "../../../../companion/agents/qwen/command-line";
 import { STALE_MS } from "../../../../companion/sessions/judge";
-import { createScreenReader } from "../../../../companion/terminals/screens";
 import { startReplay } from "../../../support/replay";
-import { callers, mostUrgent, outcomeOf, play, readTrace, traceNames, withoutRepeats } from "../../../support/traces";
-
-// The recording takes the place of the processes and the panes.
-jest.mock("../../../../companion/agents/kit/caller");
-jest.mock("../../../../companion/terminals/screens");
-jest.mock("../../../../companion/system/processes", () => ({ processes: { openFiles: async () => ({}) } }));
+import {
+  callerPids,
+  mostUrgent,
+  outcomeOf,
+  play,
+  readTrace,
+  traceNames,
+  withoutRepeats,
+} from "../../../support/traces";
 
 async function replay(lines) {
-  const nextCaller = callers();
   const [{ epoch }] = lines;
-  let title;
-  createScreenReader.mockReturnValue(async ([terminal]) => new Map(title ? [[terminal.process.pid, { title }]] : []));
   const run = await startReplay(qwen, { startAt: epoch });
+  const pidOf = callerPids(run.world);
+  const { pid } = lines.find(({ caller }) => caller).caller;
   function onLine(line, t) {
-    if (line.kind === "title") return run.at(t, () => (title = line.title));
-    if (line.kind !== "hook") return;
-    callerOf.mockResolvedValue(nextCaller(line));
-    return run.hook(t, line.payload.hook_event_name, line.payload);
+    if (line.kind === "title") return run.at(t, () => run.world.panes.set(pid, { title: line.title }));
+    return line.kind === "hook" && run.hook(t, line.payload.hook_event_name, line.payload, {}, pidOf(line));
   }
   return play(run, lines, onLine, epoch);
 }

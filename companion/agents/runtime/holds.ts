@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
-import type { Answer, Offer } from "../../shared/protocol";
-import type { Delivery, Hold, ObserverContext } from "./agent";
+import type { Answer, Offer } from "../../../shared/protocol";
+import type { Delivery } from "../commands";
+import type { SessionHold as Hold, Surroundings } from "./source";
 
 /** Keeps each held hook until its request is answered or over. A request is answerable only while its hook is connected. */
-export function createHolds({ sessions, report, clock }: Pick<ObserverContext, "sessions" | "report" | "clock">) {
+export function createHolds({ sessions, annotate }: Surroundings) {
   const holds = new Map<string, Hold & { request: string; release?(output?: object): void }>();
   /** The tickets that have been issued for each session. `sweep` drops those that are spent. */
   const tickets = new Map<string, string[]>();
   const requestOf = ({ session, key }: Hold) => sessions.get(session)?.requests.find((open) => open.key === key);
-  const reportOffer = ({ session, key }: Hold, offer?: Offer) =>
-    report([{ type: "offer", key, offer, session, source: "held hook", at: clock.now() }]);
+  const reportOffer = ({ session, key }: Hold, offer?: Offer) => annotate(session, { answers: { key, offer } });
 
   return {
     /** A ticket for `wait`. Undefined if the request has closed, is held already, or cannot be shown whole. */
@@ -29,7 +29,9 @@ export function createHolds({ sessions, report, clock }: Pick<ObserverContext, "
       const hold = holds.get(ticket);
       if (!hold || hold.release) return Promise.resolve(undefined);
       reportOffer(hold, hold.offer);
-      void gone.then(() => holds.delete(ticket) && reportOffer(hold));
+      void gone.then(() => {
+        if (holds.delete(ticket)) reportOffer(hold);
+      });
       return new Promise((resolve) => (hold.release = resolve));
     },
 

@@ -1,9 +1,8 @@
-// First, since it stands in for modules that the others load.
-import { mockArgs, startClaude } from "./replay";
 import { describeCall } from "../../../../companion/agents/claude/tools";
 import { wasWrittenBy } from "../../../../companion/agents/claude/pid-file";
 import { STALE_MS } from "../../../../companion/sessions/judge";
 import { BRISK } from "../../../support/replay";
+import { startClaude } from "./replay";
 
 const BASH = { tool_name: "Bash", tool_input: { command: "npm test" } };
 
@@ -155,7 +154,7 @@ test.each([
 
 test("an unknown waitingFor is a wait, and never goes stale", async () => {
   const s = await scenario();
-  await s.file({ status: "waiting", waitingFor: "something new" }, 100 * STALE_MS);
+  await s.file({ status: "waiting", waitingFor: "something new" }, 2 * STALE_MS);
   expect(s.states()).toEqual(["waiting other 0"]);
 });
 
@@ -256,13 +255,11 @@ describe("a session that goes on by itself", () => {
     await s.hook(end, { ...MONITOR, prompt_id });
   }
   const tick = (s, end) => turn(s, "<task-notification>", end);
-  const tell = (s, claim) => s.feed.report([{ ...claim, session: "claude:a", at: s.now(), source: "test" }]);
 
   test("a tick undoes neither a mute nor a look, and a typed prompt undoes both", async () => {
     const s = await scenario();
     await turn(s, "Watch CI");
-    tell(s, { type: "viewed" });
-    tell(s, { type: "muted", muted: true });
+    s.feed.annotate("claude:a", { isViewed: true, isMuted: true });
     await tick(s);
     expect(s.ledger.rows()).toMatchObject([{ muted: true, unseen: false, note: "waiting for its monitor “CI”" }]);
     await turn(s, "And now?");
@@ -280,14 +277,13 @@ describe("a session that goes on by itself", () => {
 
 test("a stopped process is Idle with no request, and has its wait back after fg", async () => {
   const s = await scenario();
-  const stop = (isSuspended) =>
-    s.feed.report([{ type: "suspended", isSuspended, session: "claude:a", at: s.now(), source: "test" }]);
+  const stop = (isStopped) => s.meet(10, { isStopped });
   await s.hook("PermissionRequest", BASH);
   stop(true);
-  await s.pass();
+  await s.pass(2000);
   expect([s.states(), s.bannersUp()]).toEqual([["idle suspended 0"], 0]);
   stop(false);
-  await s.pass();
+  await s.pass(2000);
   expect(s.states()).toEqual(["waiting permission 1"]);
 });
 
@@ -318,7 +314,7 @@ describe("a teammate in a pane", () => {
   /** The lead has ended its turn, and its teammate works. */
   async function team() {
     const s = await scenario();
-    mockArgs.set(11, ["claude", "--agent-name", "scout", "--parent-session-id", "a"]);
+    s.meet(11, { args: "claude --agent-name scout --parent-session-id a" });
     const env = { CLAUDE_PID: "11", CLAUDE_CODE_SESSION_ATTENDED: "0", CLAUDE_CODE_ENTRYPOINT: "cli" };
     const leadStops = () => s.hook("Stop", { background_tasks: [{ type: "teammate" }] }, {}, 3000);
     await s.hook("UserPromptSubmit", { prompt: "Go" });

@@ -1,0 +1,25 @@
+import type { View } from "../events";
+import type { Calls } from "../kit/calls";
+import type { PidFile } from "./pid-file";
+import type { Team } from "./team";
+
+/** What is remembered of one conversation between events. */
+export interface Memory {
+  calls: Calls;
+  team: Team;
+  /** Its process's pid file, as last heard. */
+  file?: PidFile;
+  subagentsAtWork?: boolean;
+  /** More than one request was open when the last companion stopped. */
+  hadSeveralDialogs: boolean;
+  /** When the pid file last ended a wait for which no request had come. */
+  bareWaitEndedAt?: number;
+}
+
+/** What is known as a hook event arrives. */
+export interface EventContext {
+  memory: Memory;
+  view: View;
+  at: number;
+  late?: boolean;
+}

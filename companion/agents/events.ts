@@ -1,0 +1,43 @@
+import type { State } from "../../shared/protocol";
+import type { Claim, Facts, IdleReason, Request, Testimony } from "../sessions/evidence";
+import type { Notes } from "../sessions/notes";
+
+export interface Tool {
+  name: string;
+  kind: "execute" | "edit" | "read" | "other";
+  /** Such as `Bash: npm test`. */
+  summary: string;
+  /** The files that it reads or edits. A relative path starts from the session's folder. */
+  files: string[];
+}
+
+/**
+ * All that an agent can report of a row. The runtime drops facts and statuses that are repeats.
+ * A call's `owner` is a subagent's id, or undefined for the main agent.
+ */
+export type AgentEvent = { at?: number; source?: string } & (
+  | Exclude<Claim, { type: "seen" | "replaces" | "ended" }>
+  | { type: "seen"; facts: Partial<Facts> }
+  | { type: "noted"; notes: Pick<Notes, "isViewed" | "reply" | "answers" | "contextPercent"> }
+  | { type: "tool-started"; call: string; owner?: string; tool: Tool }
+  /** With no `call`, all of the owner's calls have ended. `tool` is for a call whose start may come later or never. */
+  | { type: "tool-ended"; call?: string; owner?: string; ok: boolean; tool?: Tool }
+);
+
+/** All that an agent sees of the core. It is empty while the conversation has no row. */
+export interface View {
+  isListed: boolean;
+  facts: Partial<Facts>;
+  /** What the row shows, which can be a moment behind the events. */
+  shown?: { state: State; since: number; isSuspended: boolean };
+  turn?: { id?: string; startedAt: number; end?: { at: number; reason: IdleReason; viewed?: boolean } };
+  isInTurn: boolean;
+  /** The ids of the latest turns. */
+  knownTurns: string[];
+  requests: (Request & { at: number })[];
+  /** The agent's last status, while that holds. */
+  status?: Testimony & { at: number };
+}
+
+/** A row that an earlier companion saved. Its requests have no text, and what happened since `savedAt` was missed. */
+export type Restored = View & { savedAt: number; heardAt: number };

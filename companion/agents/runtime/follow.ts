@@ -1,0 +1,134 @@
+import { BeckonError } from "../../../shared/errors";
+import type { Agent } from "../agent";
+import { abilitiesOf } from "../commands";
+import type { AgentEvent } from "../events";
+import { callerOf } from "../kit/caller";
+import { withoutPartialOffer } from "../kit/partial";
+import type { Follower, Hook, Host, Response, Sighting } from "../observer";
+import { watchSigns } from "./pane-signs";
+import { createRoster } from "./roster";
+import type { HookOutput, Listener, Source, SourceContext } from "./source";
+import { createTrack, type OwnTrack, type Sender } from "./track";
+
+type Track = OwnTrack<Follower>;
+
+export const sourceOf = (agent: Agent): Source =>
+  "start" in agent ? (agent as Agent & Source) : { name: agent.name, start: (context) => follow(agent, context) };
+
+/** Follows one agent's sessions, as its observer describes. */
+async function follow({ name, observe }: Agent, context: SourceContext): Promise<Listener> {
+  const { world, clock, signal, sessions, supervise } = context;
+
+  const roster = createRoster<Follower>(context, (origin, onEnd, restoredId) => {
+    const track: Track = createTrack(context, {
+      agent: name,
+      abilities: abilitiesOf(observer.commands),
+      warnsOfConflicts: !observer.asksBeforeWriting,
+      conversation: origin.conversation,
+      follower: observer.follow(origin),
+      restoredId,
+      onReport: () => signs?.afterReport(track),
+      onEnd,
+    });
+    return track;
+  });
+
+  const host: Host<Follower> = {
+    ...world,
+    clock,
+    signal,
+    supervise,
+    orders: context.orders,
+    folders: context.foldersOf(name),
+    isDisconnected: (folder) => context.isDisconnected(name, folder),
+    tracks: roster.tracks,
+    enter: (sighting) => roster.enter(sighting, namedIn(sighting)),
+    watchPanes: (watcher) => context.panes.add(watcher, supervise, signal),
+    noteLimits: (conversation, account, limits) => context.usage.note(conversation, { agent: name, account }, limits),
+  };
+  const observer = observe(host);
+  const signs = observer.pane && watchSigns(observer.pane, host);
+
+  function namedIn({ process, role }: Sighting): Sender {
+    return { process, role, holdsMany: observer.holdsMany || role === "server" };
+  }
+
+  async function senderOf(sighting: Sighting, { parent, env }: Hook): Promise<Sender> {
+    if (!observer.roleOf) return namedIn(sighting);
+    const caller = roster.needsLookUp(sighting, env) ? await callerOf(parent, world.processes) : undefined;
+    if (!caller) return { ...namedIn(sighting), env, isCaller: true };
+    const process = { pid: caller.pid, start: caller.start };
+    const known = roster.tracks(sighting.conversation).find(({ pid }) => pid === caller.pid);
+    const isSure = known?.sender().isCaller;
+    const role = sighting.role ?? (isSure ? known.sender().role : await observer.roleOf(caller));
+    // With no terminal, an editor drives the process, and may open many conversations in it.
+    const holdsMany = observer.holdsMany || role === "server" || !caller.tty;
+    return { process, role, env, isCaller: true, holdsMany };
+  }
+
+  function close(track: Track, source: string, at: number) {
+    const heir = track.rowId() && observer.heirOf?.(track);
+    if (heir) {
+      const sighting: Sighting = { conversation: heir.conversation, phase: "opened", replaces: [track] };
+      roster.enter(sighting, track.sender())?.report([{ type: "seen", facts: heir.facts }], source, at);
+    }
+    track.end(source);
+  }
+
+  /** Returns the events that it has reported. */
+  function tell(track: Track, { phase, signal }: Sighting & { signal: unknown }, hook: Hook): AgentEvent[] {
+    const { event, at, partial = false } = hook;
+    const source = `${event} hook`;
+    // Without a process, the next conversation could not be tied to this row.
+    if (phase === "closed" || (phase === "cleared" && !track.pid)) {
+      close(track, source, at);
+      return [];
+    }
+    const heard = track.isHidden() ? [] : track.follower.hear(signal, track.view(), at);
+    const events = heard.map((each) => withoutPartialOffer(each, partial));
+    if (phase === "opened" || events.some(({ type }) => type !== "seen")) signs?.beforeHook(track, at);
+    const refusal = track.report(events, source, at);
+    signs?.afterHook();
+    if (refusal) throw BeckonError.from(refusal);
+    return events;
+  }
+
+  async function toPrint(response: Response, session: string | undefined, at: number): Promise<HookOutput | undefined> {
+    if ("print" in response) return response;
+    const reason = session && (await context.guard.check(session, response.willWrite, at));
+    return reason ? { print: response.warn(reason) } : undefined;
+  }
+
+  async function hear(hook: Hook): Promise<HookOutput | undefined> {
+    const sighting = await observer.locate(hook);
+    if (!sighting) return undefined;
+    const track = roster.enter(sighting, await senderOf(sighting, hook));
+    const events = track ? tell(track, sighting, hook) : [];
+    const session = track?.view().isListed ? track.rowId() : undefined;
+    const response = await observer.respond?.(sighting.signal, session ? track : undefined);
+    // What a hook prints is built from its payload, so part of a payload gets nothing.
+    if (hook.partial) return undefined;
+    if (response) return toPrint(response, session, hook.at);
+    if (!track || !session) return undefined;
+    const opened = events.find((event) => event.type === "request-opened")?.request.key;
+    const hold = observer.commands.hold?.(track, sighting.signal, opened);
+    return hold && { hold: { ...hold, session } };
+  }
+
+  const restored = sessions.all().filter(({ facts }) => facts.agent === name);
+  for (const session of restored) roster.restore(session);
+  signal.addEventListener("abort", () => roster.tracks().forEach((track) => track.retire()));
+  await observer.watch?.();
+  for (const track of roster.tracks()) if (track.rowId()) track.report([], "state file");
+  await signs?.start();
+
+  return {
+    hear,
+    controlsOf({ id, facts }) {
+      const track = roster.tracks(facts.agentSessionId).find((each) => each.rowId() === id);
+      return track && { track, commands: observer.commands };
+    },
+    // The roster lets go of a track as soon as it finds its row gone.
+    forget: ({ facts }) => roster.tracks(facts.agentSessionId),
+  };
+}

@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Problem } from "../../../shared/protocol";
+import type { Claim, Facts } from "../../sessions/evidence";
+import { mergeFacts } from "../../sessions/facts";
+import type { AgentEvent } from "../events";
+import { toTitle } from "../kit/claims";
+import type { Surroundings } from "./source";
+import { trackToolCalls } from "./tool-calls";
+
+const NO_STATUS = JSON.stringify([undefined, undefined, undefined]);
+
+/** Tells the core of one row's events, leaving out what it has been told already. */
+export function createReporter(around: Surroundings, session: string, warnsOfConflicts: boolean) {
+  const tools = trackToolCalls(around, session, warnsOfConflicts);
+  let lastStatus = NO_STATUS;
+
+  function isNewStatus({ testimony, overdueFrom }: Extract<Claim, { type: "status" }>, at: number): boolean {
+    const before = lastStatus;
+    lastStatus = JSON.stringify([testimony, overdueFrom, testimony && !testimony.undated ? at : undefined]);
+    return lastStatus !== before;
+  }
+
+  function newFacts(news: Partial<Facts>): Claim[] {
+    const known = around.sessions.get(session)?.facts;
+    if (!known) return [];
+    const facts = { ...news, agent: known.agent, agentSessionId: known.agentSessionId };
+    return isDeepStrictEqual(mergeFacts(known, facts), known) ? [] : [{ type: "seen", facts }];
+  }
+
+  function toClaims(event: AgentEvent, at: number): Claim[] {
+    switch (event.type) {
+      case "tool-started":
+      case "tool-ended":
+      case "noted":
+        return [];
+      case "seen":
+        return newFacts(event.facts);
+      case "status":
+        return isNewStatus(event, at) ? [event] : [];
+      case "turn-started": {
+        // A row that its agent has not named goes by its first prompt.
+        const needsTitle = event.byUser && !around.sessions.get(session)?.facts.title;
+        return needsTitle ? [...newFacts({ title: toTitle(event.prompt) }), event] : [event];
+      }
+      default:
+        return [event];
+    }
+  }
+
+  function report(event: AgentEvent, source: string, at: number): Problem | undefined {
+    tools.hear(event, at);
+    if (event.type === "noted") around.annotate(session, event.notes, event.notes.isViewed && source);
+    return around.report(toClaims(event, at).map((claim) => ({ ...claim, session, source, at })));
+  }
+
+  return { session, report, activity: tools.activity };
+}
+
+export type Reporter = ReturnType<typeof createReporter>;

@@ -1,0 +1,141 @@
+import { isDeepStrictEqual } from "node:util";
+import QuickLRU from "quick-lru";
+import type { Session } from "../../sessions/session";
+import type { Follower, Origin, Sighting } from "../observer";
+import type { Surroundings } from "./source";
+import type { OwnTrack, Sender } from "./track";
+import { restoredFrom } from "./view";
+
+const KEPT_DEPARTURES = 500;
+/** Of the tracks that have no row, such as those of headless runs, no more than this are kept. */
+const KEPT_UNLISTED = 256;
+/** How long after a process has left a conversation a hook of its may still arrive. */
+const LATE_MS = 10_000;
+
+type Departure = Pick<Sender, "env"> & { pid?: number; at: number };
+
+/** Makes a track. It must call `onEnd` when that ends. */
+type NewTrack<F extends Follower<never>> = (origin: Origin<F>, onEnd: () => void, restoredId?: string) => OwnTrack<F>;
+
+/** Knows which of one agent's processes has which conversation, and so which row a sighting belongs to. */
+export function createRoster<F extends Follower<never>>(around: Surroundings, newTrack: NewTrack<F>) {
+  const { clock, world } = around;
+  const byConversation = new Map<string, OwnTrack<F>[]>();
+  const departures = new QuickLRU<string, Departure[]>({ maxSize: KEPT_DEPARTURES });
+  const cleared = new WeakSet<OwnTrack<F>>();
+
+  function tracks(conversation?: string): OwnTrack<F>[] {
+    const found = conversation === undefined ? [...byConversation.values()].flat() : byConversation.get(conversation);
+    const lost = found?.filter((track) => track.hasLostRow()) ?? [];
+    for (const track of lost) track.retire();
+    return found?.filter((track) => !lost.includes(track)) ?? [];
+  }
+
+  function add(origin: Origin<F>, restoredId?: string): OwnTrack<F> {
+    const { conversation } = origin;
+    const track = newTrack(origin, () => remove(track), restoredId);
+    byConversation.set(conversation, [...(byConversation.get(conversation) ?? []), track]);
+    return track;
+  }
+
+  function remove(track: OwnTrack<F>) {
+    const { conversation, pid } = track;
+    const others = byConversation.get(conversation)?.filter((other) => other !== track);
+    if (others?.length) byConversation.set(conversation, others);
+    else byConversation.delete(conversation);
+    const earlier = departures.get(conversation)?.slice(-9) ?? [];
+    departures.set(conversation, [...earlier, { pid, env: track.sender().env, at: clock.elapsed() }]);
+  }
+
+  const recentDepartures = (conversation: string) =>
+    departures.get(conversation)?.filter(({ at }) => clock.elapsed() - at < LATE_MS) ?? [];
+
+  /** Where the process is not known, the variables of its hook may tell it from another. */
+  function find(conversation: string, { process, role, env }: Sender): OwnTrack<F> | undefined {
+    const present = tracks(conversation);
+    if (process) {
+      const canTakeOver = (track: OwnTrack<F>) => !track.pid || (role === "server" && track.sender().role === role);
+      return present.find(({ pid }) => pid === process.pid) ?? present.find(canTakeOver);
+    }
+    const alike = present.findLast((track) => isDeepStrictEqual(track.sender().env, env));
+    const isFromDeparted = env && recentDepartures(conversation).some((left) => isDeepStrictEqual(left.env, env));
+    return alike ?? (isFromDeparted ? undefined : present[0]);
+  }
+
+  /** A sign from a process that has left the conversation must not bring its row back. */
+  function isLate({ conversation, phase }: Sighting, { process, isCaller }: Sender): boolean {
+    const left = departures.get(conversation) ?? [];
+    if (phase === "opened")
+      return left.length > 0 && (process ? !world.processes.exists(process.pid) : left.some(({ pid }) => pid));
+    // The hook of a process that has exited is adopted by another, which then looks like its caller.
+    if (isCaller && recentDepartures(conversation).length) return true;
+    return left.some(({ pid }) => !pid || !process || pid === process.pid);
+  }
+
+  function open({ conversation }: Sighting, sender: Sender): OwnTrack<F> {
+    const { process, holdsMany } = sender;
+    // A conversation that is resumed straight after a crash gets its id back.
+    for (const track of tracks(conversation))
+      if (track.pid && !world.processes.exists(track.pid)) track.end("process table");
+    const all = tracks();
+    for (const track of all.filter((each) => !each.rowId()).slice(0, -KEPT_UNLISTED)) track.retire();
+
+    const earlier = all.filter((track) => process && track.pid === process.pid && (!holdsMany || cleared.has(track)));
+    const track = add({ conversation, previous: earlier[0]?.follower });
+    takeOver(track, earlier);
+    return track;
+  }
+
+  function takeOver(track: OwnTrack<F>, earlier: OwnTrack<F>[]) {
+    for (const previous of earlier) {
+      const id = previous === track ? undefined : previous.retire();
+      if (id) track.replace(id);
+    }
+  }
+
+  function introduce(track: OwnTrack<F>, sender: Sender) {
+    const known = track.sender();
+    const role = known.role === "terminal" && sender.role === "headless" ? known.role : (sender.role ?? known.role);
+    const met = sender.process || !known.process ? { ...known, ...sender, role } : { ...known, role };
+    if (!isDeepStrictEqual(met, known)) track.meet(met);
+  }
+
+  return {
+    tracks,
+    find,
+
+    /** Looking a process up starts programs on macOS, so it is done only where the answer is in doubt. */
+    needsLookUp({ conversation, phase }: Sighting, env: Sender["env"]): boolean {
+      const [only, another] = tracks(conversation);
+      if (phase || !only?.pid || another || recentDepartures(conversation).length) return true;
+      return !isDeepStrictEqual(only.sender().env, env);
+    },
+
+    /** The sighting's track, which is new if need be. Undefined if the sighting is late, or starts nothing. */
+    enter(sighting: Sighting, sender: Sender): OwnTrack<F> | undefined {
+      const { conversation, phase, isAside, replaces = [] } = sighting;
+      const mayOpen = !isAside && phase !== "closed" && phase !== "cleared";
+      const track =
+        find(conversation, sender) ?? (mayOpen && !isLate(sighting, sender) ? open(sighting, sender) : undefined);
+      if (!track) return undefined;
+      introduce(track, sender);
+      if (replaces.length)
+        takeOver(
+          track,
+          tracks().filter((each) => replaces.includes(each)),
+        );
+      if (phase === "cleared") cleared.add(track);
+      return track;
+    },
+
+    restore(session: Session): OwnTrack<F> {
+      const { agentSessionId: conversation, process, terminal } = session.facts;
+      const track = add({ conversation, restored: restoredFrom(session) }, session.id);
+      const isServed = process && terminal && terminal.process?.pid !== process.pid;
+      track.meet({ process, role: isServed ? "server" : "terminal", env: terminal?.env });
+      return track;
+    },
+  };
+}
+
+export type Roster<F extends Follower<never>> = ReturnType<typeof createRoster<F>>;

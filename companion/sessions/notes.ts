@@ -1,0 +1,55 @@
+import type { Offer, Row } from "../../shared/protocol";
+import { previewOf } from "./reply";
+import { dialogsOf, withTrail, type Session } from "./session";
+import { viewTurn } from "./turns";
+
+/** What is noted about a session from outside. A note is no sign of life, and a field that is left out stays as it is. */
+export interface Notes extends Pick<Session, "route" | "contextPercent"> {
+  /** The user has seen how the last turn ended. */
+  isViewed?: true;
+  isMuted?: boolean;
+  snoozedUntil?: number;
+  /** The process has been stopped, as by Ctrl-Z. */
+  isSuspended?: boolean;
+  conflict?: Row["conflict"];
+  /** The last turn's reply, where that is read only after the turn's end. */
+  reply?: string;
+  /** The answers that Beckon can now send to the request with this key, if any. */
+  answers?: { key: string; offer?: Offer };
+}
+
+/** `source` is given for a note that `beckon explain` is to list. */
+export function annotate(session: Session, notes: Notes, now: number, source?: string): Session {
+  const { isViewed, isMuted, snoozedUntil, isSuspended, reply, answers, ...fields } = notes;
+  let next: Session = { ...session, ...fields };
+  if (isViewed) next = viewTurn(next);
+  if (isMuted !== undefined) next.mutedAt = isMuted ? now : undefined;
+  if (isSuspended !== undefined) next.suspendedAt = isSuspended ? (session.suspendedAt ?? now) : undefined;
+  if (snoozedUntil !== undefined) next = snooze(next, snoozedUntil);
+  if (reply) next = withReply(next, reply);
+  if (answers) next = withOffer(next, answers);
+  return source ? withTrail(next, { at: now, source, said: summarise(notes) }) : next;
+}
+
+function snooze(session: Session, until: number): Session {
+  const requests = dialogsOf(session).map(({ id }) => id);
+  return { ...session, snooze: { until, since: session.shown?.since ?? 0, requests } };
+}
+
+function withReply(session: Session, reply: string): Session {
+  const { turn } = session;
+  if (!turn?.end || turn.end.preview) return session;
+  return { ...session, turn: { ...turn, end: { ...turn.end, ...previewOf(reply, turn.end.reason) } } };
+}
+
+const withOffer = (session: Session, { key, offer }: NonNullable<Notes["answers"]>): Session => ({
+  ...session,
+  requests: session.requests.map((open) => (open.key === key ? { ...open, offer, wasOffered: true } : open)),
+});
+
+function summarise({ isViewed, isMuted, isSuspended, conflict }: Notes): string {
+  if (isViewed) return "viewed";
+  if (isMuted !== undefined) return isMuted ? "muted" : "unmuted";
+  if (isSuspended !== undefined) return isSuspended ? "suspended" : "running again";
+  return conflict ? "conflict" : "snoozed";
+}
