@@ -47,7 +47,9 @@ export function shareConnection(socketPath: string) {
 
   function open() {
     const opened = { client: connect(socketPath, (snapshot) => listeners.forEach((tell) => tell(snapshot))), users: 0 };
-    const forget = () => current === opened && (current = undefined);
+    function forget() {
+      if (current === opened) current = undefined;
+    }
     opened.client.then(({ closed }) => closed).then(forget, forget);
     return opened;
   }

@@ -15,7 +15,8 @@ export function installedCopy({
   const { version: release } = fieldsIn(join(app, "package.json"));
   if (typeof release !== "string" || !existsSync(launcher)) return undefined;
   const order = compareVersions(release, RELEASE);
-  return { release, is: order < 0 ? "older" : order > 0 ? "newer" : "same" };
+  if (order === 0) return { release, is: "same" };
+  return { release, is: order < 0 ? "older" : "newer" };
 }
 
 /** Whether the companion is down because the user stopped it. */

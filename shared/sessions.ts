@@ -41,5 +41,6 @@ export interface Tally {
 export function tally(rows: Row[]): Tally {
   const waiting = rows.filter(countsAsWaiting).length;
   const unseen = rows.filter(countsAsUnseen).length;
-  return { waiting, unseen, icon: waiting ? "waiting" : unseen ? "unseen" : "quiet" };
+  if (waiting) return { waiting, unseen, icon: "waiting" };
+  return { waiting, unseen, icon: unseen ? "unseen" : "quiet" };
 }

@@ -27,8 +27,10 @@ const REASONS = new Map([
 export const describeReason = ({ reason, state, question }: Row): string =>
   question && reason !== "suspended" ? "Finished with a question" : (REASONS.get(reason) ?? STATE_NAMES[state]);
 
-export const describeEnd = ({ how, unseen }: Ended): string =>
-  how === "died" ? "Died in the middle of a turn" : unseen ? "Exited, its last turn unseen" : "Exited";
+export function describeEnd({ how, unseen }: Ended): string {
+  if (how === "died") return "Died in the middle of a turn";
+  return unseen ? "Exited, its last turn unseen" : "Exited";
+}
 
 /** What is being asked, or how the last reply began. */
 export function describeActivity({ requests: [first, ...others], question, reply, note, conflict }: Row): string {
@@ -43,8 +45,11 @@ export function describeActivity({ requests: [first, ...others], question, reply
 export const describeWhat = (row: Row): string =>
   [describeReason(row), describeActivity(row)].filter(Boolean).join(": ");
 
-export const markOf = ({ muted, snoozedUntil, unseen }: Row): string =>
-  muted ? " (muted)" : snoozedUntil ? " (snoozed)" : unseen ? " •" : "";
+export function markOf({ muted, snoozedUntil, unseen }: Row): string {
+  if (muted) return " (muted)";
+  if (snoozedUntil) return " (snoozed)";
+  return unseen ? " •" : "";
+}
 
 type Located = Pick<Row, "repository" | "cwd" | "worktree" | "host" | "branch">;
 
@@ -113,8 +118,9 @@ export const describeSession = (row: Row): string =>
 
 /** What became of an answer, such as "Denied". */
 export function describeAnswered({ decision }: Answer, { confirmed }: Result<"answer">): string {
-  if (confirmed) return !decision ? "Answered" : decision === "deny" ? "Denied" : "Allowed";
-  return `${!decision ? "Answer" : decision === "deny" ? "Denial" : "Approval"} sent, but not confirmed`;
+  if (!decision) return confirmed ? "Answered" : "Answer sent, but not confirmed";
+  if (decision === "deny") return confirmed ? "Denied" : "Denial sent, but not confirmed";
+  return confirmed ? "Allowed" : "Approval sent, but not confirmed";
 }
 
 export const describeBack = ({ reached, reason }: Jump): string =>

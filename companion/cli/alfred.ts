@@ -10,7 +10,9 @@ export function toScriptFilter({ sessions, problems }: Pick<Snapshot, "sessions"
 }
 
 function toItem(row: Row) {
-  const [state, place, what] = [STATE_NAMES[row.state], describePlace(row), describeWhat(row)];
+  const state = STATE_NAMES[row.state];
+  const place = describePlace(row);
+  const what = describeWhat(row);
   return {
     uid: row.id,
     arg: row.id,

@@ -7,7 +7,9 @@ const EXIT_STATUSES: Record<string, number> = { usage: 2, [NOT_RUNNING]: 3 };
 
 export const colours = createColors(!!process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb");
 
-export const print = (text = ""): void => void process.stdout.write(`${text}\n`);
+export function print(text = ""): void {
+  process.stdout.write(`${text}\n`);
+}
 
 export const printJson = (value: unknown): void => print(toWireJson(value));
 

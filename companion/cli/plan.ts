@@ -18,7 +18,8 @@ export async function runPlan(title: string, steps: Step[], { yes, dryRun }: Con
   print();
   if (dryRun || !(yes || (await confirm("Go ahead?", byDefault)))) {
     if (!dryRun) process.exitCode = 1;
-    return void print("Nothing was changed.");
+    print("Nothing was changed.");
+    return undefined;
   }
   const agreed: Step[] = [];
   for (const step of steps)
@@ -31,7 +32,8 @@ export async function runPlan(title: string, steps: Step[], { yes, dryRun }: Con
     if (problem) process.exitCode = 1;
     const lines = [does, remark, problem?.message, problem?.remedy].filter(Boolean);
     print(`${problem ? colours.red("✗") : colours.green("✓")} ${printable(lines.join("\n  "))}`);
-    if (agreed[results.push(result)]?.action.name === "import-extension") print("Building the Raycast extension...");
+    results.push(result);
+    if (agreed[results.length]?.action.name === "import-extension") print("Building the Raycast extension...");
   }
   return results;
 }

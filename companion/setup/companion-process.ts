@@ -94,11 +94,15 @@ export async function installService(paths: Paths): Promise<string | undefined> 
     writeAtomically(service.file, await service.content(), 0o644);
     await service.enable();
   }
-  const isPlain = (await restart(paths)) === "process";
+  await stopCompanion(paths);
+  const isPlain = (await startInBackground(paths)) === "process";
   return isAvailable && isPlain ? `The ${service.kind} would not start, so it runs as a plain process.` : undefined;
 }
 
-export const restart = (paths: Paths) => stopCompanion(paths).then(() => startInBackground(paths));
+export async function restart(paths: Paths): Promise<void> {
+  await stopCompanion(paths);
+  await startInBackground(paths);
+}
 
 export async function removeService(paths: Paths): Promise<void> {
   const service = loginService(paths);

@@ -13,7 +13,8 @@ export function describeSettings(paths: Paths): Setting[] {
     const common = { key, default: DEFAULTS[key], description: SETTINGS[key].description ?? "", value };
     if (key === "phone.token") return { ...common, type: "secret", value: !!value };
     if (key === "terminal") return { ...common, type: "choice", choices: file.terminalChoices };
-    return { ...common, type: typeof value === "boolean" ? "switch" : typeof value === "number" ? "number" : "text" };
+    if (typeof value === "boolean") return { ...common, type: "switch" };
+    return { ...common, type: typeof value === "number" ? "number" : "text" };
   });
 }
 

@@ -29,7 +29,9 @@ export default function ShowWaitingAgents({ launchContext }: LaunchProps<{ launc
   const [filter, setFilter] = useState(ALL);
   const [showsDetail, setShowsDetail] = useCachedState("shows-detail", true);
   // The menu bar updates an older companion too, but the user may have turned that command off.
-  useEffect(() => void orUndefined(keepRunning), []);
+  useEffect(() => {
+    orUndefined(keepRunning);
+  }, []);
 
   const everySession = [...(snapshot?.sessions ?? []), ...(snapshot?.ended ?? [])];
   const passes = (session: Row | Ended) => filtersOf(session).includes(filter);

@@ -36,8 +36,10 @@ export async function relay(): Promise<void> {
   socket.on("message", (data) => {
     const line = String(data);
     const message = fieldsOf(parseJson(line));
-    if (message.type !== "reply")
-      return write((snapshot = JSON.stringify({ ...message, sshPort: sshPortOf(process.env) })));
+    if (message.type !== "reply") {
+      snapshot = JSON.stringify({ ...message, sshPort: sshPortOf(process.env) });
+      return write(snapshot);
+    }
     const isTooLarge = Buffer.byteLength(line) > MAX_RELAYED_BYTES;
     write(isTooLarge ? JSON.stringify({ type: "reply", id: message.id, error: TOO_LARGE }) : line);
     if (--owed === 0 && isOver) socket.close();

@@ -22,9 +22,10 @@ interface Props {
 export function EndedItem({ id, ended, showsDetail, onToggleDetail }: Props) {
   const how = describeEnd(ended);
   const icon = endedIcon(ended);
+  const seen = ended.unseen ? "Unseen" : "Seen";
   const facts = {
     Ended: clockTime(ended.endedAt),
-    "Last Turn": ended.how === "died" ? "Unfinished" : ended.unseen ? "Unseen" : "Seen",
+    "Last Turn": ended.how === "died" ? "Unfinished" : seen,
     Machine: ended.host,
     Branch: ended.branch,
     Folder: folderOf(ended),

@@ -12,7 +12,8 @@ export function MenuEnded({ ended }: { ended: Ended[] }) {
   return (
     <MenuBarExtra.Submenu icon={Icon.Clock} title="Recently Ended">
       {ended.map((each) => {
-        const [title, command] = [unique(each.title), each.resumeCommand];
+        const title = unique(each.title);
+        const command = each.resumeCommand;
         return (
           <MenuBarExtra.Item
             key={each.id}

@@ -17,7 +17,9 @@ export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
   const [shown, setShown] = useState<Result<"show">>();
   const { isSending, sendOnce } = useSendOnce();
   const [failure, setFailure] = useState<string>();
-  useEffect(() => void reading.then(setShown, (error: unknown) => setFailure(describeFailure(error))), [reading]);
+  useEffect(() => {
+    reading.then(setShown, (error: unknown) => setFailure(describeFailure(error)));
+  }, [reading]);
 
   async function send(text: string) {
     await showProgress("Sending…");

@@ -23,7 +23,8 @@ export function useExchange(row: Row): { exchange?: Exchange; isLoading: boolean
       for (let shown: Exchange | undefined; ; await sleep(REFETCH_MS, undefined, { signal: left.signal })) {
         const exchange = await fetchExchange(row);
         if (left.signal.aborted) return;
-        if (!isDeepStrictEqual(exchange, shown)) setFetched({ turn, exchange: (shown = exchange) });
+        if (!isDeepStrictEqual(exchange, shown)) setFetched({ turn, exchange });
+        shown = exchange;
         if (row.state !== "running") return;
       }
     }

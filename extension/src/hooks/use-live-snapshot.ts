@@ -12,7 +12,8 @@ export function useLiveSnapshot(): { snapshot?: Snapshot; problem?: Problem } {
     const unmounted = new AbortController();
     let shown = {};
     function show(news: typeof state) {
-      if (!isDeepStrictEqual(news, shown)) setState((shown = news));
+      if (!isDeepStrictEqual(news, shown)) setState(news);
+      shown = news;
     }
     const onSnapshot = (snapshot: Snapshot) => show({ snapshot });
     const onLost = (error: unknown) => show({ problem: toProblem(error) });

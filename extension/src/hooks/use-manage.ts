@@ -9,5 +9,5 @@ export function useManage<Request extends ManageRequest>(request: Request) {
   const load = (asked: ManageRequest) => manage(asked as Request);
   // The view shows a failure in place of its content, so the usual toast is turned off.
   const { data, error, isLoading, revalidate } = usePromise(load, [request], { onError: () => {} });
-  return { results: data, failure: error && explain(toProblem(error)), isLoading, reload: () => void revalidate() };
+  return { results: data, failure: error && explain(toProblem(error)), isLoading, reload: () => revalidate() };
 }

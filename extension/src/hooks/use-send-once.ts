@@ -10,7 +10,9 @@ export function useSendOnce() {
   const isOpen = useRef(true);
   useEffect(() => {
     isOpen.current = true;
-    return () => void (isOpen.current = false);
+    return () => {
+      isOpen.current = false;
+    };
   }, []);
 
   async function sendOnce(send: () => Promise<unknown>): Promise<void> {

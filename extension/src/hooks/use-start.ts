@@ -14,7 +14,8 @@ const ALERT_LENGTH = 300;
 
 /** Starts one session at a time, with a toast for progress. A complete request is started without the form, once. */
 export function useStart(request?: StartRequest, options?: LaunchOptions) {
-  const [isBusy, hasTried] = [useRef(false), useRef(false)];
+  const isBusy = useRef(false);
+  const hasTried = useRef(false);
 
   async function start(params: Params<"new">) {
     if (isBusy.current) return;

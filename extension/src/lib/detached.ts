@@ -26,7 +26,10 @@ export async function runDetached(
   const shell = spawn("/bin/sh", ["-c", START_AND_LEAVE, "sh", ...command], { env, cwd: "/", detached: true });
   shell.stdin.on("error", () => {}).end(input);
   const lines: string[] = [];
-  createInterface(shell.stdout).on("line", (line) => (lines.push(line), onLine?.(line)));
+  createInterface(shell.stdout).on("line", (line) => {
+    lines.push(line);
+    onLine?.(line);
+  });
   const [stderr] = await Promise.all([text(shell.stderr), once(shell, "close")]);
   return { lines, stderr };
 }

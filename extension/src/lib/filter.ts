@@ -4,7 +4,8 @@ import { projectName } from "../../../shared/wording";
 export const ALL = "all";
 export const ENDED = "ended";
 /** A filter is ALL, ENDED, a state, or one of these followed by a name. */
-export const [PROJECT, AGENT] = ["project ", "agent "];
+export const PROJECT = "project ";
+export const AGENT = "agent ";
 
 /** Such as `shop` or `devbox:shop`. The worktrees of a repository are one project. */
 export const projectOf = (session: Row | Ended): string =>

@@ -20,7 +20,10 @@ export function keepRunning(failure?: string): void {
   const remedy = chooseCommand(failure);
   const [attempts = 0, triedAt = 0] = (cache.get("attempts") ?? "").split(" ").map(Number);
   const sinceMs = Math.abs(Date.now() - triedAt);
-  if (!remedy) return void (attempts && sinceMs > STEADY_MS && cache.remove("attempts"));
+  if (!remedy) {
+    if (attempts && sinceMs > STEADY_MS) cache.remove("attempts");
+    return;
+  }
   if (attempts && sinceMs < backoff(attempts, FIRST_RETRY_MS, LAST_RETRY_MS)) return;
   cache.set("attempts", `${attempts + 1} ${Date.now()}`);
 

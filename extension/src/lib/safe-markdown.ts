@@ -112,7 +112,8 @@ function writeInline(tokens: Token[]): string {
     if (token.nesting < 0) return closers.pop();
     if (!token.nesting) return literal(token.content);
     // Only bold is kept, and not in a path: `*cache*`, `a/**/b/**` and `__init__.py` are globs and names.
-    const [before = "", after = ""] = [textBeside(tokens, i, -1), textBeside(tokens, i, 1)];
+    const before = textBeside(tokens, i, -1) ?? "";
+    const after = textBeside(tokens, i, 1) ?? "";
     const isEmphasis = token.markup === "**" && /^[\s("]?$/.test(before.slice(-1)) && !/^[/.]/.test(after);
     closers.push(isEmphasis ? token.markup : literal(token.markup));
     return closers.at(-1);

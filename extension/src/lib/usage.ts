@@ -7,7 +7,10 @@ import { clockTime } from "./clock-time";
 /** A gray track shows on any menu bar, whose appearance need not be Raycast's. */
 const TRACK = { background: "#888888", backgroundOpacity: 0.3 };
 
-const colorOf = (percent: number) => (percent >= 90 ? Color.Red : percent >= 75 ? Color.Orange : Color.Green);
+function colorOf(percent: number): Color {
+  if (percent >= 90) return Color.Red;
+  return percent >= 75 ? Color.Orange : Color.Green;
+}
 
 /** The words and the ring of each limit that is still current. */
 export const describeUsage = (limits: Limit[], now = Date.now()) =>

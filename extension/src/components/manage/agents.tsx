@@ -20,7 +20,7 @@ export function Agents({ overview, onChange }: SectionProps) {
     <Action.Push
       icon={Icon.NewFolder}
       title="Add Config Folder"
-      target={<FolderForm {...{ overview, onChange, agent }} />}
+      target={<FolderForm overview={overview} onChange={onChange} agent={agent} />}
     />
   );
 

@@ -66,11 +66,8 @@ export function Companion({ overview: { isRunning, startsAtLogin, link }, onChan
 export function Alerts({ overview: { findings }, onChange }: SectionProps) {
   const faults = findings.filter(({ topic, level }) => topic === "notifications" && level !== "ok");
   const isUnasked = faults.some(({ action }) => action?.name === "allow-banners");
-  const status: Status = isUnasked
-    ? ["Not Asked", Color.Yellow]
-    : faults.length
-      ? ["Needs Attention", Color.Orange]
-      : ["Allowed", Color.Green];
+  const onceAsked: Status = faults.length ? ["Needs Attention", Color.Orange] : ["Allowed", Color.Green];
+  const status: Status = isUnasked ? ["Not Asked", Color.Yellow] : onceAsked;
   return (
     <List.Section title="Alerts">
       <Row
@@ -107,6 +104,6 @@ export function Alerts({ overview: { findings }, onChange }: SectionProps) {
 
 async function testWait(): Promise<void> {
   await showProgress("Starting a test wait");
-  const outcomes = await manage({ ask: "test-wait" }, ({ does }) => void showProgress(does));
+  const outcomes = await manage({ ask: "test-wait" }, ({ does }) => showProgress(does));
   await showOutcomes("The test wait has ended", outcomes);
 }

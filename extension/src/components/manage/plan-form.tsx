@@ -12,6 +12,8 @@ import { explain } from "../../lib/remedies";
 
 type Props = { title: string; goal: Goal; onChange?: () => void };
 
+const WHEN_DONE: Partial<Record<Goal["name"], string>> = { setup: "Beckon is set up", remove: "Beckon is removed" };
+
 const MENU_BAR = "Turn on the menu bar";
 /** Raycast lets no extension do these for the user. */
 const LEFT_TO_DO =
@@ -39,7 +41,8 @@ export function PlanForm({ title, goal, onChange }: Props) {
     const agreed = plan.filter(({ kind }, i) => kind !== "optional" || wanted[`step${i}`]);
     const done: Outcome[] = [];
     function record(outcome: Outcome) {
-      const next = agreed[done.push(outcome)];
+      done.push(outcome);
+      const next = agreed[done.length];
       setOutcomes([...done]);
       if (next) void showProgress(next.does);
     }
@@ -49,10 +52,7 @@ export function PlanForm({ title, goal, onChange }: Props) {
       await manage({ ask: "apply", steps: agreed }, record);
       const isUp = done.length === agreed.length && !done.at(-1)?.problem;
       if (goal.name === "setup" && isUp) record(await turnOnMenuBar());
-      await showOutcomes(
-        goal.name === "setup" ? "Beckon is set up" : goal.name === "remove" ? "Beckon is removed" : "Done",
-        done,
-      );
+      await showOutcomes(WHEN_DONE[goal.name] ?? "Done", done);
     } finally {
       isSubmitted.current = done.length > 0;
       setIsApplying(false);
