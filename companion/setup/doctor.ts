@@ -5,6 +5,7 @@ import { messageOf, remedyFields, remedyOf, toProblem, type Remedy } from "../..
 import type { Paths } from "../../shared/paths";
 import type { Problem, Result, UnreadFolder } from "../../shared/protocol";
 import { compareVersions, RELEASE } from "../../shared/release";
+import { shellCommand } from "../../shared/text";
 import { describeDuration, describePause } from "../../shared/wording";
 import { AGENT_LABELS, findAgent } from "../agents/index";
 import { diagnoseSettings } from "../agents/install/diagnosis";
@@ -97,8 +98,7 @@ async function checkService(paths: Paths): Promise<Draft[]> {
   const message = "The companion does not start at login.";
   const action = { name: "install-service" } as const;
   if (!existsSync(file) && (await isAvailable())) return [note(message, { action })];
-  if (!existsSync(file))
-    return [note(message, { advice: "Your login script can do that.", action: { name: "start" } })];
+  if (!existsSync(file)) return [note(message, `Have your login script run: ${shellCommand(paths.launcher, "start")}`)];
   if (await isEnabled()) return [ok(`The companion starts at login, as a ${kind}.`)];
   return [
     note(`The companion's ${kind} is switched off, so it does not start at login.`, { advice: howToEnable, action }),

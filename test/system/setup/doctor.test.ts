@@ -33,7 +33,7 @@ test("before setup it names each missing part, with its remedy", async () => {
   expect((await doctor(box)).problems).toEqual([
     "The app, its launcher or the hook script is missing from ~/.beckon. Run `beckon setup`.",
     "Beckon is not running. Start it with `beckon start`.",
-    `Claude Code's hooks in ~/.claude are missing. Run \`beckon connect claude ${box.home}/.claude\`.`,
+    `Claude Code's hooks in ~/.claude are missing. Run \`beckon connect claude ${shellCommand(join(box.home, ".claude"))}\`.`,
   ]);
 });
 
@@ -55,7 +55,7 @@ test("it notices an outdated hook script and outdated hooks, which setup mends",
   rmSync(join(box.home, ".claude/skills/beckon/hooks/hooks.json"));
   expect((await doctor(box)).problems).toEqual([
     "The app or the hook script in ~/.beckon is outdated. Run `beckon setup`.",
-    `Claude Code's hooks in ~/.claude are outdated. Run \`beckon connect claude ${box.home}/.claude\`.`,
+    `Claude Code's hooks in ~/.claude are outdated. Run \`beckon connect claude ${shellCommand(join(box.home, ".claude"))}\`.`,
   ]);
   await box.beckon("setup", "--yes");
   expect((await doctor(box)).problems).toEqual([]);
@@ -111,7 +111,7 @@ test("each problem that Beckon can mend names its action, and --fix carries them
   const folder = join(box.home, ".claude");
   mkdirSync(folder);
   const { findings } = JSON.parse((await box.beckon("doctor", "--json")).stdout);
-  expect(findings.flatMap(({ action }) => action ?? [])).toEqual([
+  expect(findings.filter(({ level }) => level === "problem").map(({ action }) => action)).toEqual([
     { name: "repair-app" },
     { name: "start" },
     { name: "connect", agent: "claude", folder },
