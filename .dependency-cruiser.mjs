@@ -24,7 +24,12 @@ export default {
     forbid(
       "an-agent-is-known-only-to-its-list",
       { path: "^companion/([^/]+/[^/]+)", pathNot: "^companion/agents/index" },
-      { path: "^companion/agents/(?!install|kit|script)[^/]+/", pathNot: "^companion/$1/" },
+      { path: "^companion/agents/(?!install|kit|runtime|script)[^/]+/", pathNot: "^companion/$1/" },
+    ),
+    forbid(
+      "an-agent-sees-the-core-only-through-its-view",
+      { path: "^companion/agents/(?!runtime|script)[^/]+/" },
+      { path: "^companion/(sessions/(session|ledger|judge)|feed/|conflicts/|usage/|agents/runtime/(?!orders))" },
     ),
     forbid(
       "the-extension-imports-only-shared",

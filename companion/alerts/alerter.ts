@@ -112,7 +112,7 @@ export function createAlerter(
     pausedUntil,
     onPause,
 
-    follow(changes: ListedSession[]) {
+    takeUpdate(changes: ListedSession[]) {
       for (const change of changes) {
         const told = unclaimed.get(change.session.id)?.told;
         consider(change);

@@ -10,7 +10,7 @@ const FETCH_WITHIN_MS = 4000;
 /** Each unanswered deeplink may be a confirmation dialog in the user's face. */
 const MAX_MISSES = 3;
 
-interface Options extends Services {
+interface Options {
   stored: StoredState["menuBar"];
   rows(): Row[];
   pausedUntil?(): number | undefined;
@@ -19,7 +19,10 @@ interface Options extends Services {
 }
 
 /** Raycast unloads the menu-bar command once it has drawn. A deeplink wakes the command when what it shows is outdated. */
-export function createMenuBar({ stored, rows, pausedUntil, config, open = openInRaycast, signal }: Options) {
+export function createMenuBar(
+  { stored, rows, pausedUntil, open = openInRaycast }: Options,
+  { config, signal }: Services,
+) {
   let registration = stored;
   let drawn: string | undefined;
   let wokenAt = -Infinity;

@@ -46,7 +46,8 @@ export function followUnreported({ ledger, clock, subscribe, reportNow }: Feed) 
 
   /** Goes by the process that draws the session: the one that sends its hooks can be a daemon that serves many. */
   async function check(launch: Launch, session: Session) {
-    const [key, drawer] = [keyOf(session), session.facts.terminal?.process];
+    const key = keyOf(session);
+    const drawer = session.facts.terminal?.process;
     if (!drawer || launch.checking.has(key)) return;
     launch.checking.add(key);
     const lineage = await readProcessTable().lineage(drawer);
@@ -78,7 +79,7 @@ export function followUnreported({ ledger, clock, subscribe, reportNow }: Feed) 
     if (local.length || evidence.some(({ type }) => type === "seen")) launches.forEach(review);
   });
 
-  return async function follow(started: Started, pid: number): Promise<void> {
+  return async function expectAgent(started: Started, pid: number): Promise<void> {
     const others = new Set(ledger.all().map(keyOf));
     const id = `${SOURCE}:${randomUUID()}`;
     const launch: Launch = { ...started, id, others, checking: new Set(), process: await identify(pid) };

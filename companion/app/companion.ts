@@ -16,7 +16,7 @@ import { latestTerminals, launchMethods } from "../api/launch";
 import { checkResume, resumeMethods } from "../api/resume";
 import { followConfig } from "../config/follow";
 import { followCheckouts } from "../feed/checkouts";
-import { createDirectories, type SessionDirectory } from "../feed/directory";
+import type { SessionDirectory } from "../feed/directory";
 import { createFeed } from "../feed/feed";
 import { followLaunches } from "../feed/launches";
 import { followRecentFolders } from "../feed/recent-folders";
@@ -44,7 +44,8 @@ import { openStore } from "./store";
 /** Wires the companion's parts together, in order of dependency, and starts serving. All end with the signal. */
 export async function assemble(paths: Paths, lock: Lock, log: Log, signal: AbortSignal) {
   // Settings and stored state.
-  const [problems, linkProblems] = [createProblems(log), createProblems(log)];
+  const problems = createProblems(log);
+  const linkProblems = createProblems(log);
   const { config, onChange: onSettings } = followConfig(configFileOf(paths), problems, signal);
   const store = openStore(paths.state, lock, problems);
   const { state, save } = store;
@@ -56,11 +57,10 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
 
   // The feed, and what it follows.
   const terminals = createTerminals(state, services);
-  const remotes = createRemotes({ ...services, problems: linkProblems, file: paths.remotes, id, stored: state });
+  const remotes = createRemotes({ problems: linkProblems, file: paths.remotes, id, stored: state }, services);
   const ledger = createLedger(state.sessions, state.savedAt, state.ended);
   if (state.savedAt > clock.now()) ledger.setBack(state.savedAt - clock.now());
   const feed = createFeed(ledger, remotes, clock, signal, state.lastDepartureAt);
-  const { own, all: directory } = createDirectories(feed, remotes, terminals, (session) => agents.reveal(session));
   const checkouts = followCheckouts(feed, signal);
   const recentFolders = followRecentFolders(feed, state.recentFolders);
   followLaunches(feed);
@@ -73,8 +73,11 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const foldersOf = (agent: string) => record()?.folders[agent] ?? [];
   const sources = [...AGENTS.map(sourceOf), script];
   const banners = foldBursts(createBanners(services, beckon), state, services);
-  const pipeline = { sources, world: realWorld, foldersOf, isDisconnected, feed, directory, banners, stored: state };
-  const { agents, routes, methods, ask, alerter, usage, markSeen } = await startPipeline(pipeline, services);
+  const { agents, routes, usage, directories, methods, ask, markSeen, alerter } = await startPipeline(
+    { sources, world: realWorld, foldersOf, isDisconnected, feed, remotes, terminals, banners, stored: state },
+    services,
+  );
+  const { own, all: directory } = directories;
   onSettings(watchUnseen(feed, directory, markSeen, services));
   const followGuard = () =>
     problems.attempt("guard", () => switchGuardHook(paths, record()?.folders ?? {}, config()["guard.enabled"]));
@@ -83,8 +86,8 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
 
   // The phone and the menu bar.
   const { pausedUntil } = alerter;
-  const phone = createPhone({ ...services, id, stored: state.pushes, directory, ask, pausedUntil });
-  const menuBar = createMenuBar({ ...services, stored: state.menuBar, rows: directory.rows, pausedUntil });
+  const phone = createPhone({ id, stored: state.pushes, directory, ask, pausedUntil }, services);
+  const menuBar = createMenuBar({ stored: state.menuBar, rows: directory.rows, pausedUntil }, services);
   for (const reconsider of [phone.reconsiderSoon, menuBar.reconsider]) {
     feed.subscribe(({ isNews }) => isNews && reconsider());
     alerter.onPause(reconsider);
@@ -106,7 +109,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
     refusedRemotes: remotes.refused(),
     agentsHeardAt,
   });
-  store.follow(feed, { general, alerts: alerter.stored, pushes: phone.stored });
+  store.startSaving(feed, { general, alerts: alerter.stored, pushes: phone.stored });
 
   // The methods.
   const about = { release: RELEASE, node: process.version, nodePath: process.execPath, pid: process.pid, id };

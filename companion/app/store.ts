@@ -72,8 +72,8 @@ export function openStore(file: string, lock: Lock, problems: Problems) {
     amend();
   }
 
-  /** Starts saving. Call it before the clients subscribe to the feed. */
-  function follow({ ledger, subscribe }: Feed, parts: Sources) {
+  /** Call it before the clients subscribe to the feed. */
+  function startSaving({ ledger, subscribe }: Feed, parts: Sources) {
     sources = { ...parts, ledger };
     subscribe(({ local, remote, evidence, touched }) => {
       for (const id of touched) unsaved.add(id);
@@ -87,5 +87,5 @@ export function openStore(file: string, lock: Lock, problems: Problems) {
     });
   }
 
-  return { state, save, rewrite, follow };
+  return { state, save, rewrite, startSaving };
 }

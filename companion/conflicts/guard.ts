@@ -54,7 +54,7 @@ export function createGuard(
     },
 
     /** After /clear, the old conversation's writes count as the new conversation's. */
-    follow(evidence: Evidence[]) {
+    takeUpdate(evidence: Evidence[]) {
       for (const piece of evidence) {
         if (piece.type !== "replaces") continue;
         for (const writers of writes.values()) {

@@ -18,7 +18,7 @@ export function createDepartures(storedLastAt = 0) {
     hasForgotten: (now: number) => now - storedLastAt < FORGOTTEN_MS,
     all: (now: number): Named[] => departed.filter(({ id, at }) => now - at < KEPT_MS && !listed.has(id)),
 
-    follow(changes: ListedSession[], now: number) {
+    takeUpdate(changes: ListedSession[], now: number) {
       for (const { session, row } of changes) {
         const last = listed.get(session.id);
         if (row) listed.set(session.id, row);

@@ -48,7 +48,7 @@ export function createFeed(
   const updates = createTopic<Update>();
   const flushAfter = createAlarm(clock, signal, flush);
   const departures = createDepartures(lastDepartureAt);
-  updates.subscribe(({ local, remote }) => departures.follow([...local, ...remote], clock.now()));
+  updates.subscribe(({ local, remote }) => departures.takeUpdate([...local, ...remote], clock.now()));
   let unpublished: Evidence[] = [];
   const touched = new Set<string>();
   let isStarted = false;

@@ -23,7 +23,9 @@ export function watchUnseen(
 ): () => void {
   const lookAfter = createAlarm(clock, signal, look);
   const unseen = () => (config()["alerts.quietInView"] ? directory.rows().filter((row) => row.unseen) : []);
-  let [changedAt, costMs, isLooking] = [0, 0, false];
+  let changedAt = 0;
+  let costMs = 0;
+  let isLooking = false;
   let pausedAt: number | undefined;
 
   function schedule() {
@@ -35,7 +37,8 @@ export function watchUnseen(
 
   async function look() {
     isLooking = true;
-    const [startedAt, table] = [clock.elapsed(), readProcessTable()];
+    const startedAt = clock.elapsed();
+    const table = readProcessTable();
     // One at a time, so that many unseen turns do not start many programs at once.
     for (const { id, since } of unseen()) {
       const isSameTurn = () => directory.get(id)?.row?.since === since;
@@ -47,7 +50,9 @@ export function watchUnseen(
       // A look that starts no program would otherwise keep hooks waiting until the round is over.
       await sleepOn(clock, 0);
     }
-    [costMs, pausedAt, isLooking] = [clock.elapsed() - startedAt, undefined, false];
+    costMs = clock.elapsed() - startedAt;
+    pausedAt = undefined;
+    isLooking = false;
     schedule();
   }
 

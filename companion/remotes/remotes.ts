@@ -9,7 +9,9 @@ import { followMachine, type RemoteMachine } from "./machine";
 import { readRemotes, type Remote } from "./list";
 import { idOn, prefixOf, sanitizeRemote } from "./mirror";
 
-interface Options extends Services {
+interface Options {
+  /** The problems with other machines, which are not passed on to them. */
+  problems: Services["problems"];
   file: string;
   /** The id of this companion, which must not follow itself. */
   id: string;
@@ -17,7 +19,7 @@ interface Options extends Services {
 }
 
 /** Follows each machine for as long as remotes.json lists it. */
-export function createRemotes({ file, id: ownId, stored, problems, save, signal }: Options) {
+export function createRemotes({ file, id: ownId, stored, problems }: Options, { save, signal }: Services) {
   const changes = createTopic<ListedSession[]>();
   const machines = new Map<string, RemoteMachine>();
   const machineOf = (id: string) => [...machines.values()].find(({ remote }) => id.startsWith(prefixOf(remote.name)));

@@ -5,7 +5,6 @@ import { sourceOf } from "../../companion/agents/runtime/follow";
 import { startPipeline } from "../../companion/app/pipeline";
 import { DEFAULTS } from "../../companion/config/settings";
 import { loadState, saveState } from "../../companion/config/state-file";
-import { createDirectories } from "../../companion/feed/directory";
 import { createFeed } from "../../companion/feed/feed";
 import { createLedger } from "../../companion/sessions/ledger";
 import { createProblems } from "../../companion/system/problems";
@@ -62,10 +61,20 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
       announce: async (title) => announced.push(title),
       settled() {},
     };
-    const directory = createDirectories(feed, NO_REMOTES, { jumpTarget: () => ({ isInView }) }).all;
+    const terminals = { jumpTarget: () => ({ isInView }) };
     const sources = [sourceOf(agent)];
     const { agents, alerter, ask } = await startPipeline(
-      { sources, world, foldersOf: () => [], isDisconnected: () => false, feed, directory, banners, stored: state },
+      {
+        sources,
+        world,
+        foldersOf: () => [],
+        isDisconnected: () => false,
+        feed,
+        remotes: NO_REMOTES,
+        terminals,
+        banners,
+        stored: state,
+      },
       { config: () => config, clock, problems, save() {}, signal },
     );
     feed.subscribe(({ local }) => local.length && frames.push({ t: clock.now(), rows: ledger.rows() }));

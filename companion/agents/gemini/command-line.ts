@@ -1,25 +1,17 @@
 import { processes } from "../../system/processes";
-import { parseCommandLine, type Syntax } from "../kit/command-line";
 import type { HeadlessRule } from "../kit/headless";
 import type { LaunchRule } from "../kit/launch";
 
 const PROGRAM = /^gemini(\.js)?$/;
 
-const SYNTAX: Syntax = {
+export const headlessRule: HeadlessRule = {
   program: PROGRAM,
   takesValue:
     /^(-[emorw]|--(model|worktree|extensions|output-format|resume|approval-mode|(admin-)?policy|allowed-[a-z-]+|session-(id|file)|include-directories))$/,
   startsPrompt: (word) =>
     /^(-i|--prompt-interactive)(=|$)/.test(word) || (processes.splitsArguments && !word.startsWith("-")),
-};
-
-export const headlessRule: HeadlessRule = {
-  program: PROGRAM,
-  /** Gemini CLI refuses `-p` together with another prompt, so a `-p` after a prompt is a word of that prompt. */
-  asksForHeadless(args) {
-    const { options } = parseCommandLine(args, SYNTAX);
-    return options.has("-p") || options.has("--prompt");
-  },
+  // Gemini CLI refuses `-p` together with another prompt, so a `-p` after a prompt is a word of that prompt.
+  headlessOptions: ["-p", "--prompt"],
 };
 
 export const launchRule: LaunchRule = {
@@ -29,5 +21,5 @@ export const launchRule: LaunchRule = {
   flags: /^(-s|--sandbox)$/,
   // Its lists take one word each time, with commas in it.
   values: /^(-[me]|--(model|extensions|(admin-)?policy|allowed-[a-z-]+|include-directories))$/,
-  unsaved: SYNTAX.takesValue,
+  unsaved: headlessRule.takesValue,
 };

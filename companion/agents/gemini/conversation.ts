@@ -1,11 +1,12 @@
 import { basename } from "node:path";
-import { fieldsOf, shellCommand } from "../../../shared/text";
-import type { Facts, Testimony } from "../../sessions/evidence";
+import { fieldsOf } from "../../../shared/text";
+import type { Testimony } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
 import { closed, digest, opened } from "../kit/claims";
 import { describeMessage, describeQuestions, describeTool, SHELL, type Description } from "../kit/describe";
 import { isCut, RECOGNISED_LENGTH } from "../kit/partial";
 import { closeScreenDialogs } from "../kit/screen-dialogs";
+import { factsIn } from "../kit/session-hooks";
 import { toolFrom } from "../kit/tools";
 import type { Signal } from "./payload";
 
@@ -71,7 +72,7 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
 
   return {
     hear: (signal: Signal, view: View): AgentEvent[] => [
-      { type: "seen", facts: factsOf(signal) },
+      { type: "seen", facts: factsIn("gemini", signal) },
       ...checkTitle(signal, view),
       ...interpret(signal, view),
     ],
@@ -83,14 +84,6 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
     },
   };
 }
-
-const factsOf = ({ event, session_id: id, cwd, source, transcript_path: transcript }: Signal): Partial<Facts> => ({
-  cwd,
-  transcript,
-  startedEmpty: event === "SessionStart" ? source !== "resume" : undefined,
-  resumeCommand: shellCommand("gemini", "--resume", id),
-  resumeFolder: cwd,
-});
 
 const keyOf = (subject?: unknown): string => digest(String(subject).slice(0, RECOGNISED_LENGTH));
 

@@ -1,8 +1,7 @@
 import type { Agent } from "../agent";
-import { oneOf, parsePayload } from "../kit/fields";
 import { roleBy } from "../kit/headless";
 import { dialogIn } from "../kit/screen-dialogs";
-import type { Hook, Located, Phase } from "../observer";
+import { locateBy } from "../kit/session-hooks";
 import { headlessRule, launchRule } from "./command-line";
 import { follow, type Conversation } from "./conversation";
 import { CUE, DIALOGS } from "./dialogs";
@@ -22,7 +21,8 @@ export const gemini: Agent<Signal, Conversation> = {
   variables: ["GEMINI_CLI_HOME"],
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],
   observe: (host) => ({
-    locate,
+    // /resume changes the conversation with no hook of its own, so the next prompt opens it.
+    locate: locateBy(EVENTS, payload, { SessionStart: "opened", BeforeAgent: "opened", SessionEnd: "closed" }),
     roleOf: (caller) => roleBy(headlessRule, caller, host),
     follow: () => follow(hidesTitle),
     pane: {
@@ -32,15 +32,3 @@ export const gemini: Agent<Signal, Conversation> = {
     commands: { read: (track) => exchangeIn(track.view().facts.transcript) },
   }),
 };
-
-function locate({ event, payload: raw }: Hook): Located<Signal> {
-  if (!oneOf(EVENTS)(event)) return undefined;
-  const signal = { ...parsePayload(payload, raw), event };
-  return { conversation: signal.session_id, phase: phaseOf(signal), signal };
-}
-
-function phaseOf({ event, reason }: Signal): Phase {
-  if (event === "SessionEnd") return reason === "clear" ? "cleared" : "closed";
-  // /resume changes the conversation with no hook of its own, so the next prompt opens it.
-  return event === "SessionStart" || event === "BeforeAgent" ? "opened" : undefined;
-}

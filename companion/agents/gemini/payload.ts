@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { id, lenient, name, path, text, toolCall } from "../kit/fields";
+import { lenient, name, text } from "../kit/fields";
+import { sessionPayload } from "../kit/session-hooks";
 
 export const EVENTS = [
   "SessionStart",
@@ -23,15 +24,8 @@ const details = z.object({
   prompt: text,
 });
 
-export const payload = toolCall.extend({
-  session_id: id,
-  cwd: path,
-  transcript_path: path,
-  reason: name,
-  source: name,
-  prompt: text,
+export const payload = sessionPayload.extend({
   prompt_response: text,
-  notification_type: name,
   tool_response: lenient(z.object({ error: z.unknown().optional() })),
   details: details.catch({}),
 });

@@ -1,28 +1,18 @@
-import { basename } from "node:path";
 import type { HeadlessRule } from "../kit/headless";
-import { parseCommandLine, type Syntax } from "../kit/command-line";
 import type { LaunchRule } from "../kit/launch";
 
 const PROGRAM = /^(qwen|cli\.js)$/;
 const FLAG = /^(-[cdsy]|--(continue|debug|sandbox|yolo|bare|safe-mode|insecure|fork-session|screen-reader))$/;
 const TAKES_ONE_WORD = /^(-[mor]|--(model|output-format|resume|session-id|approval-mode|auth-type|max-[a-z-]+))$/;
 
-const SYNTAX: Syntax = {
+export const headlessRule: HeadlessRule = {
   program: PROGRAM,
   takesValue: TAKES_ONE_WORD,
   startsPrompt: (word) => /^(-i|--prompt-interactive)(=|$)/.test(word),
-};
-
-export const headlessRule: HeadlessRule = {
-  program: PROGRAM,
-  asksForHeadless(args) {
-    const { options, operands } = parseCommandLine(args, SYNTAX);
-    if (["-p", "--prompt", "--acp"].some((option) => options.has(option))) return true;
-    // Under a script name that is not known here, that name itself would pass for a prompt.
-    if (!args.some((arg) => PROGRAM.test(basename(arg)))) return false;
-    // A bare prompt runs headless too. After any other option the words may be that option's, as in `--add-dir a b`.
-    return operands.length > 0 && [...options.keys()].every((name) => FLAG.test(name) || TAKES_ONE_WORD.test(name));
-  },
+  headlessOptions: ["-p", "--prompt", "--acp"],
+  // A bare prompt runs headless too. After any other option the words may be that option's, as in `--add-dir a b`.
+  isHeadless: ({ options, operands }) =>
+    operands.length > 0 && [...options.keys()].every((name) => FLAG.test(name) || TAKES_ONE_WORD.test(name)),
 };
 
 export const launchRule: LaunchRule = {
@@ -32,5 +22,5 @@ export const launchRule: LaunchRule = {
   values: /^(-m|--((fallback-)?model|auth-type|openai-base-url|proxy|mcp-config|sandbox-image|output-style))$/,
   lists: /^(-e|--(extensions|allowed-[a-z-]+|(core|exclude)-tools|include-directories|add-dir))$/,
   texts: /^--((append-)?system-prompt|openai-api-key)$/,
-  unsaved: SYNTAX.takesValue,
+  unsaved: headlessRule.takesValue,
 };

@@ -1,5 +1,5 @@
-import { fieldsOf, shellCommand } from "../../../shared/text";
-import type { Facts, Testimony } from "../../sessions/evidence";
+import { fieldsOf } from "../../../shared/text";
+import type { Testimony } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
 import { closed, digest, opened } from "../kit/claims";
 import {
@@ -12,6 +12,7 @@ import {
 } from "../kit/describe";
 import { MAX_ITEMS, type ToolCall } from "../kit/fields";
 import { isCut } from "../kit/partial";
+import { factsIn } from "../kit/session-hooks";
 import { toolFrom } from "../kit/tools";
 import { promptOf, type Signal } from "./payload";
 
@@ -108,7 +109,7 @@ export function follow() {
   return {
     hear: (signal: Signal, view: View, at: number): AgentEvent[] => [
       // A subagent can have a folder and a transcript of its own.
-      { type: "seen", facts: signal.agent_id ? {} : factsOf(signal) },
+      { type: "seen", facts: signal.agent_id ? {} : factsIn("qwen", signal) },
       ...interpret(signal, view, at),
     ],
 
@@ -120,14 +121,6 @@ export function follow() {
     },
   };
 }
-
-const factsOf = ({ event, session_id: id, cwd, source, transcript_path: transcript }: Signal): Partial<Facts> => ({
-  cwd,
-  transcript,
-  startedEmpty: event === "SessionStart" ? source === "startup" || source === "clear" : undefined,
-  resumeCommand: shellCommand("qwen", "--resume", id),
-  resumeFolder: cwd,
-});
 
 function describeCall({ tool_name: tool, tool_input: input }: ToolCall): Description {
   const { plan } = fieldsOf(input);

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { firstItems, id, lenient, name, path, text, toolCall } from "../kit/fields";
+import { firstItems, id, lenient, name, text } from "../kit/fields";
+import { sessionPayload } from "../kit/session-hooks";
 
 /** The hooks after a tool are left out: `UserPromptSubmit` follows each batch of tools, and tells as much. */
 export const EVENTS = [
@@ -14,19 +15,12 @@ export const EVENTS = [
   "SubagentStop",
 ] as const;
 
-export const payload = toolCall.extend({
-  session_id: id,
+export const payload = sessionPayload.extend({
   /** Set on a subagent's events. */
   agent_id: name,
   timestamp: lenient(z.iso.datetime().transform(Date.parse)),
-  cwd: path,
-  transcript_path: path,
-  source: name,
-  reason: name,
-  prompt: text,
   submitted_prompt: text,
   message: text,
-  notification_type: name,
   last_assistant_message: text,
   background_tasks: lenient(firstItems(z.object({ id, status: name }))),
 });

@@ -86,7 +86,7 @@ export async function observeAgents(
     },
 
     /** Lets go of the hooks whose requests have closed, and of the sessions that have left the list. */
-    follow(changes: Change[], touched: string[]) {
+    takeUpdate(changes: Change[], touched: string[]) {
       for (const session of touched) holds.sweep(session);
       for (const { session, row } of changes) {
         holds.sweep(session.id);

@@ -47,11 +47,15 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
     departures.set(conversation, [...earlier, { pid, env: track.sender().env, at: clock.elapsed() }]);
   }
 
+  const hasExited = ({ pid }: OwnTrack<F>) => !!pid && !world.processes.exists(pid);
+
   const recentDepartures = (conversation: string) =>
     departures.get(conversation)?.filter(({ at }) => clock.elapsed() - at < LATE_MS) ?? [];
 
   /** Where the process is not known, the variables of its hook may tell it from another. */
   function find(conversation: string, { process, role, env }: Sender): OwnTrack<F> | undefined {
+    // Nothing else notices that a headless run has been killed.
+    for (const track of tracks(conversation)) if (track.isHidden() && hasExited(track)) track.retire();
     const present = tracks(conversation);
     if (process) {
       const canTakeOver = (track: OwnTrack<F>) => !track.pid || (role === "server" && track.sender().role === role);
@@ -75,8 +79,7 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
   function open({ conversation }: Sighting, sender: Sender): OwnTrack<F> {
     const { process, holdsMany } = sender;
     // A conversation that is resumed straight after a crash gets its id back.
-    for (const track of tracks(conversation))
-      if (track.pid && !world.processes.exists(track.pid)) track.end("process table");
+    for (const track of tracks(conversation)) if (hasExited(track)) track.end("process table");
     const all = tracks();
     for (const track of all.filter((each) => !each.rowId()).slice(0, -KEPT_UNLISTED)) track.retire();
 
@@ -102,7 +105,6 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
 
   return {
     tracks,
-    find,
 
     /** Looking a process up starts programs on macOS, so it is done only where the answer is in doubt. */
     needsLookUp({ conversation, phase }: Sighting, env: Sender["env"]): boolean {

@@ -42,14 +42,14 @@ export function createRoutes(
   }
 
   /** A session that comes or goes can change the route of another. Other evidence concerns only its own. */
-  function follow(evidence: Evidence[]) {
+  function takeUpdate(evidence: Evidence[]) {
     const own = [...new Set(evidence.map(({ session }) => sessions.get(session)))];
     const isSettled = own.every((session) => session?.route);
     review(isSettled ? own.filter((session) => session !== undefined) : undefined);
   }
 
   orders.onChange(() => review());
-  return { whyUnreachable, whyNoReply, follow, review: () => review() };
+  return { whyUnreachable, whyNoReply, takeUpdate, review: () => review() };
 }
 
 export type Routes = ReturnType<typeof createRoutes>;

@@ -16,7 +16,7 @@ const GATHER_MS = 100;
 
 type Pushed = StoredState["pushes"][string];
 
-interface Options extends Services {
+interface Options {
   /** This companion's id. */
   id: string;
   stored: Record<string, Pushed>;
@@ -28,8 +28,8 @@ interface Options extends Services {
 }
 
 /** Pushes each long wait once, and clears the push when the wait ends. No other part waits for the server. */
-export function createPhone(options: Options) {
-  const { directory, ask, clock, pausedUntil, config, problems, save, signal, server = ntfy } = options;
+export function createPhone(options: Options, { clock, config, problems, save, signal }: Services) {
+  const { directory, ask, pausedUntil, server = ntfy } = options;
   const pushes = new Map(Object.entries(options.stored));
   const claiming = new Set<string>();
   const buttons = createButtons(server, answer, problems);

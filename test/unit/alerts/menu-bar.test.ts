@@ -8,12 +8,8 @@ afterEach(() => jest.useRealTimers());
 function menuBar({ enabled = true, raycastRuns = true, registered = true } = {}) {
   let rows = [];
   const open = jest.fn(async () => raycastRuns);
-  const bar = createMenuBar({
-    rows: () => rows,
-    config: () => ({ "menuBar.wake": enabled }),
-    open,
-    signal: new AbortController().signal,
-  });
+  const services = { config: () => ({ "menuBar.wake": enabled }), signal: new AbortController().signal };
+  const bar = createMenuBar({ rows: () => rows, open }, services);
   if (registered) bar.fetched(LINK, true);
   async function show(states, thenMs = 10_000) {
     rows = states.map((state) => ({ state }));

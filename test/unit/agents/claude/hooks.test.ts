@@ -266,6 +266,22 @@ describe("a session that goes on by itself", () => {
     expect(s.ledger.rows()).toMatchObject([{ muted: false, unseen: true }]);
   });
 
+  test("a prompt that is typed just as a scheduled one is due is the user's, also if the pid file says so late", async () => {
+    const s = await scenario();
+    const session_crons = [{ next_fire_at: s.now() + 3000 }];
+    async function scheduledTurn(prompt_id, isTyped) {
+      const promptedAt = isTyped ? s.now() : undefined;
+      await s.hook("UserPromptSubmit", { prompt: "Go", prompt_id }, {}, 100);
+      await s.file({ status: "busy", promptedAt });
+      await s.hook("Stop", { session_crons, prompt_id }, {}, 50);
+      await s.file({ status: "idle", promptedAt }, 3000);
+      return s.alerts.length;
+    }
+    expect(await scheduledTurn("1", true)).toBe(1);
+    expect(await scheduledTurn("2", false)).toBe(1);
+    expect(await scheduledTurn("3", true)).toBe(2);
+  });
+
   test("a tick that fails alerts", async () => {
     const s = await scenario();
     await turn(s, "Watch CI");

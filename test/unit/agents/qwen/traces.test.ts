@@ -1,3 +1,4 @@
+import { roleBy } from "../../../../companion/agents/kit/headless";
 import { qwen } from "../../../../companion/agents/qwen";
 import { headlessRule } from "../../../../companion/agents/qwen/command-line";
 import { STALE_MS } from "../../../../companion/sessions/judge";
@@ -11,6 +12,7 @@ import {
   traceNames,
   withoutRepeats,
 } from "../../../support/traces";
+import { fakeWorld } from "../../../support/world";
 
 async function replay(lines) {
   const [{ epoch }] = lines;
@@ -107,6 +109,7 @@ test.each([
   ["node /bin/qwen --add-dir a b", false],
   ["node /bin/qwen --resume abc", false],
   ["node /lib/qwen-code/renamed.js", false],
-])("`%s` is headless: %s", (line, isHeadless) => {
-  expect(headlessRule.asksForHeadless(line.split(" "))).toBe(isHeadless);
+])("`%s` is headless: %s", async (line, isHeadless) => {
+  const role = await roleBy(headlessRule, { pid: 10, args: line.split(" ") }, fakeWorld());
+  expect(role).toBe(isHeadless ? "headless" : "terminal");
 });

@@ -36,23 +36,22 @@ function desk({ stored = {}, ...settings } = {}) {
   const parts = [{ label: "Command", text: "ls", role: "command" }];
   const request = { id: "r", summary: "Bash: ls", tool: "Bash", parts, offer: { decisions: ["allow", "deny"] } };
   const problems = createProblems(() => {});
-  const phone = createPhone({
-    id: "here",
-    stored,
-    clock,
-    problems,
-    save() {},
-    signal: new AbortController().signal,
-    server: { publish, clear, subscribe },
-    directory: {
-      rows: () => world.rows,
-      get: (id) => ({ row: world.rows.find((row) => row.id === id) }),
-      mayReturn: () => false,
+  const services = { clock, problems, save() {}, signal: new AbortController().signal, config: () => world.config };
+  const phone = createPhone(
+    {
+      id: "here",
+      stored,
+      server: { publish, clear, subscribe },
+      directory: {
+        rows: () => world.rows,
+        get: (id) => ({ row: world.rows.find((row) => row.id === id) }),
+        mayReturn: () => false,
+      },
+      ask: async (method, params) => (method === "answer" ? answers.push(params) : request),
+      pausedUntil: () => world.pausedUntil,
     },
-    ask: async (method, params) => (method === "answer" ? answers.push(params) : request),
-    pausedUntil: () => world.pausedUntil,
-    config: () => world.config,
-  });
+    services,
+  );
   async function change(news, untilSecond) {
     Object.assign(world, news);
     phone.reconsider();
