@@ -1,5 +1,5 @@
-import { cpSync, readdirSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { buildInside } from "./build-inside.mjs";
 
 const NOTIFIER = "node_modules/node-notifier/vendor";
@@ -11,8 +11,5 @@ export async function buildAssets(folder) {
   copy("assets", ".");
   copy(join(NOTIFIER, "mac.noindex/terminal-notifier.app"), "terminal-notifier.app");
   copy(join(NOTIFIER, "terminal-notifier-LICENSE"), "terminal-notifier-LICENSE");
-
-  const inAgents = readdirSync("companion/agents", { recursive: true }).map((name) => join("companion/agents", name));
-  for (const assets of inAgents.filter((each) => each.endsWith("/assets"))) copy(assets, relative("companion", assets));
   await buildInside(folder);
 }

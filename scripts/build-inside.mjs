@@ -5,6 +5,8 @@ import { build } from "esbuild";
 /** The source of each file that an installer reads with `agentAsset`. */
 const BUNDLES = {
   "claude/assets/mod": "claude/inside/mod.ts",
+  "opencode/assets/beckon": "opencode/inside/server.ts",
+  "opencode/assets/beckon/tui": "opencode/inside/terminal.ts",
 };
 
 export const buildInside = (folder) =>

@@ -1,74 +1,77 @@
-import { EventEmitter, once } from "node:events";
-import * as z from "zod";
 import type { Answer, Offer } from "../../../shared/protocol";
 import type { Request } from "../../sessions/evidence";
-import type { Sessions } from "../../sessions/ledger";
-import type { Session } from "../../sessions/session";
-import type { HookOutput } from "../legacy";
+import type { Delivery } from "../commands";
 import { questionsOf } from "../kit/describe";
-import { id, lenient, list, parsePayload } from "../kit/fields";
+import type { Host } from "../observer";
 import { terminalWasFirst } from "../refusals";
-import { answerableQuestions, fillIn, form } from "./forms";
+import { servedIn, type Conversation, type Row } from "./conversation";
+import { answerableQuestions, fillIn } from "./forms";
+import type { Asked, Given } from "./reports";
+import type { Viewers } from "./viewers";
 
-const asked = z.object({
-  id,
-  permission: z.string().optional(),
-  always: list(z.string()).catch([]),
-  form: lenient(form),
-  version: z.number().catch(1),
-});
+const DECISIONS = { allow: "once", always: "always", deny: "reject" } as const;
 
-const outcome = z.object({ id, outcome: z.enum(["taken", "approved", "answered"]) });
-const OUTCOME_MS = 3000;
+/** An answer is an order to a plugin, so a request is offered one for as long as that plugin listens. */
+export function createAnswers({ orders, tracks }: Host<Conversation>, viewers: Viewers) {
+  /** Only a terminal can answer a form. */
+  const listenerFor = (row: Row, { form }: Asked) =>
+    (form ? viewers.find(servedIn(row)) : row.follower.server)?.listener ?? "";
 
-/** The plugin says what became of each answer that it was given. */
-export function createOutcomes() {
-  const outcomes = new EventEmitter();
+  function reviewOffer(row: Row, { key, parts, isPartial, offer }: Request) {
+    const asked = row.follower.asked.get(key);
+    if (!asked || !parts || isPartial) return;
+    const isAnswerable = orders.isListening(listenerFor(row, asked));
+    if (isAnswerable === !!offer) return;
+    const answers = { key, offer: isAnswerable ? offerFor(asked) : undefined };
+    row.report([{ type: "noted", notes: { answers } }], "plugin");
+  }
+
+  function reviewOffers() {
+    for (const row of tracks()) for (const request of row.view().requests) reviewOffer(row, request);
+  }
+  orders.onChange(reviewOffers);
+
   return {
-    hear(payload: unknown) {
-      const heard = parsePayload(outcome, payload);
-      outcomes.emit(`of ${heard.id}`, heard.outcome);
+    reviewOffers,
+
+    async give(row: Row, { key }: Request, answer: Answer): Promise<Delivery | undefined> {
+      const asked = row.follower.asked.get(key);
+      if (!asked) return undefined;
+      const order = {
+        do: "answer",
+        conversation: row.conversation,
+        request: key,
+        answer: toGiven(asked, answer),
+      } as const;
+      const receipt = await orders.send(listenerFor(row, asked), order);
+      if (receipt === "approved" || receipt === "answered") throw terminalWasFirst(receipt);
+      return { confirm: async () => receipt === "taken" };
     },
-    async confirm(key: string): Promise<boolean> {
-      const signal = AbortSignal.timeout(OUTCOME_MS);
-      const [heard]: unknown[] = await once(outcomes, `of ${key}`, { signal }).catch(() => []);
-      if (heard === "approved" || heard === "answered") throw terminalWasFirst(heard);
-      return heard === "taken";
+
+    /** Offers only "allow" while other permissions are open, since OpenCode applies a denial or a rule to them too. */
+    async inspect(row: Row, { id, kind, offer }: Request): Promise<{ offer?: Offer }> {
+      const hasCompany = row.view().requests.some((other) => other.id !== id && other.kind === "permission");
+      if (!offer || kind !== "permission" || !hasCompany) return { offer };
+      return { offer: { ...offer, decisions: ["allow"], rule: undefined } };
     },
   };
 }
 
-/** The held hook prints what the plugin needs to give the answer: a form's values, or an API call's URL and body. */
-export function holdFor(
-  payload: unknown,
-  sessions: Sessions,
-  confirm: (key: string) => Promise<boolean>,
-): HookOutput | undefined {
-  const { id: key, permission, always, form, version } = parsePayload(asked, payload);
-  const session = sessions
-    .all()
-    .find(({ facts, requests }) => facts.agent === "opencode" && requests.some((open) => open.key === key))?.id;
-  if (!session) return undefined;
-
-  const scope = version > 1 ? "in this project from now on" : "until OpenCode restarts";
-  const rule = permission && always.length ? `allow ${permission} ${always.join(", ")} ${scope}` : undefined;
-  const decisions = !permission ? ["deny"] : rule ? ["allow", "always", "deny"] : ["allow", "deny"];
-  const questions = permission ? [] : form ? answerableQuestions(form) : questionsOf(payload);
-  const offer = { decisions, rule, takesMessage: !!permission, modes: [], questions };
-
-  function output({ decision = "deny", message, choices }: Answer) {
-    if (form) return { answer: choices && fillIn(form, choices) };
-    const path = `/${permission ? "permission" : "question"}/${encodeURIComponent(key)}`;
-    const reply = { allow: "once", always: "always", deny: "reject" }[decision];
-    if (permission) return { url: `${path}/reply`, body: { reply, message: message || undefined } };
-    if (!choices) return { url: `${path}/reject` };
-    return { url: `${path}/reply`, body: { answers: choices.map((choice) => [choice].flat()) } };
+function offerFor(asked: Asked): Offer {
+  const { permission, form } = asked;
+  if (!permission) {
+    const questions = form ? answerableQuestions(form) : questionsOf(asked);
+    return { decisions: ["deny"], takesMessage: false, modes: [], questions };
   }
-  return { hold: { session, key, offer, output, confirm: () => confirm(key) } };
+  const { name, always, isRuleSaved } = permission;
+  const scope = isRuleSaved ? "in this project from now on" : "until OpenCode restarts";
+  const rule = name && always.length ? `allow ${name} ${always.join(", ")} ${scope}` : undefined;
+  const decisions = rule ? ["allow", "always", "deny"] : ["allow", "deny"];
+  return { decisions, rule, takesMessage: true, modes: [], questions: [] };
 }
 
-/** Offers only "allow" while other permissions are open, since OpenCode applies a denial or a rule to them too. */
-export function narrowed({ requests }: Session, { id, kind, offer }: Request): Offer | undefined {
-  const hasCompany = kind === "permission" && requests.some((other) => other.id !== id && other.kind === kind);
-  return offer && hasCompany ? { ...offer, decisions: ["allow"], rule: undefined } : offer;
+function toGiven({ permission, form }: Asked, { decision = "deny", message, choices }: Answer): Given {
+  if (permission || !choices) return { decision: DECISIONS[decision], message: message || undefined };
+  if (form) return { decision: "once", values: fillIn(form, choices) };
+  return { decision: "once", answers: choices.map((choice) => [choice].flat()) };
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { ProcessId } from "../../sessions/evidence";
-import { processes, readProcessTable } from "../../system/processes";
+import { readProcessTable, type Processes } from "../../system/processes";
 import { PROGRAM, readInvocation } from "./command-line";
 
 /** An OpenCode process that is connected to a shared server, or that server itself if it has a terminal interface. */
@@ -18,8 +18,12 @@ export interface Survey {
 }
 
 /** Finds a server's clients by their TCP connections, which macOS shows even where it hides their variables. */
-export async function surveyClients(server: number, ignored: (pid: number) => boolean): Promise<Survey | undefined> {
-  const table = readProcessTable();
+export async function surveyClients(
+  processes: Processes,
+  server: number,
+  ignored: (pid: number) => boolean,
+): Promise<Survey | undefined> {
+  const table = readProcessTable(undefined, processes);
   const [found, { connections: served }] = await Promise.all([table.find(PROGRAM), processes.openFiles(server)]);
   if (!found) return undefined;
 
@@ -36,9 +40,9 @@ export async function surveyClients(server: number, ignored: (pid: number) => bo
     return { links, clients: isClient && !ignored(pid) ? [client] : [] };
   });
   const all = await Promise.all(inspected);
-  const [links, clients] = [all.flatMap((each) => each.links), all.flatMap((each) => each.clients)];
+  const links = all.flatMap((each) => each.links);
   return {
-    clients,
+    clients: all.flatMap((each) => each.clients),
     hasStrangers: served.some((each) => !links.includes(each) && links.some(({ local }) => local === each.local)),
   };
 }

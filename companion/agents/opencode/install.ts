@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { tilde } from "../../system/files";
@@ -9,7 +9,7 @@ import type { HookSetup, InstallPlan } from "../install/plan";
 import { terminalPlugin } from "./terminal-plugin";
 
 const ENTRY = "beckon.js";
-/** OpenCode 1 takes every file in plugins/ for a plugin, so the entry's modules lie in a folder. */
+/** OpenCode 1 takes every file in plugins/ for a plugin, so the terminals' plugin lies in a folder. */
 const MODULES = "beckon";
 const FORMER_MODULES = "link reporter terminal terminal-1 terminal-2 translator version-1 version-2".split(" ");
 
@@ -31,7 +31,7 @@ export const install: InstallPlan = {
 
 /** The entry comes last, since OpenCode 2 loads it as soon as it is written. */
 function files({ command, paths }: HookSetup) {
-  const names = [...readdirSync(agentAsset("opencode", MODULES)).map((name) => join(MODULES, name)), ENTRY];
+  const names = [join(MODULES, "tui.js"), ENTRY];
   const templates = names.map((name) => ({ name, template: readFileSync(agentAsset("opencode", name), "utf8") }));
   const link = { COMMAND: command('"$1"'), SOCKET: tilde(paths.socket) };
   // OpenCode 2 reloads a changed plugin in place, and the new code must not share its state with the old.

@@ -17,16 +17,7 @@ const EVENTS = {
   codex: [...CODEX, "notify"],
   copilot: COPILOT,
   gemini: ["SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd"],
-  opencode: [
-    "session.updated",
-    "session.status",
-    "permission.asked",
-    "question.asked",
-    "form.asked",
-    "terminal.shows",
-    "session.error",
-    "session.idle",
-  ],
+  opencode: ["turn-started", "request-opened", "turn-ended", "terminal.shows"],
   qwen: QWEN,
   script: ["waiting", "running", "idle", "ended"],
 };
@@ -34,34 +25,44 @@ const route = fc.constantFrom(
   ...Object.entries(EVENTS).flatMap(([agent, events]) => events.map((event) => [event, agent])),
 );
 
+let serial = 0;
+
+/** OpenCode's plugin names its event in the payload, so there the tool chooses one. */
+function pluginEvents(text, id) {
+  const asking = (request) => ({ type: "request-opened", request: { id, ...request } });
+  const form = { title: text, metadata: { message: text }, fields: [{ key: "a", type: "string", title: text }] };
+  return {
+    Bash: asking({ permission: { name: "bash", patterns: [text], metadata: { command: text } } }),
+    AskUserQuestion: asking({ questions: [{ question: text, options: [text] }] }),
+    request_user_input_async: asking({ form }),
+    Write: { type: "tool-started", call: id, tool: { name: "write", patched: [], input: { content: text } } },
+    ExitPlanMode: { type: "turn-ended", ending: { reason: "failed", reply: text } },
+  };
+}
+
 /** Every agent's fields at once, with `text` wherever a user's words can be. */
 const speaking = (text, id, tool) => ({
-  ...{ id, session_id: id, sessionID: id, "thread-id": id, "turn-id": "1", cwd: "/srv/shop", directory: "/srv/shop" },
-  ...{ type: "agent-turn-complete", client: "codex-tui", permission: "bash", status: { type: "busy" } },
+  ...{ id, session_id: id, "thread-id": id, "turn-id": "1", cwd: "/srv/shop" },
+  ...{ type: "agent-turn-complete", client: "codex-tui" },
   sessionId: id,
   notification_type: "ToolPermission",
   tool_name: tool,
   tool_input: { command: text, plan: text, file_path: "/srv/a", content: text, questions: [{ question: text }] },
   tool_response: { stdout: text },
   details: { type: "exec", command: text, title: text },
-  metadata: { command: text },
-  questions: [{ question: text, options: [text] }],
-  form: { title: text, metadata: { message: text }, fields: [{ key: "a", type: "string", title: text }] },
-  info: { id, title: text },
+  conversation: id,
+  listener: id,
+  serial: ++serial,
+  isBusy: tool !== "ExitPlanMode",
+  requests: [{ id, kind: tool === "Bash" ? "permission" : "question" }],
+  event: pluginEvents(text, id)[tool],
   error: { data: { message: text } },
   rate_limits: { five_hour: { used_percentage: 5, resets_at: 4e9 } },
-  patterns: [text],
   "input-messages": [text],
   ...Object.fromEntries(
-    [
-      "prompt",
-      "title",
-      "message",
-      "prompt_response",
-      "lastReply",
-      "last_assistant_message",
-      "last-assistant-message",
-    ].map((field) => [field, text]),
+    ["prompt", "title", "message", "prompt_response", "last_assistant_message", "last-assistant-message"].map(
+      (field) => [field, text],
+    ),
   ),
 });
 const ids = fc.constantFrom("a", "b", "__proto__", "x::y", "é ".repeat(100));

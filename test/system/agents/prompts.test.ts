@@ -11,7 +11,7 @@ const THREAD = `${Date.now().toString(16).padStart(12, "0").replace(/^.{8}/, "$&
 const FIRST_WORD = {
   codex: ["UserPromptSubmit", { session_id: THREAD, turn_id: "1" }],
   gemini: ["BeforeAgent", { session_id: "a" }],
-  opencode: ["session.status", { sessionID: "a", status: { type: "busy" } }],
+  opencode: ["turn-started", { conversation: "a", listener: "a", serial: 1, isBusy: true, requests: [] }],
   copilot: ["userPromptSubmitted", { sessionId: "a", prompt: "hello" }],
   qwen: ["UserPromptSubmit", { session_id: "a", prompt: "hello" }],
 };

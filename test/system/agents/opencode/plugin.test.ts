@@ -5,8 +5,8 @@ import { end, eventually, read, sandbox, write } from "../../../support/sandbox"
 import { installed } from "./hosts";
 
 test("the plugin reports a turn, catches up a companion that starts later, and survives without one", async () => {
-  const { box, plugins, start } = await installed();
-  expect(read(join(plugins, "beckon/link.js"))).not.toContain(box.root);
+  const { box, file, start } = await installed();
+  expect(read(file)).not.toContain(box.root);
   const { child: host, emit } = start("version1");
 
   let companion = await box.serve();
@@ -57,7 +57,7 @@ test("an answer that the terminal's approval has overtaken says so", async () =>
   const [{ id }] = await box.expectRows([{ requests: [{ answerable: true }] }]);
   // The hook that tells of the approval is lost, so that Beckon is sure to hear of it too late.
   const script = read(box.paths.hook);
-  write(box.paths.hook, `case "$2" in permission.replied) : >"$HOME/approved"; exit;; esac\n${script}`);
+  write(box.paths.hook, `case "$2" in request-closed) : >"$HOME/approved"; exit;; esac\n${script}`);
   emit("permission.replied", { requestID: "p1", reply: "once" });
   await eventually(() => read(join(box.home, "approved")));
   expect(await box.beckon("answer", id, "deny")).toMatchObject({

@@ -1,19 +1,24 @@
-import { callerOf } from "../../../../companion/agents/kit/caller";
 import { opencode } from "../../../../companion/agents/opencode";
+import { followEvents } from "../../../../companion/agents/opencode/inside/events-1";
+import { createTracker } from "../../../../companion/agents/opencode/inside/tracker";
 import { wordPush } from "../../../../companion/alerts/phone/wording";
 import { startReplay } from "../../../support/replay";
-import { callers, mostUrgent, outcomeOf, play, readTrace } from "../../../support/traces";
+import { EPOCH, mostUrgent, outcomeOf, play, readTrace } from "../../../support/traces";
+import { startServer } from "./plugin";
 
-// The recording takes the place of the processes.
-jest.mock("../../../../companion/agents/kit/caller");
+const PID = 100;
 
+// The recordings hold the server's own events, so they pass through the plugin too.
 async function replay(lines) {
-  const [run, nextCaller] = [await startReplay(opencode), callers()];
-  return play(run, lines, (line, t) => {
-    if (!line.payload?.type) return;
-    callerOf.mockResolvedValue(nextCaller(line));
-    return run.hook(t, line.payload.type, line.payload.properties);
+  const run = await startReplay(opencode);
+  const { tracker, listener, sent } = startServer(run, PID, { args: "opencode" });
+  const hear = followEvents(tracker, "/home/user/project");
+  const played = await play(run, lines, async ({ payload }, t) => {
+    if (!payload?.type) return;
+    await run.at(t, () => hear(payload));
+    await sent();
   });
+  return { ...played, tracker, listener };
 }
 
 const judge = async (lines) => outcomeOf(lines, await replay(lines), mostUrgent);
@@ -40,12 +45,7 @@ test.each([
   },
 );
 
-const events = (...pairs) =>
-  pairs.map(([type, properties], i) => ({
-    t: i * 1000,
-    payload: { type, properties },
-    caller: { pid: 1, tty: true, args: "opencode" },
-  }));
+const events = (...pairs) => pairs.map(([type, properties], i) => ({ t: i * 1000, payload: { type, properties } }));
 const status = (sessionID, type) => ["session.status", { sessionID, status: { type } }];
 
 test("a subagent's dialog is its parent's, and its end finishes nothing", async () => {
@@ -89,9 +89,53 @@ test.each([
   expect(wordPush(ledger.rows()[0], ledger.all()[0].requests[0]).message).toEqual(message);
 });
 
-test("of conversations that never get a row, only the latest are remembered", async () => {
-  const titled = (id) => ["session.updated", { info: { id, title: `Title ${id}` } }];
-  const others = Array.from({ length: 60 }, (_, i) => titled(`${i}`));
-  const { ledger } = await replay(events(titled("old"), ...others, status("old", "busy"), status("59", "busy")));
-  expect(ledger.all().map(({ facts }) => facts.title)).toEqual([undefined, "Title 59"]);
+const toolPart = (callID, tool, status, input) => [
+  "message.part.updated",
+  { part: { type: "tool", sessionID: "a", callID, tool, state: { status, input } } },
+];
+
+test("a tool's report has the files of a patch, and only the start of a long input", () => {
+  const patchText = `*** Add File: a.ts\n+${"x".repeat(5000)}\n*** Update File: b.ts\n*** Move to: c.ts\n`;
+  const reports = [];
+  const hear = followEvents(createTracker({ send: (report) => reports.push(report) }), "/srv/shop");
+  for (const [type, properties] of [status("a", "busy"), toolPart("1", "apply_patch", "running", { patchText })])
+    hear({ type, properties });
+  expect(reports.at(-1).event.tool.patched).toEqual(["a.ts", "b.ts", "c.ts"]);
+  expect(JSON.stringify(reports.at(-1)).length).toBeLessThan(2000);
+});
+
+const ASKED = ["permission.asked", { id: "1", sessionID: "a", permission: "bash", patterns: ["ls"] }];
+
+test("the next report makes up for one that was lost", async () => {
+  const { agents, tracker, ledger, clock, runTo } = await replay(events(status("a", "busy"), ASKED));
+  jest.spyOn(agents, "hear").mockResolvedValueOnce({});
+  tracker.close("1", "once");
+  await runTo(clock.now() + 1000);
+  expect(ledger.rows()).toMatchObject([{ state: "waiting" }]);
+  tracker.describe("a", { title: "List the files" });
+  await runTo(clock.now() + 1000);
+  expect(ledger.rows()).toMatchObject([{ state: "running", requests: [] }]);
+});
+
+test("a request is answerable for as long as the plugin listens", async () => {
+  const { agents, listener, ledger, clock, at } = await replay(events(ASKED));
+  const isAnswerable = () => ledger.rows()[0].requests[0].answerable;
+  expect(isAnswerable()).toBe(false);
+  let hangUp;
+  const gone = new Promise((resolve) => (hangUp = resolve));
+  await at(clock.now(), () => void agents.orders.listen(listener, gone));
+  expect(isAnswerable()).toBe(true);
+  await at(clock.now(), hangUp);
+  expect(isAnswerable()).toBe(false);
+});
+
+test("the plugin of an earlier release neither keeps a saved wait, nor starts a row", async () => {
+  const run = await startReplay(opencode, { startAt: EPOCH });
+  const { tracker, sent } = startServer(run, PID, { args: "opencode" });
+  followEvents(tracker, "/srv/shop")({ type: ASKED[0], properties: ASKED[1] });
+  await sent();
+  await run.restart();
+  expect(run.ledger.rows()).toMatchObject([{ state: "waiting" }]);
+  for (const [event, payload] of [ASKED, status("b", "busy")]) await run.hook(run.clock.now(), event, payload, {}, PID);
+  expect(run.ledger.rows()).toEqual([]);
 });

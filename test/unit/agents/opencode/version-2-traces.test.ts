@@ -1,34 +1,22 @@
-import { callerOf } from "../../../../companion/agents/kit/caller";
 import { opencode } from "../../../../companion/agents/opencode";
-import { awaitAnswer, runHook } from "../../../../companion/agents/opencode/assets/beckon/link.js";
-import { createReporter } from "../../../../companion/agents/opencode/assets/beckon/reporter.js";
-import { createTranslator } from "../../../../companion/agents/opencode/assets/beckon/translator.js";
-import { parseStart } from "../../../../companion/server/json-text";
+import { followEvents } from "../../../../companion/agents/opencode/inside/events-2";
 import { startReplay } from "../../../support/replay";
 import { mostUrgent, outcomeOf, play, readTrace } from "../../../support/traces";
+import { startServer } from "./plugin";
+
+const SERVER = 100;
+const TERMINAL = 101;
 
 // The recordings hold the server's own events, so they pass through the plugin too.
-jest.mock("../../../../companion/agents/kit/caller");
-jest.mock("../../../../companion/agents/opencode/assets/beckon/link.js");
-
 async function replay(lines, bytesHeard = Infinity) {
   const run = await startReplay(opencode);
-  const hear = (event, payload, partial = false) =>
-    run.agents.hear("opencode", { event, payload, partial, env: {}, at: run.clock.now() });
-  callerOf.mockResolvedValue({ pid: process.pid, start: "0", args: ["opencode", "serve", "--service"] });
-  runHook.mockImplementation((event, body) =>
-    body.length > bytesHeard
-      ? hear(event, parseStart(Buffer.from(body.slice(0, bytesHeard))), true)
-      : hear(event, JSON.parse(body)),
-  );
-  awaitAnswer.mockResolvedValue(undefined);
-  const reporter = createReporter({ about: { version: 2 } });
-  const emit = (type, properties) => reporter.report({ type, properties });
-  const translator = createTranslator({ emit, after: run.clock.after });
+  const { tracker, sent } = startServer(run, SERVER, { args: "opencode serve --service", tty: false }, bytesHeard);
+  const hear = followEvents(tracker, async () => ({}));
 
   const tabs = lines.flatMap(({ event }) => (event?.type === "session.created" ? event.data.sessionID : []));
-  await hear("terminal.shows", { listener: "terminal", front: tabs[0], tabs });
-  return play(run, lines, ({ event }, t) => event && run.at(t, () => translator.hear(event)));
+  run.world.processes.run(TERMINAL, { args: "opencode" });
+  await run.hook(0, "terminal.shows", { listener: "terminal", front: tabs[0], tabs }, {}, TERMINAL);
+  return play(run, lines, ({ event }, t) => event && run.at(t, () => hear(event).then(sent)));
 }
 
 const SHELL = "permission: shell: sleep 2; touch marker";
@@ -98,4 +86,17 @@ test.each([
     8000,
   );
   expect(ledger.all()).toMatchObject([{ shown: { state: "waiting" }, requests: [{ isPartial: true }] }]);
+});
+
+test("a tool goes by the name that the start of its input gave", async () => {
+  const events = [
+    ["session.created", {}],
+    ["session.execution.started", {}],
+    ["session.tool.input.started", { id: "1", name: "shell" }],
+    ["session.tool.called", { id: "1", input: { command: "npm test" } }],
+  ];
+  const { agents, ledger } = await replay(
+    events.map(([type, data], t) => ({ t, event: { type, data: { sessionID: "a", ...data } } })),
+  );
+  expect(agents.controlsOf(ledger.all()[0]).track.activity()).toBe("shell: npm test");
 });
