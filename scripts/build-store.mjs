@@ -65,6 +65,8 @@ const tsconfig = { ...readJson("tsconfig.json"), include: ["src", "raycast-env.d
 write("tsconfig.json", await format(JSON.stringify(tsconfig), { ...root.prettier, parser: "json" }));
 write(".gitignore", "node_modules\nraycast-env.d.ts\n");
 write(".prettierrc", root.prettier);
+// The code that runs inside agents is among the assets, as the bundler wrote it.
+write(".prettierignore", "assets/agents\n");
 write("eslint.config.mjs", 'export { default } from "@raycast/eslint-config";\n');
 
 // npm prunes the project's own lock file to what this folder needs, so both have the same versions.
