@@ -94,6 +94,7 @@ describe("a relay that misbehaves", () => {
     id: "claude:a",
     agent: "claude",
     agentSessionId: "a",
+    abilities: [],
     state: "waiting",
     reason: "permission",
     since: 1,
