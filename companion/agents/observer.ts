@@ -45,7 +45,7 @@ export interface Hook {
   at: number;
   /** The hook script had timed out before its request was read, so the event happened some time before `at`. */
   late?: boolean;
-  /** The payload is only the start of what was sent. Its later fields are missing, and `isCut` tells which objects. */
+  /** The hook was cut short or too large, so its payload has only the first of its top-level fields, each whole. */
   partial?: boolean;
 }
 

@@ -1,10 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { BeckonError, codeOf } from "../../shared/errors";
 import { parseJson } from "../../shared/text";
-import { checkShape, parseStart, tooLarge } from "./json-text";
+import { describeExcess, readWholeFields } from "./json-limits";
 
 const MB = 2 ** 20;
-/** The worst body takes about 50 ms a megabyte, during which no other session is heard. */
+/** No other session is heard while a body is parsed. The worst of this size takes about a second, and 220 MB. */
 const MAX_BODY_MB = 8;
 const MAX_ARRIVING_MB = 256;
 /** How much is read of a body that cannot be had whole. Agents put the ids first, and the long fields last. */
@@ -23,20 +23,21 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   return parse(chunks);
 }
 
-/** For a sender that cannot send again: of a body that is cut short or beyond a limit, the start is read. */
+/** For a sender that cannot send again: of a body that is cut short or beyond a limit, the first fields are read. */
 export async function readJsonOrStart(request: IncomingMessage): Promise<{ payload: unknown; partial?: true }> {
   const { chunks, size, fault } = await receive(request);
   try {
     if (fault) throw fault;
     return { payload: parse(chunks) };
   } catch (error) {
-    const hasStart = fault || codeOf(error) === "too-large";
-    const payload = hasStart ? parseStart(Buffer.concat(chunks, Math.min(size, START_BYTES))) : undefined;
-    if (payload === undefined) throw error;
+    if (!fault && codeOf(error) !== "too-large") throw error;
+    const payload = readWholeFields(Buffer.concat(chunks, Math.min(size, START_BYTES)).toString());
+    if (!payload) throw error;
     return { payload, partial: true };
   }
 }
 
+const tooLarge = (excess: string) => new BeckonError("too-large", `The body ${excess}.`, "Send less.");
 const overLimit = () => tooLarge(`is larger than ${MAX_BODY_MB} MB`);
 
 /** Stops as soon as this body, or the total of all bodies that are arriving, is too large. */
@@ -61,9 +62,10 @@ async function receive(request: IncomingMessage) {
 }
 
 function parse(chunks: Buffer[]): unknown {
-  const text = Buffer.concat(chunks).toString();
-  checkShape(text);
-  const payload = parseJson(text);
-  if (payload !== undefined) return payload;
-  throw new BeckonError("bad-payload", "The body is not valid JSON.", "Send the hook's payload unchanged.");
+  const payload = parseJson(Buffer.concat(chunks).toString());
+  if (payload === undefined)
+    throw new BeckonError("bad-payload", "The body is not valid JSON.", "Send the hook's payload unchanged.");
+  const excess = describeExcess(payload);
+  if (excess) throw tooLarge(excess);
+  return payload;
 }

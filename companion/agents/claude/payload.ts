@@ -37,6 +37,8 @@ export const payload = toolCall.extend({
   prompt_id: name,
   agent_id: name,
   agent_type: name,
+  /** The mod sends this in place of a huge input. */
+  file_path: path,
   teammate_name: name,
   /** The hook of a teammate in a pane that has been passed on as `SubagentStop`. */
   ended_by: name,

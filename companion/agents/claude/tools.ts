@@ -11,8 +11,8 @@ const PLAN = "ExitPlanMode";
 
 const TOOLS = { execute: ["Bash"], edit: WRITE_TOOLS, read: ["Read"] };
 
-export function toolOf({ tool_name: name, tool_input: input, cwd = "/" }: Payload): Tool {
-  const tool = toolFrom(TOOLS, name, input);
+export function toolOf({ tool_name: name, tool_input: input, file_path, cwd = "/" }: Payload): Tool {
+  const tool = toolFrom(TOOLS, name, input ?? { file_path });
   // A subagent can have a folder of its own.
   return { ...tool, files: tool.files.map((file) => resolve(cwd, file)) };
 }

@@ -4,7 +4,6 @@ import type { Testimony } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
 import { closed, digest, opened } from "../kit/claims";
 import { describeMessage, describeQuestions, describeTool, SHELL, type Description } from "../kit/describe";
-import { isCut, RECOGNISED_LENGTH } from "../kit/partial";
 import { closeScreenDialogs } from "../kit/screen-dialogs";
 import { factsIn } from "../kit/session-hooks";
 import { toolFrom } from "../kit/tools";
@@ -37,7 +36,7 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
       case "Notification": {
         if (signal.notification_type !== "ToolPermission") return [];
         const key = keyOf(details.command ?? (details.filePath && basename(details.filePath)));
-        const asked = (details.type === "ask_user" && question) || describeDialog(details);
+        const asked = (details.type === "ask_user" && question) || describeDialog(signal);
         // Gemini CLI shows one dialog at a time, and only once this event's hooks have all run.
         const earlier = closed(view, (open) => open.key !== key);
         return [{ type: "activity" }, ...earlier, opened(key, asked, { tentative: true })];
@@ -46,8 +45,8 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
         question = undefined;
         const { command, file_path: file } = fieldsOf(input);
         const keys = [keyOf(), keyOf(command), keyOf(typeof file === "string" ? basename(file) : undefined)];
-        // The cut may have fallen before the file's name.
-        const isUnnamed = isCut(input) && !command && !file;
+        // A hook that is cut short has no input, so it may be that of any dialog.
+        const isUnnamed = input === undefined;
         return [
           { type: "activity" },
           { type: "tool-ended", call: toolFrom(TOOLS, name, input).summary, ok: !signal.tool_response?.error },
@@ -85,10 +84,11 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
   };
 }
 
-const keyOf = (subject?: unknown): string => digest(String(subject).slice(0, RECOGNISED_LENGTH));
+const keyOf = (subject?: unknown): string => digest(String(subject));
 
-function describeDialog(details: Signal["details"]): Description {
+function describeDialog({ details, message }: Signal): Description {
   const { type, title, command, filePath, fileDiff, planPath, serverName, toolName, prompt } = details;
+  if (!type) return describeMessage("permission", message);
   if (type === "ask_user") return describeMessage("question", title);
   if (type === "exit_plan_mode") return describeMessage("plan", planPath ?? title);
   if (type === "exec") return describeTool("Shell", { command }, SHELL);

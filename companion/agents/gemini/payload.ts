@@ -26,6 +26,7 @@ const details = z.object({
 
 export const payload = sessionPayload.extend({
   prompt_response: text,
+  message: text,
   tool_response: lenient(z.object({ error: z.unknown().optional() })),
   details: details.catch({}),
 });

@@ -2,16 +2,21 @@ import { randomUUID } from "node:crypto";
 import { digest } from "./claims";
 import { summariseTool } from "./describe";
 import type { ToolCall } from "./fields";
-import { isCut, RECOGNISED_LENGTH } from "./partial";
 
 const KEPT_CALLS = 256;
 /** How long after its call has completed a request can arrive, when another hook allows the call at once. */
 const OVERTAKEN_MS = 1000;
 
-/** Hashes of a call's owner, tool and input. Of an input that was cut short, only the start is known. */
-type Fingerprint = { start: string; whole?: string };
+/** An input that is shorter than this is never cut off: a socket on macOS holds 8 kB, headers included. */
+const LONG_INPUT = 1000;
 
-const matches = (a: Fingerprint, b: Fingerprint) => (a.whole && b.whole ? a.whole === b.whole : a.start === b.start);
+/** A call's owner and tool, and a hash of its input. A hook that is cut short has no input. */
+type Fingerprint = { tool: string; input?: string; isLong: boolean };
+
+const mayBeCutFrom = (cut: Fingerprint, whole: Fingerprint) => !cut.input && whole.isLong;
+
+const matches = (a: Fingerprint, b: Fingerprint) =>
+  a.tool === b.tool && (a.input === b.input || mayBeCutFrom(a, b) || mayBeCutFrom(b, a));
 
 interface Call {
   owner?: string;
@@ -36,10 +41,11 @@ export function trackCalls(stableInput: (tool: ToolCall) => unknown) {
   let calls: Call[] = [];
 
   function fingerprintOf(tool: ToolCall, owner?: string): Fingerprint {
-    const text = JSON.stringify([owner, tool.tool_name, stableInput(tool)]);
+    const input = JSON.stringify(stableInput(tool)) ?? "";
     return {
-      start: digest(text.slice(0, RECOGNISED_LENGTH)),
-      whole: isCut(tool.tool_input) ? undefined : digest(text),
+      tool: JSON.stringify([owner, tool.tool_name]),
+      input: input ? digest(input) : undefined,
+      isLong: input.length >= LONG_INPUT,
     };
   }
 

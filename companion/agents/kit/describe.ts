@@ -4,7 +4,6 @@ import { excerpt, fieldsOf } from "../../../shared/text";
 import type { Request } from "../../sessions/evidence";
 import { plainExcerpt } from "../../sessions/reply";
 import { firstItems, MAX_ITEMS, text } from "./fields";
-import { CUT_FIELD, isCut } from "./partial";
 
 /** One line for a row, and the whole request for the detail view. */
 export interface Description extends Pick<Request, "kind" | "tool" | "writes" | "isPartial"> {
@@ -30,7 +29,7 @@ export function describeTool(
 ): Description {
   const fields = fieldsOf(input);
   const roles = new Map(Object.entries({ ...USUAL_ROLES, ...known.roles }));
-  const names = Object.keys(fields).filter((name) => name !== CUT_FIELD);
+  const names = Object.keys(fields);
   const entries =
     names.length > MAX_ITEMS ? [["input", fields] as const] : names.map((name) => [name, fields[name]] as const);
   const parts = entries.flatMap(([name, value]) => (value === undefined ? [] : toPart(name, value, roles.get(name))));
@@ -78,7 +77,7 @@ export function questionsOf(input: unknown): Offer["questions"] {
 
 export function describeQuestions(input: unknown): Description {
   const asked = questionsOf(input);
-  const isPartial = isCut(input) || hasTooMany(input) || undefined;
+  const isPartial = input === undefined || hasTooMany(input) || undefined;
   if (!asked.length) return { ...describeTool("A question", input), kind: "question", isPartial };
   const parts = asked.map(({ question, options }): RequestPart => {
     const choices = options.map(({ label, description }) => `- ${[label, description].filter(Boolean).join(": ")}`);

@@ -83,6 +83,11 @@ function factsIn({ conversation, title, cwd, serverUrl, isBusy }: Report): Parti
 
 function newsIn({ event, requests }: Report, view: View): AgentEvent[] {
   switch (event?.type) {
+    // A report that is cut short loses its event, but still lists the open requests. A later list closes them.
+    case undefined:
+      return requests
+        .filter(({ id }) => !view.requests.some(({ key }) => key === id))
+        .map(({ id, kind }) => opened(id, describeRequest({ id }, kind), { outlivesTurn: true }));
     case "turn-ended":
       return [
         view.isInTurn

@@ -11,7 +11,6 @@ import {
   type Description,
 } from "../kit/describe";
 import { MAX_ITEMS, type ToolCall } from "../kit/fields";
-import { isCut } from "../kit/partial";
 import { factsIn } from "../kit/session-hooks";
 import { toolFrom } from "../kit/tools";
 import { promptOf, type Signal } from "./payload";
@@ -74,8 +73,8 @@ export function follow() {
       }
 
       case "PermissionRequest": {
-        // The request is opened by a later hook, which arrives whole.
-        const description = { ...describeCall(signal), isPartial: isCut(signal.tool_input) || undefined };
+        // This hook may have been cut short, though the later one that opens the request arrives whole.
+        const description = { ...describeCall(signal), isPartial: signal.tool_input === undefined || undefined };
         asked = [...asked.slice(1 - MAX_ITEMS), { owner, stamp, description }];
         return [atWork];
       }

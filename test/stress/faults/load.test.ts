@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { connect } from "node:net";
+import { join } from "node:path";
 import { dial } from "../../../shared/connection";
 import { attended } from "../../support/crowd";
 import { post, postHook } from "../../support/http";
@@ -81,15 +82,25 @@ test("a body that is too large, too deep or too wide is refused by name", async 
     status: 413,
     message: "The body holds more than 50000 values.",
   });
-  expect(await ask(`{"${"k".repeat(20_000)}":0}`)).toMatchObject({
-    status: 413,
-    message: "The body has a key of more than 10000 characters.",
-  });
   expect(await box.rows()).toHaveLength(1);
 
   for (const within of [nested(98, `${"0,".repeat(49_000)}0`), JSON.stringify(`\\"${"[,".repeat(2_000_000)}`)]) {
     expect(await ask(within)).toEqual({ status: 204 });
   }
+  await expectUnharmed();
+});
+
+test.each([
+  ["nested 4 million deep", () => "[".repeat(4e6) + "]".repeat(4e6)],
+  ["of 2.7 million objects", () => `[${"{},".repeat(2.7e6)}0]`],
+  ["of 9 MB", () => `"${"x".repeat(9 * MB)}"`],
+  // V8 hashes a key of this length by its length alone.
+  ["of 490 keys of 16 kB", () => `{${times(490, (i) => `"${"k".repeat(16_500)}${1000 + i}":0`)}}`],
+])("a request from the hook script with an input %s is a wait", async (_, input) => {
+  const { box, expectUnharmed } = await underCap();
+  const body = `{"session_id":"b","tool_name":"Odd","tool_input":{"a":${input()}}}`;
+  await box.exec("/bin/sh", [join(box.root, "hook"), "claude", "PermissionRequest"], { input: body });
+  await box.expectRows([{}, { id: "claude:b", state: "waiting", requests: [{ summary: "Odd" }] }]);
   await expectUnharmed();
 });
 

@@ -2,8 +2,6 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { CUT_FIELD, CUT_TEXT } from "../../../companion/agents/kit/partial";
-import { parseStart } from "../../../companion/server/json-text";
 import { hookScript } from "../../../companion/setup/hook-script";
 import { QUESTIONS, RULE } from "../../support/calls";
 import { attended } from "../../support/crowd";
@@ -55,9 +53,13 @@ describe.each([
     const companion = await box.serve();
     const call = { tool_name: "write_file", tool_input: { file_path: "/srv/big.txt", content: LONG } };
     const details = { type: "edit", filePath: "/srv/big.txt", fileDiff: LONG, newContent: LONG };
-    const dialog = ["gemini", "Notification", { notification_type: "ToolPermission", details }];
+    const dialog = [
+      "gemini",
+      "Notification",
+      { notification_type: "ToolPermission", message: "Confirm Write", details },
+    ];
     await stall(box, companion, ["gemini", "BeforeAgent", { prompt: LONG }], ["gemini", "BeforeTool", call], dialog);
-    await box.expectRows([{ id: "gemini:a", state: "waiting", requests: [{ summary: "Edit: /srv/big.txt" }] }]);
+    await box.expectRows([{ id: "gemini:a", state: "waiting", requests: [{ summary: "Confirm Write" }] }]);
 
     await stall(box, companion, ["gemini", "AfterTool", call]);
     await box.expectRows([{ state: "running", requests: [] }]);
@@ -66,13 +68,13 @@ describe.each([
     await box.expectRows([{ state: "idle", reason: "finished", requests: [] }]);
   });
 
-  test("opens Qwen Code's edit, and says that only its start is shown", async () => {
+  test("opens Qwen Code's edit, and says that it is not shown whole", async () => {
     const box = sandbox(WITH_HEADLESS);
     const companion = await box.serve();
     const call = { tool_name: "write_file", tool_input: { file_path: "/srv/big.txt", content: LONG } };
     await stall(box, companion, ["qwen", "UserPromptSubmit", { prompt: LONG }], ["qwen", "PermissionRequest", call]);
     await box.hook("Notification", { session_id: "a", notification_type: "permission_prompt" }, {}, "qwen");
-    const [{ requests }] = await box.expectRows([{ requests: [{ summary: "write_file: /srv/big.txt" }] }]);
+    const [{ requests }] = await box.expectRows([{ requests: [{ summary: "write_file" }] }]);
     expect(await box.ask("getRequest", { request: requests[0].id })).toMatchObject({ incomplete: true });
 
     await stall(box, companion, ["qwen", "PreToolUse", call]);
@@ -92,7 +94,19 @@ describe.each([
     await box.expectRows([{ id: "copilot:a", state: "running" }]);
   });
 
-  test("opens a request that Beckon does not answer, and closes only its own", async () => {
+  test("opens Codex's patch, which its completion closes", async () => {
+    const box = sandbox(WITH_HEADLESS);
+    const companion = await box.serve();
+    const call = { turn_id: "1", tool_name: "apply_patch", tool_input: { command: `*** Add File: a\n${LONG}` } };
+    const withId = { ...call, tool_use_id: "1" };
+    await stall(box, companion, ["codex", "PreToolUse", withId], ["codex", "PermissionRequest", call]);
+    await box.expectRows([{ id: "codex:a", state: "waiting", requests: [{ answerable: false }] }]);
+
+    await box.hook("PostToolUse", { session_id: "a", ...withId }, {}, "codex");
+    await box.expectRows([{ state: "running", requests: [] }]);
+  });
+
+  test("opens Claude Code's request, which Beckon does not answer, and closes only its own", async () => {
     const box = sandbox();
     const companion = await box.serve();
     const call = { tool_name: "Write", tool_input: { file_path: "/srv/big.txt", content: LONG } };
@@ -101,33 +115,20 @@ describe.each([
     const [{ requests }] = await box.expectRows([{ state: "waiting", requests: [{ answerable: false }] }]);
     expect(await box.ask("getRequest", { request: requests[0].id })).toMatchObject({
       incomplete: true,
-      cannotAnswer: expect.stringContaining("Only the start"),
-      parts: [{ text: "/srv/big.txt" }, { text: expect.stringMatching(/^a "line" of é€\n.*\(cut short\)$/s) }],
+      cannotAnswer: expect.stringContaining("only part of this request"),
+      summary: "Write",
+      parts: [],
     });
 
-    await box.hook("PermissionRequest", { session_id: "a", ...BASH });
+    const small = { tool_name: "Write", tool_input: { file_path: "/srv/small.txt", content: "a" } };
+    await box.hook("PermissionRequest", { session_id: "a", ...small });
+    await box.expectRows([{ requests: [{}, {}] }]);
     await stall(box, companion, ["claude", "PostToolUse", { ...call, tool_use_id: "1" }]);
-    await box.expectRows([{ requests: [{ summary: "Bash: npm test" }] }]);
+    await box.expectRows([{ requests: [{ summary: "Write: /srv/small.txt" }] }]);
   });
 });
 
-test("wherever a payload is cut, each field that is read is whole or marked as cut", () => {
-  const input = { file_path: "/srv/é.txt", lines: [10, 200], content: '"€\\\u0001'.repeat(300) };
-  const bytes = Buffer.from(JSON.stringify({ session_id: "abc", tool_input: input, tool_use_id: "toolu_1" }));
-  for (let length = '{"session_id":"abc",'.length; length < bytes.length; length++) {
-    const { tool_input: { file_path, lines = [], content = "", ...rest } = {}, ...ids } = parseStart(
-      bytes.subarray(0, length),
-    );
-    expect([ids.session_id, ids.tool_use_id, ids[CUT_FIELD]]).toEqual(["abc", undefined, true]);
-    expect([undefined, input.file_path]).toContain(file_path);
-    expect(lines).toEqual(input.lines.slice(0, lines.length));
-    if (content && content !== input.content)
-      expect([content.endsWith(CUT_TEXT), rest[CUT_FIELD]]).toEqual([true, true]);
-    expect(input.content.startsWith(content.replace(CUT_TEXT, ""))).toBe(true);
-  }
-});
-
-test("a hook beyond a limit is read from its start, and a list beyond one keeps its first items", async () => {
+test("a hook beyond a limit is a bare wait, and a list beyond one keeps its first items", async () => {
   const box = sandbox();
   await box.serve();
   const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -141,6 +142,10 @@ test("a hook beyond a limit is read from its start, and a list beyond one keeps 
 
   const wide = Object.fromEntries(many(60_000, (i) => [`key${i}`, i]));
   expect(await detailOf("wide", { tool_name: "Wide", tool_input: wide })).toMatchObject({ tool: "Wide", ...withheld });
+
+  const deep = JSON.parse("[".repeat(200) + "]".repeat(200));
+  const nested = await detailOf("deep", { tool_name: "Deep", tool_input: { deep }, permission_suggestions: [] });
+  expect(nested).toMatchObject({ tool: "Deep", parts: [], ...withheld });
 
   const questions = many(301, (i) => ({ question: `Question ${i}` }));
   const form = await detailOf("form", { ...QUESTIONS, tool_input: { questions } });

@@ -1,8 +1,8 @@
 // Tells Beckon of tool calls in batches, in place of hooks that would each start a process.
 // An organization's policy hides the `classic.*` events from a user's mods, so it uses others. It has no `tool.call` or
 // `tool.run` hook for tools in general: one that merely might match a web search keeps it from moving to the background.
+import { fieldsOf } from "../../../../shared/text";
 import type { ToolCall } from "../../kit/fields";
-import { CUT_FIELD } from "../../kit/partial";
 import type { Event } from "../payload";
 import type { AgentResult, Host, On, ToolCheck } from "./host";
 import { post } from "./socket";
@@ -12,12 +12,12 @@ const REPLACED = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBa
 /** The guard must know of a write at once, and a message sets a teammate to work. */
 const URGENT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit", "SendMessage"];
 const QUEUE_MS = 1000;
-/** Claude Code refuses to post a body above 4 MB, so only the start of a larger input than this is sent. */
+/** Claude Code refuses to post a body above 4 MB, so of a larger input than this only the file is sent. */
 const MAX_INPUT_LENGTH = 100_000;
 /** A call that a script or a plugin makes has no result in the conversation, and so is never seen to end. */
 const KEPT_CALLS = 256;
 
-type Payload = ToolCall & { agent_id?: string; tool_response?: AgentResult };
+type Payload = ToolCall & { file_path?: unknown; agent_id?: string; tool_response?: AgentResult };
 type Variables = Record<string, string | undefined>;
 
 /** The variables that a hook would send. Null where the hooks stay, and undefined until that is known. */
@@ -74,20 +74,13 @@ async function terminalEnv($: Host): Promise<Variables | null> {
 function begin($: Host, { tool, input, tool_use_id: id, agentId }: ToolCheck, mayAsk: boolean) {
   if (!id) return;
   const isLarge = JSON.stringify(input ?? null).length > MAX_INPUT_LENGTH;
-  const tool_input = isLarge ? Object.assign({}, startOf(input), { [CUT_FIELD]: true }) : input;
-  const payload = { tool_name: tool, tool_input, tool_use_id: id, agent_id: agentId };
+  const payload: Payload = { tool_name: tool, tool_use_id: id, agent_id: agentId };
+  if (isLarge) payload.file_path = fieldsOf(input).file_path ?? fieldsOf(input).notebook_path;
+  else payload.tool_input = input;
   calls.set(id, { payload, isUrgent: mayAsk || URGENT_TOOLS.includes(tool) });
   const [oldest = id] = calls.keys();
   if (calls.size > KEPT_CALLS) calls.delete(oldest);
   enqueue($, "PreToolUse", payload, mayAsk);
-}
-
-/** The start of each text and list. Beckon pairs such a call with its request by how its input begins. */
-function startOf(value: unknown): unknown {
-  if (typeof value === "string") return value.slice(0, 2000);
-  if (Array.isArray(value)) return value.slice(0, 20).map(startOf);
-  if (typeof value !== "object" || !value) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, startOf(each)]));
 }
 
 /** A refusal ends a call too, as a failure. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createTracker } from "../../../../companion/agents/opencode/inside/tracker";
-import { parseStart } from "../../../../companion/server/json-text";
+import { readWholeFields } from "../../../../companion/server/json-limits";
 
 /** The plugin's own tracker, whose reports go to `hook` as they would through the hook script. */
 export function startTracker(hook, after, bytesHeard = Infinity) {
@@ -10,7 +10,7 @@ export function startTracker(hook, after, bytesHeard = Infinity) {
   function send(report) {
     const body = JSON.stringify({ listener, ...report });
     const isPartial = body.length > bytesHeard;
-    const payload = isPartial ? parseStart(Buffer.from(body.slice(0, bytesHeard))) : JSON.parse(body);
+    const payload = isPartial ? readWholeFields(body.slice(0, bytesHeard)) : JSON.parse(body);
     queue = queue.then(() => hook(report.event.type, payload, isPartial));
     return queue;
   }
