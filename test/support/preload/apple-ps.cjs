@@ -31,6 +31,17 @@ function describe(pid, bootedAt) {
   }
 }
 
+/** With no variables to go by, Beckon would take an agent that another test runs for one of this sandbox's. */
+function isOfAnotherSandbox(pid) {
+  const own = process.env.BECKON_TEST_ROOT;
+  try {
+    const root = /(?:^|\0)BECKON_TEST_ROOT=([^\0]*)/.exec(readFileSync(`/proc/${pid}/environ`, "utf8"))?.[1];
+    return !!own && !!root && root !== own;
+  } catch {
+    return false;
+  }
+}
+
 exports.applePs = (args) => {
   const valueOf = (option) => (args.includes(option) ? args[args.indexOf(option) + 1] : undefined);
   const columns = valueOf("-o").replaceAll("=", "").split(",");
@@ -41,7 +52,8 @@ exports.applePs = (args) => {
   ];
   if (unknown.length) throw new Error(`The stand-in for Apple's ps does not know ${unknown}.`);
 
-  const pids = valueOf("-p")?.split(",") ?? readdirSync("/proc").filter(Number);
+  const pids =
+    valueOf("-p")?.split(",") ?? readdirSync("/proc").filter((pid) => Number(pid) && !isOfAnotherSandbox(pid));
   const rows = pids.flatMap((pid) => describe(pid, bootedAt) ?? []);
   const cell = (row, column, i) =>
     /^(comm|args)/.test(column) && i < columns.length - 1 ? row[column].slice(0, 16).padEnd(16) : row[column];

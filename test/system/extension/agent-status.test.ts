@@ -144,13 +144,15 @@ describeWith(["pgrep"], "waking the menu bar", () => {
     const opened = box.standIn("open");
     // The real pgrep, kept to the children of this test so that a developer's own Raycast does not count.
     box.standIn("pgrep", `exec ${findOnPath("pgrep")} -P ${process.pid} "$@"`);
+    // Raycast 1 gives its commands no PATH, so this is looked up before the menu is opened.
+    const sleepProgram = findOnPath("sleep");
     await box.serve();
     await menu(box);
     const wait = (id) => box.agent(id).hook("PermissionRequest", BASH);
 
     expect(await box.ask("wakeMenuBar")).toEqual({ sent: false });
     // A link, since macOS kills a copy of one of its own programs.
-    symlinkSync(findOnPath("sleep"), join(box.bin, "Raycast"));
+    symlinkSync(sleepProgram, join(box.bin, "Raycast"));
     box.background("Raycast", ["600"]);
     await wait("a");
     const once = [

@@ -57,9 +57,11 @@ test("sessions that ended are listed and not counted, and can be resumed from th
     /^shop · Died in the middle of a turn · .*\d:\d\d/,
   );
   await menu.choose("Resume busy");
-  expect(opened().map((args) => args.at(-1))).toEqual(
-    ["done", "busy"].map((id) => expect.stringContaining(`--resume ${id}`)),
-  );
+  // On macOS, a script with no argument only asks what is in front.
+  const commands = opened()
+    .map((args) => args.at(-1))
+    .filter((last) => last !== "--");
+  expect(commands).toEqual(["done", "busy"].map((id) => expect.stringContaining(`--resume ${id}`)));
   expect(showHUD).toHaveBeenLastCalledWith("Jumped to busy: a new terminal");
   await (await open("agent-status", box)).choose("Copy Resume Command for done");
   expect(Clipboard.copy.mock.calls).toEqual([[content]]);
