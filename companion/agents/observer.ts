@@ -69,6 +69,8 @@ export interface Sighting {
   conversation: string;
   phase?: Phase;
   process?: ProcessId;
+  /** Its process was looked for and not found, so it is not taken for one that is known. */
+  isUntraced?: boolean;
   /** Set where the sign itself shows the role. A headless run that turns out to be a terminal's gets its row. */
   role?: Role;
   /** The sign counts only for a conversation that is being followed already. */

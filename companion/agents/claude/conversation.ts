@@ -80,10 +80,10 @@ export function follow({ conversation, restored, previous }: Origin<Conversation
     if (event === "UserPromptSubmit" && isTyped(payload)) firstPrompt ??= toTitle(payload.prompt);
     projectDir = env.CLAUDE_PROJECT_DIR ?? projectDir;
     configDir = env.CLAUDE_CONFIG_DIR ?? configDir;
-    const wasTold = isTold;
-    isTold = true;
 
     const fromFile = file && !memory.file ? hearFile(file, view, at) : [];
+    const wasTold = isTold;
+    isTold = true;
     const teamBefore = file && team.behindBusy(file);
     const happenedAt = event === "UserPromptSubmit" ? dateOfPrompt(file, view, at) : at;
     const events = interpret(event, payload, { memory, view, at, late: signal.late });

@@ -64,7 +64,12 @@ export function observe(host: Host<Conversation>): Observer<Signal | undefined, 
     const process = caller && { pid: caller.pid, start: caller.start };
     const terminal = isShared && command ? UNKNOWN_TERMINAL : { process, env: hook.env };
     const place = viewers.placeOf({ conversation, only: isShared ? undefined : caller?.pid }) ?? { terminal };
-    const sighting = { conversation, process, signal: { report, isShared, place } };
+    const sighting = {
+      conversation,
+      process,
+      isUntraced: !!hook.parent && !caller,
+      signal: { report, isShared, place },
+    };
     if (event?.type === "deleted") return { ...sighting, phase: "closed" };
     // The plugin also repeats conversations that its terminal left long ago.
     if (!isBusy && !requests.length) return { ...sighting, isAside: true };

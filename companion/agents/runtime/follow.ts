@@ -49,14 +49,15 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
   const observer = observe(host);
   const signs = observer.pane && watchSigns(observer.pane, host);
 
-  function namedIn({ process, role }: Sighting): Sender {
-    return { process, role, holdsMany: observer.holdsMany || role === "server" };
+  function namedIn({ process, role, isUntraced }: Sighting): Sender {
+    return { process, role, isUntraced, holdsMany: observer.holdsMany || role === "server" };
   }
 
   async function senderOf(sighting: Sighting, { parent, env }: Hook): Promise<Sender> {
     if (!observer.roleOf) return namedIn(sighting);
-    const caller = roster.needsLookUp(sighting, env) ? await callerOf(parent, world.processes) : undefined;
-    if (!caller) return { ...namedIn(sighting), env, isCaller: true };
+    const isInDoubt = !!parent && roster.needsLookUp(sighting, env);
+    const caller = isInDoubt ? await callerOf(parent, world.processes) : undefined;
+    if (!caller) return { ...namedIn(sighting), env, isCaller: true, isUntraced: isInDoubt };
     const process = { pid: caller.pid, start: caller.start };
     const known = roster.tracks(sighting.conversation).find(({ pid }) => pid === caller.pid);
     const isSure = known?.sender().isCaller;

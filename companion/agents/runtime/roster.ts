@@ -53,7 +53,7 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
     departures.get(conversation)?.filter(({ at }) => clock.elapsed() - at < LATE_MS) ?? [];
 
   /** Where the process is not known, the variables of its hook may tell it from another. */
-  function find(conversation: string, { process, role, env }: Sender): OwnTrack<F> | undefined {
+  function find(conversation: string, { process, role, env, isUntraced }: Sender): OwnTrack<F> | undefined {
     // Nothing else notices that a headless run has been killed.
     for (const track of tracks(conversation)) if (track.isHidden() && hasExited(track)) track.retire();
     const present = tracks(conversation);
@@ -61,9 +61,11 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
       const canTakeOver = (track: OwnTrack<F>) => !track.pid || (role === "server" && track.sender().role === role);
       return present.find(({ pid }) => pid === process.pid) ?? present.find(canTakeOver);
     }
-    const alike = present.findLast((track) => isDeepStrictEqual(track.sender().env, env));
+    const alike = env && present.findLast((track) => isDeepStrictEqual(track.sender().env, env));
     const isFromDeparted = env && recentDepartures(conversation).some((left) => isDeepStrictEqual(left.env, env));
-    return alike ?? (isFromDeparted ? undefined : present[0]);
+    // Other variables are those of another terminal. A server's are not saved, so they prove nothing.
+    const mayBeIts = (track: OwnTrack<F>) => !isUntraced || !track.pid || track.sender().role === "server";
+    return alike ?? (isFromDeparted ? undefined : present.find(mayBeIts));
   }
 
   /** A sign from a process that has left the conversation must not bring its row back. */
@@ -116,7 +118,8 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
     /** The sighting's track, which is new if need be. Undefined if the sighting is late, or starts nothing. */
     enter(sighting: Sighting, sender: Sender): OwnTrack<F> | undefined {
       const { conversation, phase, isAside, replaces = [] } = sighting;
-      const mayOpen = !isAside && phase !== "closed" && phase !== "cleared";
+      const isStranger = sender.isUntraced && tracks(conversation).length > 0;
+      const mayOpen = !isAside && !isStranger && phase !== "closed" && phase !== "cleared";
       const track =
         find(conversation, sender) ?? (mayOpen && !isLate(sighting, sender) ? open(sighting, sender) : undefined);
       if (!track) return undefined;

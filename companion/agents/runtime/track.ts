@@ -15,6 +15,8 @@ export interface Sender {
   env?: Record<string, string>;
   /** The process that ran the hook is the one that shows the conversation, unless it is a server. */
   isCaller?: boolean;
+  /** It was looked for and not found: it has exited, or its hook has given up. */
+  isUntraced?: boolean;
   /** It can have several conversations at once. */
   holdsMany?: boolean;
 }

@@ -157,6 +157,18 @@ describe.each(AGENTS.filter((agent) => !agent.start).map((agent) => [agent.label
       expect(alerts()).toEqual(["waiting", "finished", "waiting"]);
     });
 
+    test("whose hooks come only after it has exited leaves the terminal's wait alone", async () => {
+      const { launch, run, states } = await deskAfter(UP_TO_A_DIALOG);
+      let script;
+      let late;
+      await run.restart(async () => {
+        script = await launch(FIRST, true);
+        late = [...(await script.does("prompt", "finish")), ...(await script.does("quit"))];
+      });
+      await script.repeats(late);
+      expect(states()).toEqual(["waiting"]);
+    });
+
     test("has a row of its own when the setting asks for one", async () => {
       const { launch, states } = await deskAfter(UP_TO_A_DIALOG, { config: { "list.headless": true } });
       const script = await launch(FIRST, true);
