@@ -21,6 +21,8 @@ export interface Observer<Signal, F extends Follower<Signal>> {
   holdsMany?: boolean;
   /** Called once for each conversation in each process. */
   follow(origin: Origin<F>): F;
+  /** Called before a hook is heard, to report what the agent's own record has from before that hook. */
+  catchUp?(signal: Signal, track: Track<F>): void;
   /** For an agent that does not announce it: the conversation that a process has gone to from one that has closed. */
   heirOf?(track: Track<F>): { conversation: string; facts: Partial<Facts> } | undefined;
   pane?: PaneSigns<F>;
@@ -84,6 +86,8 @@ export interface Origin<F> {
   restored?: Restored;
   /** The follower of the conversation that this process had before. */
   previous?: F;
+  /** The process that runs the conversation, as far as that is known by now. It cannot be asked during `follow`. */
+  runner(): { process?: ProcessId; role?: Role };
 }
 
 /** Turns the signals of one conversation in one process into events. It does no I/O. */

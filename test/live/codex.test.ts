@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { submitPrompt } from "../../companion/agents/codex/control";
+import { submitPrompt } from "../../companion/agents/codex/commands";
 import { connectToDaemon } from "../../companion/agents/codex/rpc";
+import { realWorld } from "../../companion/agents/world";
 import { describeWith } from "../support/needs";
 import { end, eventually, read, sleep } from "../support/sandbox";
 import { plainTerminal } from "../support/tmux";
@@ -109,7 +110,7 @@ describeWith(["tmux", "script"], "the real Codex", () => {
     expect((await box.beckon("reply", id, "Run sleep 1")).code).toBe(0);
     await tui.shows("Would you like to run");
 
-    const rpc = await connectToDaemon(join(box.home, ".codex"));
+    const rpc = await connectToDaemon(realWorld, join(box.home, ".codex"));
     await expect(submitPrompt(rpc, agentSessionId, "Too late").finally(rpc.close)).rejects.toThrow("is busy");
     await box.beckon("answer", id, "allow");
     await box.expectRows([{ reason: "finished" }]);

@@ -26,13 +26,6 @@ const NOTHING_STORED = { sessions: [], savedAt: 0, ended: [], alerts: {}, limits
 export async function startReplay(agent, { config = BRISK, stored = {}, startAt = 0 } = {}) {
   const clock = manualClock(startAt);
   const world = fakeWorld(clock);
-  if (agent.start) {
-    // An agent that has yet to move to the runtime does not say which processes there are.
-    const dead = new Set();
-    const exists = (pid) => !dead.has(pid);
-    const probe = async (pid) => ({ pid, parent: 1, start: "0" });
-    Object.assign(world.processes, { exists, kill: (pid) => dead.add(pid), read: () => ({ probe }) });
-  }
   const user = { inView: false, looks: 0 };
   const frames = [];
   const alerts = [];
@@ -118,12 +111,7 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
     /** `parent` is the pid of the process that runs the hook. */
     hook: (t, event, payload, env = {}, parent = undefined) =>
       at(t, () => run.agents.hear(agent.name, { event, payload, env, parent, at: t })),
-    exit: (t, pid) =>
-      at(t, () => {
-        if (!agent.start) return world.processes.kill(pid);
-        const ended = run.ledger.all().filter(({ facts }) => facts.process?.pid === pid);
-        run.feed.report(ended.map(({ id }) => ({ type: "ended", session: id, at: t, source: "test" })));
-      }),
+    exit: (t, pid) => at(t, () => world.processes.kill(pid)),
   };
   await startCompanion({ ...NOTHING_STORED, ...stored });
   return run;

@@ -72,21 +72,6 @@ export const outcomeOf = (lines, { frames, alerts }, sumUp = everyState) => ({
   alerts: alerts.map(({ row }) => `${row.reason}: ${describeActivity(row)}`),
 });
 
-/** A recording names the process that ran a hook only when it changes. */
-export function callers() {
-  let last;
-  return ({ caller }) =>
-    (last = caller
-      ? { ...caller, start: "0", command: "", tty: caller.tty ? "/dev/pts/0" : undefined, args: caller.args.split(" ") }
-      : last);
-}
-
-/** A recorded pane, as the screen reader with this cue would give it. `onRead` hears of each reading of its text. */
-export function screenOf(cue, pane, onRead = () => {}) {
-  const cueLine = (pane.text ?? "").split("\n").findIndex((line) => new RegExp(cue).test(line)) + 1;
-  return { title: pane.title, cueLine: cueLine || undefined, text: async () => (onRead(), pane.text) };
-}
-
 /** A recording names the process that ran a hook only when it changes. Returns a function that gives a line's pid. */
 export function callerPids({ processes }) {
   let last;

@@ -90,6 +90,10 @@ export function fakeWorld(clock) {
   const world = {
     files: fakeFiles(),
     processes: fakeProcesses(),
+    isInRawMode: async () => false,
+    /** By a socket's path, a function that is given a client's `onText`, and returns that client's connection. */
+    servers: new Map(),
+    connectTo: async (path, onText) => world.servers.get(path)?.(onText),
     panes: new Map(),
     /** When the panes were listed, and when a pane's text was read. */
     listings: [],

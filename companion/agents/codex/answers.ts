@@ -2,11 +2,12 @@ import * as z from "zod";
 import type { Answer, Offer } from "../../../shared/protocol";
 import { shellCommand } from "../../../shared/text";
 import { becomesTrue } from "../../system/wait";
-import type { Delivery } from "../legacy";
+import type { Delivery } from "../commands";
 import { describeTool } from "../kit/describe";
 import { lenient, text } from "../kit/fields";
 import { denialNotTaken, terminalWasFirst } from "../refusals";
-import { connectToDaemon, type Rpc } from "./rpc";
+import type { World } from "../world";
+import { connectToDaemon, type Listeners, type Rpc } from "./rpc";
 
 const REPLAY_MS = 1500;
 /** A call that is refused ends at once. A denial gets longer, for a busy machine, before it counts as lost. */
@@ -34,6 +35,7 @@ const ANSWERABLE = /^item\/((commandExecution|fileChange)\/requestApproval|tool\
 
 /** One dialog of a thread in the daemon. `item` is the id of the tool call that raised it. */
 export interface Dialog {
+  world: World;
   home: string;
   thread: string;
   item: string;
@@ -41,16 +43,17 @@ export interface Dialog {
 
 /** Resumes a thread to be sent its open requests. A subscriber keeps a thread loaded, so it unsubscribes at once. */
 export async function withOpenRequests<Found, T>(
-  { home, thread: threadId }: Omit<Dialog, "item">,
+  { world, home, thread: threadId }: Omit<Dialog, "item">,
   pick: (method: string, params: unknown, id: unknown) => Found | undefined,
   act: (open: Found[], rpc: Rpc) => T,
-  onNotification?: (method: string, params: unknown) => void,
+  onNotification?: Listeners["onNotification"],
 ): Promise<Awaited<T> | undefined> {
   const open: Found[] = [];
-  const rpc = await connectToDaemon(home, onNotification, (id, method, params) => {
+  function onRequest(method: string, params: unknown, id: unknown) {
     const request = pick(method, params, id);
     if (request) open.push(request);
-  });
+  }
+  const rpc = await connectToDaemon(world, home, { onNotification, onRequest });
   if (!rpc) return undefined;
   try {
     if (!(await rpc.call("thread/resume", { threadId, excludeTurns: true }, z.object({})))) return undefined;
@@ -66,7 +69,7 @@ export async function withOpenRequests<Found, T>(
 export function visit<T>(
   dialog: Dialog,
   act: (request: Pending, rpc: Rpc) => T,
-  onNotification?: (method: string, params: unknown) => void,
+  onNotification?: Listeners["onNotification"],
 ): Promise<Awaited<T> | undefined> {
   function pick(method: string, params: unknown, id: unknown): Pending | undefined {
     const request = ANSWERABLE.test(method) ? pending.safeParse(params).data : undefined;

@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { backoff } from "../../../shared/backoff";
-import { watchFolder } from "../../system/watch";
+import { createAlarm, sleepOn } from "../../system/clock";
 import { id, lenient, name, path, text } from "../kit/fields";
+import type { Host } from "../observer";
 import { connectToDaemon, controlFolder, type Rpc } from "./rpc";
 
 const FIRST_RETRY_MS = 200;
@@ -54,13 +53,14 @@ export interface Listener {
 }
 
 /** Reports each change to the threads of a Codex home's daemon. It resumes none, since that keeps a thread loaded. */
-export function followDaemon(home: string, listener: Listener, signal: AbortSignal) {
+export function followDaemon(host: Host<unknown>, home: string, listener: Listener) {
+  const { clock, files, signal } = host;
+  const connectAfter = createAlarm(clock, signal, connect);
   const records = new Map<string, ThreadRecord>();
   /** The threads whose `thread/read` is pending, each with the changes that were announced meanwhile. */
   const reading = new Map<string, Partial<ThreadRecord>>();
   let rpc: Rpc | undefined;
   let attempt: Promise<void> | undefined;
-  let retry: NodeJS.Timeout | undefined;
   let failures = 0;
 
   function report(latest: ThreadRecord, isNew: boolean) {
@@ -78,7 +78,7 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
   async function findPort(threadId: string) {
     const params = { threadId, serverName: "codex_tui", detail: "toolsAndAuthOnly" };
     for (const pause of PORT_PAUSES_MS) {
-      if (pause) await sleep(pause, undefined, { ref: false });
+      if (pause) await sleepOn(clock, pause);
       const origin = (await rpc?.call("mcpServerStatus/list", params, tuiServer))?.data[0]?.httpOrigin;
       const port = Number(/:(\d+)$/.exec(origin ?? "")?.[1]);
       const known = records.get(threadId);
@@ -105,11 +105,12 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
     if (thread) return report(thread, true);
     if (!threadId) return;
     // This follows each opening of an idle thread. One that no TUI had open is first unloaded, and so has no port yet.
-    if (method === "thread/goal/cleared") return records.get(threadId)?.port ? listener.onShared(threadId) : undefined;
-    const news =
-      method === "thread/name/updated"
-        ? { name: threadName }
-        : { status: method === "thread/closed" ? NOT_LOADED : status };
+    if (method === "thread/goal/cleared") {
+      if (records.get(threadId)?.port) listener.onShared(threadId);
+      return;
+    }
+    const latest = method === "thread/closed" ? NOT_LOADED : status;
+    const news = method === "thread/name/updated" ? { name: threadName } : { status: latest };
     const known = records.get(threadId);
     if (known) report({ ...known, ...news }, false);
     // A thread gains its preview with its first prompt, so read it again when it becomes active.
@@ -120,7 +121,7 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
   }
 
   async function join() {
-    rpc = await connectToDaemon(home, onNotification);
+    rpc = await connectToDaemon(host, home, { onNotification });
     if (signal.aborted) return rpc?.close();
     if (!rpc) return tryAgain();
     void rpc.closed.then(() => {
@@ -140,13 +141,14 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
   }
 
   function connect(): Promise<void> | undefined {
-    clearTimeout(retry);
-    return rpc ? attempt : (attempt ??= join().finally(() => (attempt = undefined)));
+    connectAfter(Infinity);
+    if (!rpc) attempt ??= join().finally(() => (attempt = undefined));
+    return attempt;
   }
 
   function tryAgain() {
     const delay = backoff(++failures, FIRST_RETRY_MS, LAST_RETRY_MS);
-    if (existsSync(controlFolder(home))) retry = setTimeout(connect, delay).unref();
+    if (files.list(controlFolder(home)).length) connectAfter(delay);
   }
 
   function wake() {
@@ -154,18 +156,15 @@ export function followDaemon(home: string, listener: Listener, signal: AbortSign
     void connect();
   }
 
-  watchFolder(controlFolder(home), wake, signal);
-  signal.addEventListener("abort", () => {
-    clearTimeout(retry);
-    rpc?.close();
-  });
+  files.watch(controlFolder(home), wake, signal);
+  signal.addEventListener("abort", () => rpc?.close());
   return {
     ready: connect(),
     /** A side conversation is not announced until it is prompted. */
     readUnknown,
     /** Reads a thread again after a hook, in case a later daemon stops sending the expected notifications. */
     recheck(threadId: string) {
-      if (records.has(threadId)) setTimeout(() => records.has(threadId) && read(threadId, false), RECHECK_MS).unref();
+      if (records.has(threadId)) clock.after(RECHECK_MS, () => records.has(threadId) && read(threadId, false));
     },
   };
 }

@@ -10,6 +10,7 @@ import { ASK_ADMINISTRATOR } from "../install/diagnosis";
 import type { Entry } from "../install/hooks-file";
 import { problem, type Advice, type AgentConfigFolder } from "../install/plan";
 import { lenient, text } from "../kit/fields";
+import { realWorld } from "../world";
 import { configFile, readSettings } from "./config";
 import { connectToDaemon } from "./rpc";
 
@@ -38,7 +39,7 @@ async function checkTrust(configFolder: AgentConfigFolder, entries: Entry[]): Pr
   if (settings.features?.hooks === false)
     return [problem(`${tilde(config)} turns Codex's hooks off.`, "Remove `hooks = false` from [features].")];
 
-  const daemon = await connectToDaemon(configFolder.folder);
+  const daemon = await connectToDaemon(realWorld, configFolder.folder);
   const listed = (await daemon?.call("hooks/list", { cwds: [configFolder.folder] }, listing))?.data[0]?.hooks;
   const { requirements } = (await daemon?.call("configRequirements/read", {}, policy)) ?? {};
   daemon?.close();

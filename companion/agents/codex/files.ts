@@ -1,71 +1,128 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { orUndefined } from "../../../shared/errors";
 import { realPath } from "../../system/files";
-import { tailFile, type Tail } from "../../system/tail";
-import type { ObserverContext } from "../legacy";
-import { rowId } from "../kit/claims";
-import { about } from "../legacy";
-import type { Adapter } from "./adapter";
+import type { Tail } from "../../system/tail";
+import type { View } from "../events";
+import type { Host, Track } from "../observer";
+import type { World } from "../world";
+import { ASYNC_QUESTION } from "./describe";
 import { usualHome } from "./install";
-import { birthOf, parseName, parseRollout } from "./rollout";
+import { birthOf, endsTurn, parseName, parseRollout, type Entry } from "./rollout";
+import { NEWS_MS, type Thread } from "./thread";
 import { parseUsage } from "./usage";
 
 const DAY_MS = 86_400_000;
+/** A turn's start is in the rollout before the hook or the status that shows whose turn it is. That takes no longer. */
+const WHOSE_TURN_MS = 2000;
+const KEPT_TURNS = 8;
 
 /** Follows each thread's rollout, and its name in the session index. */
-export function followFiles(adapter: Adapter, { clock, report, supervise, usage, signal }: ObserverContext) {
-  const tails = new Map<string, { rollout: string; own: Tail[] }>();
-
-  function open(id: string, rollout: string, isResumed: boolean): Tail[] {
-    const account = accountOf(rollout);
-    function readRollout(lines: string[], isBacklog: boolean) {
-      const [entries, now] = [parseRollout(lines), clock.now()];
-      const news = isBacklog ? adapter.stillTrue(id, entries, isResumed, now) : entries;
-      for (const entry of news) report(adapter.entry(id, entry, now));
-      const { limits, contextPercent: percent } = parseUsage(lines);
-      usage.note(id, { agent: "codex", account }, limits);
-      if (percent !== undefined)
-        report(
-          about(
-            rowId("codex", id),
-            [{ type: "noted", notes: { contextPercent: Math.round(percent) } }],
-            "rollout",
-            now,
-          ),
-        );
-    }
-    function readIndex(lines: string[]) {
-      const name = parseName(lines, id);
-      if (name) report(adapter.named(id, name, clock.now()));
-    }
-    const index = join(homeOf(rollout) ?? "/", "session_index.jsonl");
-    return [
-      tailFile(rollout, (lines, isBacklog) => void supervise("rollout", () => readRollout(lines, isBacklog))),
-      tailFile(index, (lines) => void supervise("session index", () => readIndex(lines))),
-    ];
-  }
-
-  function keepOnly(ids: string[]) {
-    for (const [id, { own }] of tails) {
-      if (ids.includes(id)) continue;
-      own.forEach((tail) => tail.close());
-      tails.delete(id);
-    }
-  }
-
-  signal.addEventListener("abort", () => keepOnly([]));
+export function followFiles(host: Host<Thread>) {
+  const readers = new Map<Thread, Reader>();
   return {
-    keepOnly,
-    has: (id: string) => tails.has(id),
-    rolloutOf: (id: string) => tails.get(id)?.rollout,
     /** Takes in what the files hold now, and goes on following them. */
-    read(id: string, rollout?: string, isResumed = true) {
-      if (rollout?.endsWith(".jsonl") && !tails.has(id) && !signal.aborted)
-        tails.set(id, { rollout, own: open(id, rollout, isResumed) });
-      tails.get(id)?.own.forEach((tail) => tail.read());
+    read(track: Track<Thread>, rollout?: string, isResumed = true) {
+      const { follower } = track;
+      if (rollout?.endsWith(".jsonl") && !readers.has(follower) && !host.signal.aborted)
+        readers.set(follower, openReader(host, track, rollout, isResumed));
+      readers.get(follower)?.read();
+    },
+
+    /** The thread's own process is at work, so what has been held back is its own. `turn` is no other process's. */
+    noteWork({ conversation, follower }: Track<Thread>, turn?: string) {
+      const others = host.tracks(conversation).filter((other) => other.follower !== follower);
+      if (turn) for (const other of others) readers.get(other.follower)?.disown(turn);
+      readers.get(follower)?.release();
+    },
+
+    close(thread: Thread) {
+      readers.get(thread)?.close();
+      readers.delete(thread);
     },
   };
+}
+
+export type Files = ReturnType<typeof followFiles>;
+type Reader = ReturnType<typeof openReader>;
+
+/** Every process that has the conversation writes to the one rollout, so each reader takes only its own turns. */
+function openReader(host: Host<Thread>, track: Track<Thread>, rollout: string, isResumed: boolean) {
+  const { clock, files, supervise } = host;
+  const { conversation, follower: thread } = track;
+  const account = accountOf(rollout);
+  let held: Entry[] = [];
+  let othersTurns: string[] = [];
+  thread.rollout = rollout;
+
+  function isOwn({ turn_id: turn }: Entry): boolean {
+    const { knownTurns, isInTurn } = track.view();
+    if (!turn || knownTurns.includes(turn)) return true;
+    const isAnothers = host.tracks(conversation).some((other) => other.view().knownTurns.includes(turn));
+    return !isAnothers && !othersTurns.includes(turn) && !(isInTurn && thread.turn.isHooked);
+  }
+
+  function report(entries: Entry[]) {
+    const now = clock.now();
+    for (const entry of entries)
+      if (isOwn(entry)) track.report(thread.hearEntry(entry, track.view(), now), "rollout", Math.min(entry.at, now));
+  }
+
+  function release() {
+    report(held.splice(0));
+  }
+
+  function take(entry: Entry) {
+    const { status } = thread.daemon;
+    const wouldTell = status ? status.type !== "active" : thread.turn.isHooked;
+    const startsHold = !held.length && entry.kind === "task_started" && wouldTell;
+    if (startsHold) clock.after(WHOSE_TURN_MS, () => held[0] === entry && supervise("rollout", release));
+    if (startsHold || held.length) held.push(entry);
+    else report([entry]);
+  }
+
+  function readRollout(lines: string[], isBacklog: boolean) {
+    const entries = parseRollout(lines);
+    if (isBacklog) report(stillTrue(entries.filter(isOwn), track.view(), isResumed, clock.now()));
+    else entries.forEach(take);
+    const { limits, contextPercent } = parseUsage(lines);
+    host.noteLimits(conversation, account, limits);
+    if (contextPercent === undefined) return;
+    track.report(thread.news([{ type: "noted", notes: { contextPercent: Math.round(contextPercent) } }]), "rollout");
+  }
+
+  function readIndex(lines: string[]) {
+    const name = parseName(lines, conversation);
+    if (!name) return;
+    thread.name = name;
+    track.report(thread.news(), "session index");
+  }
+
+  const index = join(homeOf(rollout) ?? "/", "session_index.jsonl");
+  const tails: Tail[] = [
+    files.tail(rollout, (lines, isBacklog) => void supervise("rollout", () => readRollout(lines, isBacklog))),
+    files.tail(index, (lines) => void supervise("session index", () => readIndex(lines))),
+  ];
+  return {
+    release,
+    read: () => tails.forEach((tail) => tail.read()),
+    disown(turn: string) {
+      if (!othersTurns.includes(turn)) othersTurns = [...othersTurns, turn].slice(-KEPT_TURNS);
+    },
+    close() {
+      held = [];
+      tails.forEach((tail) => tail.close());
+    },
+  };
+}
+
+/** The entries of a rollout's backlog that are worth reporting. Resuming a thread does not reopen its dialogs. */
+function stillTrue(backlog: Entry[], { turn: known }: View, isResumed: boolean, now: number): Entry[] {
+  const startedAt = backlog.findLastIndex(({ kind }) => kind === "task_started");
+  const turn = backlog.slice(Math.max(0, startedAt));
+  const end = turn.find(endsTurn);
+  const last = turn.findLast(({ kind, item }) => kind === "call" || item);
+  const endsAsking = !isResumed && (turn.some(({ item }) => item?.type === "Plan") || last?.name === ASYNC_QUESTION);
+  const isNews = !end || (known?.id === end.turn_id ? !known?.end : !!known || endsAsking || now - end.at < NEWS_MS);
+  return backlog.filter((entry) => entry.kind === "session_meta" || (isNews && turn.includes(entry)));
 }
 
 function accountOf(rollout: string): string | undefined {
@@ -77,11 +134,12 @@ export const homeOf = (rollout?: string): string | undefined =>
   /^(.+)\/sessions\/\d{4}\/\d\d\/\d\d\/[^/]+$/.exec(rollout ?? "")?.[1];
 
 /** A rollout is filed under the local date on which its thread was made. */
-export function findRollout(home: string, id: string): string | undefined {
+export function findRollout({ files }: World, homes: string[], id: string): string | undefined {
   const born = birthOf(id);
   if (!born) return undefined;
-  return [0, -DAY_MS, DAY_MS]
-    .map((shift) => join(home, "sessions", ...new Date(born + shift).toISOString().slice(0, 10).split("-")))
-    .flatMap((folder) => (orUndefined(() => readdirSync(folder)) ?? []).map((file) => join(folder, file)))
+  const days = [0, -DAY_MS, DAY_MS].map((shift) => new Date(born + shift).toISOString().slice(0, 10).split("-"));
+  return homes
+    .flatMap((home) => days.map((day) => join(home, "sessions", ...day)))
+    .flatMap((folder) => files.list(folder).map((file) => join(folder, file)))
     .find((file) => file.endsWith(`-${id}.jsonl`));
 }

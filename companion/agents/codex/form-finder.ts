@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { ObserverContext } from "../legacy";
-import { about } from "../legacy";
 import { lenient, name } from "../kit/fields";
+import type { Track } from "../observer";
+import type { World } from "../world";
 import { withOpenRequests } from "./answers";
 import type { Status } from "./daemon";
 import { isForm, openForm, type Form } from "./forms";
@@ -21,24 +21,23 @@ function toForm(method: string, params: unknown): Form | undefined {
 }
 
 /** Returns a function that asks the daemon for a thread's forms, once for each wait that no hook explains. */
-export function createFormFinder({ sessions, report, clock }: ObserverContext) {
+export function createFormFinder(world: World) {
   const asked = new WeakSet<Status>();
 
-  return async function findForms(thread: Thread): Promise<void> {
-    const { id: own, row, home, usesMcp } = thread;
-    const statusOf = (id: string) => (id === own ? thread.status : thread.subagents.get(id));
-    const requests = sessions.get(row)?.requests ?? [];
-    const isExplained = requests.some((open) => (isForm(open) ? open.parts : open.kind === "permission"));
-    if (!home || !usesMcp || isExplained) return;
+  return async function findForms({ conversation, follower, view, report }: Track<Thread>): Promise<void> {
+    const { home, turn, daemon } = follower;
+    const statusOf = (id: string) => (id === conversation ? daemon.status : daemon.subagents.get(id));
+    const isExplained = view().requests.some((open) => (isForm(open) ? open.parts : open.kind === "permission"));
+    if (!home || !turn.usesMcp || isExplained) return;
 
-    for (const id of [own, ...thread.subagents.keys()]) {
+    for (const id of [conversation, ...daemon.subagents.keys()]) {
       const status = statusOf(id);
       if (!status?.activeFlags.includes("waitingOnApproval") || asked.has(status)) continue;
       asked.add(status);
-      await withOpenRequests({ home, thread: id }, toForm, (forms) => {
-        const claims = forms.map((form) => openForm(form, id !== own));
+      await withOpenRequests({ world, home, thread: id }, toForm, (forms) => {
+        const events = forms.map((form) => openForm(form, id !== conversation));
         // A later status may be that of another wait, and is asked about in its turn.
-        if (statusOf(id) === status) report(about(row, claims, "daemon", clock.now()));
+        if (statusOf(id) === status) report(follower.news(events), "daemon");
       });
     }
   };

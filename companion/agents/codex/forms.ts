@@ -1,10 +1,7 @@
-import { createHash } from "node:crypto";
 import type { Request } from "../../sessions/evidence";
-import type { Claim } from "../legacy";
-import type { Session } from "../../sessions/session";
-import { closed, opened } from "../kit/claims";
+import type { AgentEvent, View } from "../events";
+import { closed, digest, opened } from "../kit/claims";
 import { describeMessage } from "../kit/describe";
-import type { Thread } from "./thread";
 
 /** What an MCP server asks in the middle of a tool call. Codex fires no hook for it, and calls the wait an approval. */
 export interface Form {
@@ -18,15 +15,10 @@ const KEY_PREFIX = "form:";
 export const isForm = ({ key }: Request): boolean => key.startsWith(KEY_PREFIX);
 
 /** The key is saved in the state file, so the text is hashed. Spaces are left out, since a pane wraps the text anew. */
-const keyOf = ({ server, message }: Form): string =>
-  KEY_PREFIX + createHash("sha1").update(`${server}:${message}`.replace(/\s/g, "")).digest("base64");
+const keyOf = ({ server, message }: Form): string => KEY_PREFIX + digest(`${server}:${message}`.replace(/\s/g, ""));
 
-export const openForm = (form: Form, outlivesTurn = false): Claim =>
+export const openForm = (form: Form, outlivesTurn = false): AgentEvent =>
   opened(keyOf(form), describeMessage("question", form.message, form.server), { outlivesTurn });
-
-/** Without the daemon, only the pane tells what the title's "Action Required" is for. */
-export const mayShowForm = ({ usesMcp, status, activity }: Thread): boolean =>
-  !!usesMcp && !status && activity === "waiting";
 
 /** What tmux looks for in a pane, so that its text is read only if it may show a form. */
 export const FORM_CUE = "^ *Server: ";
@@ -43,12 +35,12 @@ export function formIn(text: string): Form | undefined {
 }
 
 /** The pane only names the wait. It is the title that ends it. */
-export function interpretPane(text: string, session?: Session): Claim[] {
+export function formsInPane(text: string, view: View): AgentEvent[] {
   const form = formIn(text);
-  if (!form) return closed(session, isForm);
-  if (session?.requests.some(({ key, parts }) => key === keyOf(form) && parts)) return [];
+  if (!form) return closed(view, isForm);
+  if (view.requests.some(({ key, parts }) => key === keyOf(form) && parts)) return [];
   // The server could ask only once its tool had been allowed.
   const itsTools = `${MCP_PREFIX}${form.server.replace(/\W/g, "_")}__`;
   const isPast = (open: Request) => (isForm(open) ? open.key !== keyOf(form) : open.tool?.startsWith(itsTools));
-  return [...closed(session, isPast), openForm(form)];
+  return [...closed(view, isPast), openForm(form)];
 }

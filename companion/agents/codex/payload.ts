@@ -28,7 +28,7 @@ export const payload = toolCall.extend({
   prompt: text,
   last_assistant_message: text,
 });
-export type Payload = z.infer<typeof payload>;
+export type Payload = z.infer<typeof payload> & { event: Event };
 
 /** What the `notify` program is given. It needs no trust, but only ever reports the end of a turn. */
 export const notification = z.object({
@@ -40,12 +40,15 @@ export const notification = z.object({
   "input-messages": firstItems(z.string()).catch([]),
   "last-assistant-message": text,
 });
-export type Notification = z.infer<typeof notification>;
+export type Notification = z.infer<typeof notification> & { event: "notify" };
+
+/** `home` is the Codex home of the process that sent it. */
+export type Signal = (Payload | Notification) & { home: string };
 
 const titleReply = z.strictObject({ title: z.string() });
 
 /** `notify` also fires for subagents, which have no client, and for the hidden thread that writes a title. */
-export const isOfConversation = (notice: Notification): boolean =>
+export const isOfConversation = (notice: z.infer<typeof notification>): boolean =>
   notice.type === "agent-turn-complete" &&
   notice.client !== undefined &&
   !notice["input-messages"][0]?.startsWith("Generate a concise, single-line task title") &&

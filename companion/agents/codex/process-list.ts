@@ -1,12 +1,13 @@
 import { join, resolve } from "node:path";
 import { realPath } from "../../system/files";
-import { isTerminalDevice, pidExists, processes, type ProcessTable } from "../../system/processes";
-import { run } from "../../system/run";
+import { isTerminalDevice, type ProcessTable } from "../../system/processes";
 import type { Caller } from "../kit/caller";
+import type { Role } from "../observer";
+import type { World } from "../world";
 import { classify, NAME, type Program } from "./programs";
 
 /** Keeps track of the Codex processes on this machine. Each is examined once, unless its role is still in doubt. */
-export function createProcessList() {
+export function createProcessList({ processes, isInRawMode }: World) {
   const programs = new Map<number, Program>();
   const isSplit = processes.splitsArguments;
 
@@ -33,7 +34,16 @@ export function createProcessList() {
   }
 
   return {
-    examine,
+    /** What a process is, if it has been examined. */
+    kindOf: (pid = 0) => programs.get(pid)?.role,
+
+    /** A program that is not known to be Codex counts as a server, so that its terminal is not taken for the thread's. */
+    async roleOf(caller: Caller): Promise<Role> {
+      const { role = "daemon" } = (await examine(caller)) ?? classify(caller, { isSplit }) ?? {};
+      if (role === "daemon") return "server";
+      return role === "exec" ? "headless" : "terminal";
+    },
+
     /** The live Codex processes. New ones are found only with `search`, which reads the whole process table. */
     async list(table: ProcessTable, search: boolean): Promise<Program[]> {
       const newcomers = (search ? await table.find(NAME) : undefined)?.filter(({ pid }) => !programs.has(pid)) ?? [];
@@ -42,7 +52,7 @@ export function createProcessList() {
         // A TUI opens its port a moment after it has started.
         const lacksPort = program.role === "tui" && !program.standalone && !program.ports?.length;
         if (search && lacksPort) program.ports = (await processes.openFiles(program.pid)).ports;
-        const isGone = processes.isCheap ? (await table.probe(program)) === "gone" : !pidExists(program.pid);
+        const isGone = processes.isCheap ? (await table.probe(program)) === "gone" : !processes.exists(program.pid);
         if (isGone) programs.delete(program.pid);
       }
       return [...programs.values()];
@@ -51,9 +61,3 @@ export function createProcessList() {
 }
 
 export type ProcessList = ReturnType<typeof createProcessList>;
-
-/** The device goes to `stty` as standard input, since macOS and Linux name it by different options. */
-async function isInRawMode(device = ""): Promise<boolean> {
-  const settings = await run("/bin/sh", ["-c", 'exec stty -a <"$0"', device]);
-  return settings.ok && /(^|\s)-icanon\b/.test(settings.stdout);
-}

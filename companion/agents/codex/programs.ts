@@ -43,9 +43,8 @@ export function classify(caller: Caller, circumstances: Circumstances = {}): Pro
   const base = { pid, start };
 
   if (RUNS_HEADLESS.test(command)) return { ...base, role: "exec" };
-  if (command === "app-server") {
-    return { ...base, role: has("--managed-daemon", "--listen") ? "daemon" : subject ? "other" : "app" };
-  }
+  if (command === "app-server" && has("--managed-daemon", "--listen")) return { ...base, role: "daemon" };
+  if (command === "app-server" && !subject) return { ...base, role: "app" };
   if (!tty || NOT_A_TUI.test(command) || has("--remote", "--cloud")) return { ...base, role: "other" };
 
   const standalone = has("--no-daemon", "--dangerously-bypass-hook-trust");

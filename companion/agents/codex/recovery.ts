@@ -1,12 +1,11 @@
 import * as z from "zod";
-import type { Session } from "../../sessions/session";
-import type { ObserverContext } from "../legacy";
 import { opened } from "../kit/claims";
-import { about } from "../legacy";
 import { describeQuestions, describeTool, MAX_REWRITTEN, SHELL, type Description } from "../kit/describe";
 import { lenient, list, name, text } from "../kit/fields";
+import type { Track } from "../observer";
+import type { World } from "../world";
 import { visit, type Dialog } from "./answers";
-import { offerFor } from "./events";
+import { offerFor } from "./describe";
 import { isForm } from "./forms";
 import type { Thread } from "./thread";
 
@@ -19,20 +18,17 @@ const item = z.object({ id: name, changes: lenient(list(change)) });
 const resumed = z.object({ thread: z.object({ turns: z.array(z.object({ items: z.array(item) })) }) });
 
 /** Gives the requests of the state file their text and their offer back, from the daemon. */
-export async function recover(
-  session: Session,
-  thread: Thread | undefined,
-  { sessions, report, clock }: ObserverContext,
-) {
-  if (!thread?.status || !thread.home) return;
+export async function recover(world: World, { conversation, follower, view, report }: Track<Thread>) {
+  const { home, daemon, turn } = follower;
+  if (!daemon.status || !home) return;
   // A form gets its text back in the way that it was found.
-  const lost = session.requests.filter((request) => !request.parts && !request.outlivesTurn && !isForm(request));
+  const lost = view().requests.filter((request) => !request.parts && !request.outlivesTurn && !isForm(request));
   for (const { id, key } of lost) {
-    const [description, input] = (await describe({ home: thread.home, thread: thread.id, item: key })) ?? [];
-    const isOpen = sessions.get(session.id)?.requests.some((open) => open.id === id);
-    if (!description || !isOpen) continue;
-    thread.calls.began({ tool_use_id: key, tool_name: description.tool, tool_input: input });
-    report(about(session.id, [opened(key, description, offerFor(description, input))], "daemon", clock.now()));
+    const found = await describe({ world, home, thread: conversation, item: key });
+    if (!found || !view().requests.some((open) => open.id === id)) continue;
+    const [description, input] = found;
+    const started = turn.startCall({ tool_use_id: key, tool_name: description.tool, tool_input: input });
+    report([...started, opened(key, description, offerFor(description, input))], "daemon");
   }
 }
 
@@ -44,12 +40,15 @@ const describe = (dialog: Dialog) =>
     const turns = (await rpc.call("thread/resume", { threadId: dialog.thread }, resumed))?.thread.turns;
     const { changes } = turns?.at(-1)?.items.find(({ id }) => id === dialog.item) ?? {};
     if (!changes?.length) return undefined;
-    const [diff, subject] = [changes.map(toDiff).join("\n"), changes.map(({ path }) => path).join(", ")];
+    const diff = changes.map(toDiff).join("\n");
+    const subject = changes.map(({ path }) => path).join(", ");
     return [describeTool("apply_patch", { diff }, { subject, roles: { diff: "patch" } }), {}];
   });
 
+const MARKS = new Map(Object.entries({ add: "+", delete: "-" }));
+
 /** For a file that is added or deleted, the daemon's "diff" is the file's bare text. */
 function toDiff({ path, diff, kind: { type, move_path: target } }: z.infer<typeof change>): string {
-  const mark = type === "add" ? "+" : type === "delete" ? "-" : "";
+  const mark = MARKS.get(type ?? "") ?? "";
   return `*** ${type} ${path}${target ? `, and move it to ${target}` : ""}\n${diff.trimEnd().replace(/^/gm, mark)}`;
 }

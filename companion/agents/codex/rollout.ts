@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
-import type { Exchange } from "../legacy";
+import type { Exchange } from "../commands";
 import { lenient, name, path, text } from "../kit/fields";
 import { contentText, lastExchange, readEnd } from "../kit/transcript";
 
@@ -42,6 +42,8 @@ export type Entry = z.infer<typeof line>["payload"] & { kind: (typeof KINDS)[num
 /** Tested on the start of a line, to avoid parsing the many long lines that are of no interest. */
 const WANTED =
   /"(session_meta|turn_context|task_started|task_complete|turn_aborted|Plan|UserMessage|(function|custom_tool)_call)"/;
+
+export const endsTurn = ({ kind }: Entry): boolean => kind === "task_complete" || kind === "turn_aborted";
 
 export function parseRollout(lines: string[]): Entry[] {
   return lines.flatMap((each) => {

@@ -1,12 +1,9 @@
-import { once } from "node:events";
-import { realpathSync } from "node:fs";
-import { createConnection } from "node:net";
 import { join } from "node:path";
-import WebSocket from "ws";
 import * as z from "zod";
 import { RELEASE } from "../../../shared/release";
 import { trackReplies } from "../../../shared/replies";
 import { parseJson } from "../../../shared/text";
+import type { World } from "../world";
 
 const REPLY_MS = 5000;
 
@@ -36,54 +33,46 @@ export interface Rpc {
 
 export const controlFolder = (home: string): string => join(home, "app-server-control");
 
+export const socketOf = (home: string): string => join(controlFolder(home), "app-server-control.sock");
+
+/** What the daemon sends unasked. */
+export interface Listeners {
+  onNotification?(method: string, params: unknown): void;
+  onRequest?(method: string, params: unknown, id: unknown): void;
+}
+
 /** Joins the daemon of a Codex home as one more client. It answers none of the daemon's requests by itself. */
-export async function connectToDaemon(
-  home: string,
-  onNotification?: (method: string, params: unknown) => void,
-  onRequest?: (id: unknown, method: string, params: unknown) => void,
-): Promise<Rpc | undefined> {
-  let socket: WebSocket;
-  try {
-    // The link's own path can be too long for a socket.
-    const path = realpathSync(join(controlFolder(home), "app-server-control.sock"));
-    const options = {
-      createConnection: () => createConnection(path),
-      perMessageDeflate: false,
-      handshakeTimeout: REPLY_MS,
-    };
-    socket = new WebSocket("ws://localhost/", options).on("error", () => {});
-    await once(socket, "open");
-  } catch {
-    return undefined;
-  }
-
+export async function connectToDaemon(world: World, home: string, listeners: Listeners = {}): Promise<Rpc | undefined> {
   const replies = trackReplies<{ result: unknown; error: unknown }>(REPLY_MS);
-  socket.on("message", (data) => {
-    const { id, method, params, result, error } = message.safeParse(parseJson(String(data))).data ?? {};
+  function hear(text: string) {
+    const { id, method, params, result, error } = message.safeParse(parseJson(text)).data ?? {};
     if (!method) replies.hear(id, { result, error });
-    else if (id === undefined) onNotification?.(method, params);
-    else onRequest?.(id, method, params);
-  });
-  const closed = new Promise((resolve) => socket.once("close", resolve)).then(replies.close);
-
-  const ask = (method: string, params: object) =>
-    replies.ask((id) => socket.send(JSON.stringify({ id, method, params })));
-  const call: Rpc["call"] = async (method, params, result) =>
-    result.safeParse((await ask(method, params))?.result).data;
-  async function order(method: string, params: object) {
-    const reply = await ask(method, params);
-    return !reply ? "no reply" : reply.error ? "refused" : "done";
+    else if (id === undefined) listeners.onNotification?.(method, params);
+    else listeners.onRequest?.(method, params, id);
   }
+
+  const socket = await world.connectTo(socketOf(home), hear);
+  if (!socket) return undefined;
+  const send = (value: object) => socket.send(JSON.stringify(value));
+  const ask = (method: string, params: object) => replies.ask((id) => send({ id, method, params }));
+  const rpc: Rpc = {
+    call: async (method, params, result) => result.safeParse((await ask(method, params))?.result).data,
+    async order(method, params) {
+      const reply = await ask(method, params);
+      if (!reply) return "no reply";
+      return reply.error ? "refused" : "done";
+    },
+    reply: (id, result) => send({ id, result }),
+    closed: socket.closed.then(replies.close),
+    close: socket.close,
+  };
 
   // Only a client that declares this is told of the further permissions that an approval would grant.
   const capabilities = { experimentalApi: true };
-  if (!(await call("initialize", { clientInfo: CLIENT, capabilities }, z.object({})))) return void socket.terminate();
-  socket.send(JSON.stringify({ method: "initialized" }));
-  return {
-    call,
-    order,
-    closed,
-    reply: (id, result) => socket.send(JSON.stringify({ id, result })),
-    close: () => socket.terminate(),
-  };
+  if (!(await rpc.call("initialize", { clientInfo: CLIENT, capabilities }, z.object({})))) {
+    rpc.close();
+    return undefined;
+  }
+  send({ method: "initialized" });
+  return rpc;
 }

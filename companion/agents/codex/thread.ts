@@ -1,106 +1,192 @@
 import { fieldsOf, shellCommand } from "../../../shared/text";
-import type { Facts, ProcessId, Terminal, Testimony } from "../../sessions/evidence";
-import { trackCalls, type Calls } from "../kit/calls";
-import { rowId, toTitle } from "../kit/claims";
-import type { Status } from "./daemon";
-import type { ThreadPlacement } from "./pane-matching";
-import type { Activity } from "./title";
+import type { Facts, Terminal } from "../../sessions/evidence";
+import type { AgentEvent, View } from "../events";
+import { toTitle } from "../kit/claims";
+import type { Follower, Origin } from "../observer";
+import type { ThreadRecord } from "./daemon";
+import { DaemonStatus } from "./daemon-status";
+import type { Candidate } from "./pane-matching";
+import type { Notification, Payload, Signal } from "./payload";
+import { Placement } from "./placement";
+import type { Entry } from "./rollout";
+import { TitleWitness, type Named } from "./title";
+import { Turn } from "./turn";
 
-/** What the adapter remembers of one conversation between events. */
-export interface Thread extends ThreadPlacement {
-  row: string;
-  heardAt: number;
-  cwd?: string;
-  /** The process that runs the thread: the daemon, a TUI or an app. */
-  process?: ProcessId;
-  /** Set only where the process that runs the thread also shows it. */
-  terminal?: Terminal;
-  /** What started the thread, if not a TUI. */
-  origin?: "exec" | "app" | "helper";
+/** What happened longer ago than this, when it is read from a rollout, is no news. */
+export const NEWS_MS = 5000;
+
+interface Surroundings {
+  usualHome: string;
+  /** The threads that have this id, of which each process has one. */
+  threadsOf(id: string): Thread[];
+  onStop(thread: Thread): void;
+}
+
+const isPrompt = (event: AgentEvent) => event.type === "turn-started" && event.byUser;
+const isDeed = ({ type }: AgentEvent) => type !== "seen" && type !== "status" && type !== "noted";
+const requestsIn = (events: AgentEvent[]) =>
+  events.flatMap((each) => (each.type === "request-opened" ? each.request : []));
+
+/** One conversation in one process. Its turn, its daemon's status, its placement and its title make up its row. */
+export class Thread implements Follower<Signal>, Candidate {
+  readonly id: string;
+  readonly runner: Origin<Thread>["runner"];
+  readonly turn: Turn;
+  readonly placement: Placement;
+  readonly daemon = new DaemonStatus();
+  readonly title = new TitleWitness();
+
+  home?: string;
+  rollout?: string;
+  name?: string;
+  preview?: string;
+  sides: Named[] = [];
   /** For a `/side` conversation, the thread whose TUI it borrows. */
   sideOf?: string;
+  heardAt: number;
+  private cwd?: string;
+  /** What started the thread, if not a TUI. A helper, such as the thread that writes a title, has no row. */
+  private starter?: "app" | "helper";
+  private isPrompted: boolean;
+  private readonly around: Surroundings;
 
-  prompted?: boolean;
-  hooked?: boolean;
-  /** The hooks or the rollout say that a turn is open. */
-  working?: boolean;
-  calls: Calls;
-  /** An MCP server's tool has been called, so a wait that no hook explains may be that server's form. */
-  usesMcp?: boolean;
-  autoReview?: boolean;
-  /** `compaction` is the id of a `/compact` turn, and `plan` is the plan that the open turn has proposed. */
-  compaction?: string;
-  plan?: string;
-
-  /** `status` and `subagents` come from the daemon, and `activity` from the TUI's title. */
-  status?: Status;
-  subagents: Map<string, Status>;
-  activity?: Activity;
-  /** The thread's daemon, once it stops answering. `isCutOff`: it has exited, and no other has replaced it. */
-  lostDaemon?: ProcessId;
-  isCutOff?: boolean;
-  /** The title has had a spinner, so a title without one means idle. */
-  spins?: boolean;
-  /** "Action Required" left the title at the last poll. With animations off, that is the only sign of an answer. */
-  wasJustAnswered?: boolean;
-  /** An async question keeps "Action Required" in the title while the agent works on. */
-  askedAsyncAt?: number;
-
-  /** What was last reported to the core, as JSON. Undefined while the thread has no row. */
-  reported?: { facts?: string; testimony?: string };
-}
-
-export const newThread = (id: string, at: number): Thread => ({
-  id,
-  row: rowId("codex", id),
-  heardAt: at,
-  // Match by the command alone: a request's input has a description that its tool call's lacks.
-  calls: trackCalls(({ tool_input }) => fieldsOf(tool_input).command ?? tool_input),
-  subagents: new Map(),
-});
-
-export const isBusy = ({ status, subagents, working }: Thread): boolean =>
-  status ? [status, ...subagents.values()].some(({ type }) => type === "active") : !!working;
-
-/** `shownAs` is the thread whose TUI shows this one: itself, unless it is a side conversation. */
-export function factsOf(thread: Thread, shownAs: ThreadPlacement, usualHome: string): Facts {
-  const { id, name, preview, cwd, home, process, terminal } = thread;
-  const codex = home && home !== usualHome ? `CODEX_HOME=${shellCommand(home)} codex` : "codex";
-  return {
-    agent: "codex",
-    agentSessionId: id,
-    process,
-    terminal: terminal ?? terminalOf(shownAs),
-    mayBeCovered: !!shownAs.mayBeCovered,
-    title: toTitle(thread.sideOf ? `Side: ${name ?? preview ?? ""}` : (name ?? preview)),
-    cwd,
-    resumeCommand: `${codex} resume ${shellCommand(id)}`,
-    resumeFolder: cwd,
-  };
-}
-
-/** Undefined until the terminals have been polled. */
-function terminalOf({ tui, unsure }: ThreadPlacement): Terminal | undefined {
-  if (tui) return { process: tui, env: {} };
-  return unsure === undefined ? undefined : { env: {}, missing: unsure ? "unsure" : "none" };
-}
-
-/** Testimony from the daemon's status, or else from the terminal's title. Neither shows the plan dialog. */
-export function testimonyOf(thread: Thread): Testimony | undefined {
-  const { status, subagents, activity, spins, wasJustAnswered, askedAsyncAt } = thread;
-  const witness = { undated: true } as const;
-  if (status) {
-    const flags = [status, ...subagents.values()].flatMap(({ activeFlags }) => activeFlags);
-    if (flags.includes("waitingOnApproval")) return { ...witness, state: "waiting", reason: "permission" };
-    if (flags.includes("waitingOnUserInput")) return { ...witness, state: "waiting", reason: "question" };
-    if (flags.some((flag) => flag.startsWith("waitingOn"))) return { ...witness, state: "waiting", reason: "other" };
-    return { ...witness, state: status.type === "active" ? "running" : "idle" };
+  constructor({ conversation, restored, runner }: Origin<Thread>, around: Surroundings) {
+    this.id = conversation;
+    this.runner = runner;
+    this.around = around;
+    this.turn = new Turn(restored);
+    this.placement = new Placement(restored?.facts.terminal?.process);
+    this.heardAt = restored?.heardAt ?? 0;
+    this.isPrompted = !!restored;
   }
-  // A TUI that loses its daemon in the middle of a turn spins on for as long as it tries to reconnect.
-  if (thread.lostDaemon && thread.isCutOff) return { ...witness, state: "idle" };
-  if (activity === "waiting") return askedAsyncAt ? undefined : { ...witness, state: "waiting", reason: "other" };
-  if (activity === "running") return { ...witness, state: "running" };
-  if (activity && spins) return { ...witness, state: "idle" };
-  // A title that never spins tells only that the dialog has gone. The hooks tell whether the turn goes on.
-  return activity && wasJustAnswered ? { ...witness, state: isBusy(thread) ? "running" : "idle" } : undefined;
+
+  get owner(): number | undefined {
+    const { process, role } = this.runner();
+    return role === "server" ? undefined : process?.pid;
+  }
+
+  /** The thread whose TUI shows this one: itself, unless it is a side conversation. */
+  shownAs(): Thread {
+    const parents = this.sideOf ? this.around.threadsOf(this.sideOf) : [];
+    return parents.find(({ owner }) => owner === this.owner) ?? this;
+  }
+
+  needsPane = (): boolean => !this.starter && this.shownAs() === this;
+  isBusy = (): boolean => this.daemon.isBusy() ?? this.turn.isOpen;
+  stop = () => this.around.onStop(this);
+
+  hear(signal: Signal, view: View, at: number): AgentEvent[] {
+    this.home = signal.home;
+    this.heardAt = at;
+    this.isPrompted = true;
+    return this.news(signal.event === "notify" ? this.hearNotify(signal, at) : this.hearHook(signal, view, at));
+  }
+
+  hearEntry(entry: Entry, view: View, now: number): AgentEvent[] {
+    const at = Math.min(entry.at, now);
+    this.heardAt = now;
+    if (entry.kind === "session_meta") {
+      this.cwd ??= entry.cwd;
+      this.noteStarter({ ...entry, threadSource: entry.thread_source, forkedFromId: entry.forked_from_id });
+    }
+    const events = this.turn.read(entry, view);
+    this.isPrompted ||= events.some(({ type }) => type === "turn-started" || type === "turn-ended");
+    this.noteAsyncQuestion(events, at);
+    // The TUI may have moved on since an old prompt.
+    if (events.some(isPrompt) && now - at < NEWS_MS) this.placement.claim(at);
+    return this.news(events);
+  }
+
+  /** `isNew`: the thread has just been opened, rather than found on connecting. */
+  hearRecord(record: ThreadRecord & { home: string }, isNew: boolean, view: View, now: number): AgentEvent[] {
+    const { status, preview } = record;
+    const hasFailed = status?.type === "systemError" && this.daemon.status?.type === "active";
+    this.noteStarter(record);
+    this.home = record.home;
+    this.heardAt = now;
+    this.name = record.name ?? this.name;
+    this.cwd = record.cwd ?? this.cwd;
+    this.preview ??= toTitle(preview);
+    // A side conversation begins with the preview and the name of its parent.
+    this.isPrompted ||= (!!preview && !this.sideOf) || status?.type === "active";
+
+    if (isNew) this.placement.claim(now);
+    if (this.isBusy()) this.placement.noteWork(now);
+    this.placement.notePort(record.port);
+    this.daemon.hear(status);
+    return this.news(hasFailed && !view.turn?.end ? this.turn.cut(view, undefined, "failed") : []);
+  }
+
+  /** These events, with the thread's facts and its status as they are now. Neither witness shows the plan dialog. */
+  news(events: AgentEvent[] = []): AgentEvent[] {
+    const said = this.daemon.testimony() ?? this.title.testimony(this.isBusy());
+    const source = this.daemon.status ? "daemon" : "terminal title";
+    const testimony = said && { ...said, undated: true };
+    return [{ type: "seen", facts: this.facts() }, ...events, { type: "status", testimony, source }];
+  }
+
+  wantsRow(view: View, events: AgentEvent[]): boolean {
+    if (!this.isPrompted || this.starter === "helper") return false;
+    const isAsking = [...requestsIn(events), ...view.requests].some(({ unwitnessed }) => !unwitnessed);
+    if (this.isBusy() || isAsking) return true;
+    const { isAbandoned } = this.shownAs().placement;
+    // A thread found on connecting may be abandoned, so it gets no row before the first poll of the terminals.
+    return isAbandoned === undefined ? view.isListed || !!this.starter || events.some(isDeed) : !isAbandoned;
+  }
+
+  private hearHook(payload: Payload, view: View, at: number): AgentEvent[] {
+    const { event } = payload;
+    if (!payload.agent_id) {
+      this.cwd = payload.cwd ?? this.cwd;
+      if (event === "UserPromptSubmit") this.preview ??= toTitle(payload.prompt);
+      if (event === "UserPromptSubmit" || event === "PreToolUse") this.title.noteWork();
+    }
+    const events = this.turn.hear(payload, view, at, !!this.daemon.status);
+    this.noteAsyncQuestion(events, at);
+    if (event === "SessionStart" || events.some(isPrompt)) this.placement.claim(at);
+    if (event === "SessionStart" || event === "UserPromptSubmit") this.daemon.regain();
+    return events;
+  }
+
+  private hearNotify(notice: Notification, at: number): AgentEvent[] {
+    this.cwd = notice.cwd ?? this.cwd;
+    this.preview ??= toTitle(notice["input-messages"][0]);
+    if (this.owner) this.placement.claim(at);
+    return this.turn.finish(notice["turn-id"], notice["last-assistant-message"]);
+  }
+
+  private noteAsyncQuestion(events: AgentEvent[], at: number) {
+    if (requestsIn(events).some(({ kind, unwitnessed }) => kind === "question" && unwitnessed))
+      this.title.noteAsyncQuestion(at);
+  }
+
+  /** The rollout and the daemon describe what started a thread in the same terms. */
+  private noteStarter(record: Partial<ThreadRecord>) {
+    const { source, originator = "codex-tui", ephemeral, threadSource = ephemeral ? "helper" : "user" } = record;
+    const isSubagent = Object.keys(fieldsOf(source)).some((key) => /^subagent$/i.test(key));
+    if (threadSource === "tui_side_chat") this.sideOf = record.forkedFromId;
+    else if (threadSource !== "user" || isSubagent) this.starter = "helper";
+    else if (source !== "exec" && !/tui|cli/.test(originator)) this.starter = "app";
+  }
+
+  private facts(): Partial<Facts> {
+    const { id, home, cwd } = this;
+    const label = this.name ?? this.preview;
+    const codex = home && home !== this.around.usualHome ? `CODEX_HOME=${shellCommand(home)} codex` : "codex";
+    return {
+      process: this.daemon.standIn ?? this.runner().process,
+      terminal: this.terminal(),
+      mayBeCovered: this.shownAs().placement.mayBeCovered,
+      title: toTitle(this.sideOf ? `Side: ${label ?? ""}` : label),
+      cwd,
+      resumeCommand: `${codex} resume ${shellCommand(id)}`,
+      resumeFolder: cwd,
+    };
+  }
+
+  /** Undefined where the process that runs the thread also shows it, which the runtime knows. */
+  private terminal(): Terminal | undefined {
+    if (this.owner) return undefined;
+    return this.starter ? { env: {}, missing: "none" } : this.shownAs().placement.terminal();
+  }
 }

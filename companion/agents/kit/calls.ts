@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { digest } from "./claims";
-import { summariseTool } from "./describe";
 import type { ToolCall } from "./fields";
 
 const KEPT_CALLS = 256;
@@ -22,8 +21,6 @@ interface Call {
   owner?: string;
   fingerprint: Fingerprint;
   id?: string;
-  /** Set from the call's announcement until its completion. */
-  summary?: string;
   /** The key of the request that the call raised. */
   request?: string;
   doneAt?: number;
@@ -68,14 +65,8 @@ export function trackCalls(stableInput: (tool: ToolCall) => unknown) {
   return {
     /** Returns false if the call's completion has overtaken this announcement. */
     began(tool: ToolCall, owner?: string): boolean {
-      const call = identify(tool, owner);
-      if (!call.doneAt) call.summary = summariseTool(tool.tool_name, tool.tool_input);
-      return !call.doneAt;
+      return !identify(tool, owner).doneAt;
     },
-
-    /** The latest call that has not completed. One that was refused never does, so it counts only until the next. */
-    atWork: (): string | undefined =>
-      calls.findLast((call) => call.summary && (!call.request || call === calls.at(-1)))?.summary,
 
     /** The id of the call that raised a request. A request that came after its call's announcement has that id as its key. */
     idOf: (key: string): string => calls.find(({ request }) => request === key)?.id ?? key,
@@ -96,7 +87,6 @@ export function trackCalls(stableInput: (tool: ToolCall) => unknown) {
     finished(tool: ToolCall, owner: string | undefined, at: number): string | undefined {
       const call = identify(tool, owner, true);
       call.doneAt ??= at;
-      call.summary = undefined;
       return call.request ?? call.id;
     },
 

@@ -12,8 +12,7 @@ import { createTrack, type OwnTrack, type Sender } from "./track";
 
 type Track = OwnTrack<Follower>;
 
-export const sourceOf = (agent: Agent): Source =>
-  "start" in agent ? (agent as Agent & Source) : { name: agent.name, start: (context) => follow(agent, context) };
+export const sourceOf = (agent: Agent): Source => ({ name: agent.name, start: (context) => follow(agent, context) });
 
 /** Follows one agent's sessions, as its observer describes. */
 async function follow({ name, observe }: Agent, context: SourceContext): Promise<Listener> {
@@ -25,7 +24,7 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
       abilities: abilitiesOf(observer.commands),
       warnsOfConflicts: !observer.asksBeforeWriting,
       conversation: origin.conversation,
-      follower: observer.follow(origin),
+      follower: observer.follow({ ...origin, runner: () => track.sender() }),
       restoredId,
       onReport: () => signs?.afterReport(track),
       onEnd,
@@ -85,6 +84,7 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
       close(track, source, at);
       return [];
     }
+    observer.catchUp?.(signal, track);
     const heard = track.isHidden() ? [] : track.follower.hear(signal, track.view(), at);
     const events = heard.map((each) => withoutPartialOffer(each, partial));
     if (phase === "opened" || events.some(({ type }) => type !== "seen")) signs?.beforeHook(track, at);

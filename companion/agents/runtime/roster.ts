@@ -14,8 +14,14 @@ const LATE_MS = 10_000;
 
 type Departure = Pick<Sender, "env"> & { pid?: number; at: number };
 
+type Beginning<F> = Omit<Origin<F>, "runner">;
+
 /** Makes a track. It must call `onEnd` when that ends. */
-type NewTrack<F extends Follower<never>> = (origin: Origin<F>, onEnd: () => void, restoredId?: string) => OwnTrack<F>;
+type NewTrack<F extends Follower<never>> = (
+  origin: Beginning<F>,
+  onEnd: () => void,
+  restoredId?: string,
+) => OwnTrack<F>;
 
 /** Knows which of one agent's processes has which conversation, and so which row a sighting belongs to. */
 export function createRoster<F extends Follower<never>>(around: Surroundings, newTrack: NewTrack<F>) {
@@ -31,7 +37,7 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
     return found?.filter((track) => !lost.includes(track)) ?? [];
   }
 
-  function add(origin: Origin<F>, restoredId?: string): OwnTrack<F> {
+  function add(origin: Beginning<F>, restoredId?: string): OwnTrack<F> {
     const { conversation } = origin;
     const track = newTrack(origin, () => remove(track), restoredId);
     byConversation.set(conversation, [...(byConversation.get(conversation) ?? []), track]);
@@ -57,9 +63,9 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
     // Nothing else notices that a headless run has been killed.
     for (const track of tracks(conversation)) if (track.isHidden() && hasExited(track)) track.retire();
     const present = tracks(conversation);
-    if (process) {
-      const canTakeOver = (track: OwnTrack<F>) => !track.pid || (role === "server" && track.sender().role === role);
-      return present.find(({ pid }) => pid === process.pid) ?? present.find(canTakeOver);
+    if (process || role === "server") {
+      const canTakeOver = (track: OwnTrack<F>) => (track.sender().role === "server" ? role === "server" : !track.pid);
+      return present.find(({ pid }) => pid === process?.pid) ?? present.find(canTakeOver);
     }
     const alike = env && present.findLast((track) => isDeepStrictEqual(track.sender().env, env));
     const isFromDeparted = env && recentDepartures(conversation).some((left) => isDeepStrictEqual(left.env, env));
@@ -69,8 +75,9 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
   }
 
   /** A sign from a process that has left the conversation must not bring its row back. */
-  function isLate({ conversation, phase }: Sighting, { process, isCaller }: Sender): boolean {
+  function isLate({ conversation, phase }: Sighting, { process, role, isCaller }: Sender): boolean {
     const left = departures.get(conversation) ?? [];
+    if (phase === "opened" && role === "server" && !process) return false;
     if (phase === "opened")
       return left.length > 0 && (process ? !world.processes.exists(process.pid) : left.some(({ pid }) => pid));
     // The hook of a process that has exited is adopted by another, which then looks like its caller.

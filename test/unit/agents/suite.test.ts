@@ -1,76 +1,24 @@
 import { AGENTS } from "../../../companion/agents";
-import { BRISK, startReplay } from "../../support/replay";
-import { EPOCH, withoutRepeats } from "../../support/traces";
+import { FILE, FIRST, openDesk, SECOND, TO_THE_END, UP_TO_A_DIALOG } from "../../support/desk";
+import { withoutRepeats } from "../../support/traces";
 
 // What every agent must get right. `<agent>/actor.ts` says what that agent sends and writes at each step: `start`,
 // `prompt`, `startEdit` (of FILE), `ask` (for that edit), `approve`, `endEdit`, `finish`, `clear` and `quit`.
+// A file exports one actor for each way of running its agent. `inServer` marks one whose conversations outlive their
+// terminals, so that two terminals share one.
 
-const FIRST = "01a00000-0000-7000-8000-000000000001";
-const SECOND = "01a00000-0000-7000-8000-000000000002";
-const FILE = "/project/a.ts";
-const STEP_MS = 4000;
+const WAYS = AGENTS.flatMap((agent) =>
+  Object.values(jest.requireActual(`./${agent.name}/actor`)).map((actor) => [
+    `${agent.label}, as \`${actor.interactive}\``,
+    agent,
+    actor,
+  ]),
+);
 
-async function openDesk(agent, { config = {}, copies = 1 } = {}) {
-  const { actor } = await import(`./${agent.name}/actor`);
-  const run = await startReplay(agent, { config: { ...BRISK, ...config }, startAt: EPOCH });
-  const { world, clock } = run;
-  const pass = (ms = STEP_MS) => run.runTo(clock.now() + ms);
-  let lastPid = 100;
-
-  /** A process of the agent, outside tmux, in a terminal of its own. */
-  async function launch(conversation, isHeadless = false) {
-    const pid = ++lastPid;
-    const env = { TERM_SESSION_ID: `${pid}` };
-    const sent = [];
-    const send = (hook) => run.hook(clock.now(), hook.event, hook.payload, { ...env, ...hook.env }, pid);
-    async function hook(event, payload, env = {}) {
-      sent.push({ event, payload, env });
-      for (let copy = 0; copy < copies; copy++) await send({ event, payload, env });
-      await pass(20);
-    }
-    world.processes.run(pid, { args: isHeadless ? actor.headless : actor.interactive });
-    const own = { pid, conversation, isHeadless, world, hook, now: clock.now, file: FILE, turn: 0 };
-
-    /** Resolves with the hooks of the last step. */
-    async function does(...steps) {
-      for (const step of steps) {
-        sent.length = 0;
-        if (step === "prompt") own.turn++;
-        await actor[step](own, SECOND);
-        if (step === "clear") own.conversation = SECOND;
-        if (step === "quit") world.processes.kill(pid);
-        await pass();
-      }
-      return [...sent];
-    }
-
-    async function repeats(hooks) {
-      for (const each of hooks) await send(each);
-      await pass();
-    }
-
-    await does("start");
-    return { pid, does, repeats };
-  }
-
-  const rows = () => run.ledger.rows();
-  return {
-    run,
-    launch,
-    pass,
-    rows,
-    states: () => rows().map(({ state }) => state),
-    alerts: () => run.alerts.map(({ kind }) => kind),
-  };
-}
-
-const UP_TO_A_DIALOG = ["prompt", "startEdit", "ask"];
-const TO_THE_END = ["approve", "endEdit", "finish"];
-
-describe.each(AGENTS.filter((agent) => !agent.start).map((agent) => [agent.label, agent]))("%s", (_, agent) => {
+describe.each(WAYS)("%s", (_, agent, actor) => {
   /** A desk with one terminal, which has got as far as these steps. */
   async function deskAfter(steps, options = undefined) {
-    const desk = await openDesk(agent, options);
+    const desk = await openDesk(agent, actor, options);
     const terminal = await desk.launch(FIRST);
     await terminal.does(...steps);
     return { ...desk, terminal };
@@ -116,30 +64,31 @@ describe.each(AGENTS.filter((agent) => !agent.start).map((agent) => [agent.label
     expect(lookUps).toEqual([]);
   });
 
-  describe("a conversation in two terminals", () => {
-    test("has a row for each, and the second neither ends nor hides the first's wait", async () => {
-      const { terminal, launch, states } = await deskAfter(UP_TO_A_DIALOG);
-      const second = await launch(FIRST);
-      await second.does("prompt", "finish");
-      expect(states()).toEqual(["waiting", "idle"]);
-      await second.does("quit");
-      expect(states()).toEqual(["waiting"]);
-      await terminal.does(...TO_THE_END);
-      expect(states()).toEqual(["idle"]);
-    });
+  if (!actor.inServer)
+    describe("a conversation in two terminals", () => {
+      test("has a row for each, and the second neither ends nor hides the first's wait", async () => {
+        const { terminal, launch, states } = await deskAfter(UP_TO_A_DIALOG);
+        const second = await launch(FIRST);
+        await second.does("prompt", "finish");
+        expect(states()).toEqual(["waiting", "idle"]);
+        await second.does("quit");
+        expect(states()).toEqual(["waiting"]);
+        await terminal.does(...TO_THE_END);
+        expect(states()).toEqual(["idle"]);
+      });
 
-    test("can wait in both, also across a restart, and outlives the first", async () => {
-      const { terminal, launch, run, states } = await deskAfter(UP_TO_A_DIALOG);
-      const second = await launch(FIRST);
-      await second.does(...UP_TO_A_DIALOG);
-      expect(states()).toEqual(["waiting", "waiting"]);
-      await run.restart();
-      expect(states()).toEqual(["waiting", "waiting"]);
-      await terminal.does(...TO_THE_END, "quit");
-      expect(states()).toEqual(["waiting"]);
-      expect(run.ledger.all()[0].facts.terminal.process.pid).toBe(second.pid);
+      test("can wait in both, also across a restart, and outlives the first", async () => {
+        const { terminal, launch, run, states } = await deskAfter(UP_TO_A_DIALOG);
+        const second = await launch(FIRST);
+        await second.does(...UP_TO_A_DIALOG);
+        expect(states()).toEqual(["waiting", "waiting"]);
+        await run.restart();
+        expect(states()).toEqual(["waiting", "waiting"]);
+        await terminal.does(...TO_THE_END, "quit");
+        expect(states()).toEqual(["waiting"]);
+        expect(run.ledger.all()[0].facts.terminal.process.pid).toBe(second.pid);
+      });
     });
-  });
 
   describe("a headless run", () => {
     test.each([
@@ -218,18 +167,19 @@ describe.each(AGENTS.filter((agent) => !agent.start).map((agent) => [agent.label
     });
   });
 
-  test("kill -9 ends a wait for good, and the conversation gets its id back when it is resumed", async () => {
-    const { terminal, launch, run, rows, pass } = await deskAfter(["prompt", "startEdit"]);
-    const late = await terminal.does("ask");
-    const [{ id }] = rows();
-    run.world.processes.kill(terminal.pid);
-    await pass(1000);
-    expect(rows()).toEqual([]);
-    await terminal.repeats(late);
-    expect([rows(), run.bannersUp()]).toEqual([[], 0]);
+  if (!actor.inServer)
+    test("kill -9 ends a wait for good, and the conversation gets its id back when it is resumed", async () => {
+      const { terminal, launch, run, rows, pass } = await deskAfter(["prompt", "startEdit"]);
+      const late = await terminal.does("ask");
+      const [{ id }] = rows();
+      run.world.processes.kill(terminal.pid);
+      await pass(1000);
+      expect(rows()).toEqual([]);
+      await terminal.repeats(late);
+      expect([rows(), run.bannersUp()]).toEqual([[], 0]);
 
-    const resumed = await launch(FIRST);
-    await resumed.does("prompt");
-    expect(rows()).toMatchObject([{ id, state: "running" }]);
-  });
+      const resumed = await launch(FIRST);
+      await resumed.does("prompt");
+      expect(rows()).toMatchObject([{ id, state: "running" }]);
+    });
 });

@@ -62,7 +62,7 @@ async function daemon({ box, home, rollout }, status) {
   onCleanup(stop);
   const change = (status) =>
     send({ method: "thread/status/changed", params: { threadId: ID, status: (thread.status = status) } });
-  return { heard, thread, send, change, stop };
+  return { heard, results, thread, send, change, stop };
 }
 
 const WAITING = { type: "active", activeFlags: ["waitingOnApproval"] };
@@ -203,4 +203,12 @@ test("Beckon's notify ends a turn, until the session's hooks are heard", async (
   await notify("1");
   await sleep(500);
   await eventually(async () => expect(await c.box.rows()).toMatchObject([{ state: "running" }]));
+});
+
+test("doctor names a policy that allows only the organization's hooks", async () => {
+  const c = codex();
+  await c.box.beckon("setup", "--yes", "--no-service");
+  const { results } = await daemon(c, { type: "idle" });
+  results["configRequirements/read"] = { requirements: { allowManagedHooksOnly: true } };
+  expect((await c.box.beckon("doctor")).stdout).toContain("allowManagedHooksOnly");
 });

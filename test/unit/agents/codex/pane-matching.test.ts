@@ -1,5 +1,6 @@
 import { classify } from "../../../../companion/agents/codex/programs";
-import { claim, createPaneMatcher, mayBeDisplaced } from "../../../../companion/agents/codex/pane-matching";
+import { Placement } from "../../../../companion/agents/codex/placement";
+import { createPaneMatcher, mayBeDisplaced } from "../../../../companion/agents/codex/pane-matching";
 
 const EPOCH = 1_800_000_000_000;
 
@@ -11,10 +12,10 @@ function daemon() {
   const at = (seconds) => EPOCH + seconds * 1000;
   const codeOf = (name) => name?.charCodeAt(0);
 
-  function describe({ tui, mayBeCovered, abandoned, unsure }) {
+  function describe({ placement: { tui, mayBeCovered, isAbandoned, missing } }) {
     if (tui) return String.fromCharCode(tui.pid) + (mayBeCovered ? "?" : "");
-    if (abandoned) return "abandoned";
-    return unsure ? "unsure" : "none";
+    if (isAbandoned) return "abandoned";
+    return missing;
   }
 
   return {
@@ -29,13 +30,15 @@ function daemon() {
       threads[name] = {
         id: `${name.repeat(8)}-0000-7000-8000-000000000000`,
         home: "/codex",
-        port: codeOf(tui),
+        sides: [],
+        placement: new Placement(),
         ...more,
       };
+      threads[name].placement.notePort(codeOf(tui));
     },
     open(name, tui, seconds, more = {}) {
       this.find(name, tui, more);
-      claim(threads[name], at(seconds));
+      threads[name].placement.claim(at(seconds));
     },
     look(seconds) {
       matchPanes(Object.values(threads), structuredClone(Object.values(tuis)), at(seconds));
@@ -66,7 +69,7 @@ test("a thread does not come back when its successor closes, but does when it is
   codex.look(201);
   delete codex.threads.c;
   expect(codex.look(202)).toEqual({ a: "A", b: "abandoned" });
-  claim(codex.threads.b, codex.at(203));
+  codex.threads.b.placement.claim(codex.at(203));
   expect(codex.look(204)).toEqual({ a: "A", b: "B" });
 });
 
@@ -77,7 +80,7 @@ test("a new thread may displace any other until its port is known, and then only
   codex.open("c", undefined, 200);
   expect(atRisk()).toEqual(["a", "b"]);
   expect(codex.look(200)).toEqual({ a: "A?", b: "B?", c: "unsure" });
-  threads.c.port = threads.b.port;
+  threads.c.placement.notePort(threads.b.placement.port);
   expect(atRisk()).toEqual(["b"]);
 });
 
@@ -100,15 +103,15 @@ test("two threads of one terminal that were opened before the companion started 
 test("a terminal may have gone back to a thread that was left at work", () => {
   const codex = twoTerminals();
   codex.open("c", "B", 200);
-  codex.threads.b.busyAt = codex.at(201);
+  codex.threads.b.placement.noteWork(codex.at(201));
   expect(codex.look(201)).toEqual({ a: "A", b: "unsure", c: "B?" });
-  claim(codex.threads.c, codex.at(300));
+  codex.threads.c.placement.claim(codex.at(300));
   expect(codex.look(301)).toEqual({ a: "A", b: "abandoned", c: "B" });
 });
 
 test("when some TUI has gone to another's thread, the rest are in doubt until the daemon would have unloaded them", () => {
   const codex = twoTerminals();
-  codex.threads.a.doubtedAt = codex.at(100);
+  codex.threads.a.placement.doubt(codex.at(100));
   expect(codex.look(101)).toEqual({ a: "A?", b: "B" });
   expect(codex.look(171)).toEqual({ a: "A", b: "B" });
 });

@@ -1,82 +1,22 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import os from "node:os";
-import { dirname, join } from "node:path";
 import { codex } from "../../../../companion/agents/codex";
-import { followDaemon } from "../../../../companion/agents/codex/daemon";
-import { createProcessList } from "../../../../companion/agents/codex/process-list";
-import { classify } from "../../../../companion/agents/codex/programs";
-import { birthOf } from "../../../../companion/agents/codex/rollout";
-import { connectToDaemon } from "../../../../companion/agents/codex/rpc";
-import { callerOf } from "../../../../companion/agents/kit/caller";
-import { tailFile } from "../../../../companion/system/tail";
-import { createScreenReader } from "../../../../companion/terminals/screens";
 import { startReplay } from "../../../support/replay";
-import { callers, EPOCH, play, screenOf } from "../../../support/traces";
-
-// The recording takes the place of the daemon, the processes, the panes and the files.
-jest.mock("../../../../companion/agents/codex/daemon");
-jest.mock("../../../../companion/agents/codex/process-list");
-jest.mock("../../../../companion/agents/codex/rpc");
-jest.mock("../../../../companion/agents/kit/caller");
-jest.mock("../../../../companion/system/tail");
-jest.mock("../../../../companion/terminals/screens");
-jest.mock("../../../../companion/system/folders", () => ({ realFolder: async (folder) => folder }));
+import { EPOCH, play } from "../../../support/traces";
+import { home, rolloutOf, runCodex, serveDaemon } from "./daemon";
 
 const NAME = "Mock title";
-const home = () => `${os.homedir()}/.codex`;
-
-function rolloutOf(thread) {
-  const day = new Date(birthOf(thread)).toISOString().slice(0, 10).split("-");
-  return join(home(), "sessions", ...day, `rollout-${thread}.jsonl`);
-}
-
-/** Files of lines. As with a real one, a reader gets what is there when it first reads, and then each new line. */
-function standInFiles() {
-  const [files, readers] = [new Map(), new Set()];
-  tailFile.mockImplementation((file, onLines) => {
-    let offset;
-    function read() {
-      if (!files.has(file)) return;
-      const [news, isBacklog] = [files.get(file).slice(offset), offset === undefined];
-      offset = files.get(file).length;
-      if (news.length) onLines(news, isBacklog);
-    }
-    readers.add(read);
-    return { read, close: () => readers.delete(read) };
-  });
-  return function append(file, value) {
-    // The observer finds a rollout by listing its folder.
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, "");
-    files.set(file, [...(files.get(file) ?? []), JSON.stringify(value)]);
-    [...readers].forEach((read) => read());
-  };
-}
 
 export async function replay(lines) {
   const epoch = lines[0].epoch ?? EPOCH;
-  const [panes, records, nextCaller, append] = [new Map(), new Map(), callers(), standInFiles()];
-  const readings = [];
-  let daemon;
-  followDaemon.mockImplementation((_, listener) => ((daemon ??= listener), { readUnknown() {}, recheck() {} }));
-  createProcessList.mockReturnValue({
-    examine: async (caller) => classify(caller),
-    list: async () => [...panes.values()].map(({ program }) => program),
-  });
-  createScreenReader.mockImplementation((cue) => async () => {
-    const titled = [...panes.values()].filter(({ title }) => title !== undefined);
-    return new Map(titled.map((pane) => [pane.program.pid, screenOf(cue, pane, () => readings.push(pane.text))]));
-  });
-  // A client that resumes a thread is sent its open request, which was recorded a moment after the status.
-  connectToDaemon.mockImplementation(async (_, __, onRequest) => ({
-    async call(method) {
-      const open = lines.findLast(({ kind, t }) => kind === "request" && epoch + t <= run.clock.now() + 100);
-      if (method === "thread/resume" && open) onRequest(0, open.method, open.params);
-      return open && {};
-    },
-    close() {},
-  }));
   const run = await startReplay(codex, { startAt: epoch });
+  const { world, clock } = run;
+  /** The launch of the TUI in each pane. */
+  const tuis = new Map();
+  let callerPid;
+
+  // A client that resumes a thread is sent its open request, which was recorded a moment after the status.
+  const daemon = serveDaemon(world, () =>
+    lines.filter(({ kind, t }) => kind === "request" && epoch + t <= clock.now() + 100).slice(-1),
+  );
 
   /** The recordings hold no `thread/read`. Its fields are those of the rollout, which the title's thread lacks. */
   function recordOf(id) {
@@ -86,56 +26,61 @@ export async function replay(lines) {
     return { id, sessionId, parentThreadId, source, originator, threadSource, cwd, path: rolloutOf(id) };
   }
 
-  /** Nor do they hold a thread's port. It is that of the TUI that was started or typed in last: here, its pid. */
+  /** Nor do they hold a thread's port. It is that of the TUI that was started or typed in last. */
   function portInUse(until) {
     const last = lines.findLast(({ kind, t }) => /^(launch|key)$/.test(kind) && t <= until);
-    return panes.get(last?.pane)?.program.pid;
+    return tuis.get(last?.pane)?.pid;
   }
 
-  function send(line, t, event, payload) {
-    const caller = nextCaller(line);
-    callerOf.mockImplementation(async (parent) => parent && caller);
-    return run.at(t, () => run.agents.hear("codex", { event, payload, env: {}, at: t, parent: 2 }));
+  /** A recording names the process that ran a hook only when it changes, and the daemon nowhere else. */
+  function send({ caller }, t, event, payload) {
+    if (caller && !caller.tty) runCodex(world, caller.pid, caller);
+    callerPid = caller?.pid ?? callerPid;
+    return run.hook(t, event, payload, {}, callerPid);
+  }
+
+  function draw(pane, change) {
+    const pid = tuis.get(pane)?.pid;
+    if (pid) world.panes.set(pid, { ...world.panes.get(pid), ...change });
   }
 
   const handlers = {
-    launch({ pane, pid, args }) {
-      const started = { pid, start: "0", command: "", tty: pane, args: args.split(" ") };
-      panes.set(pane, { program: { ...classify(started), ports: [pid] } });
+    launch(line) {
+      tuis.set(line.pane, line);
+      runCodex(world, line.pid, line);
     },
-    title: ({ pane, title }) => Object.assign(panes.get(pane) ?? {}, { title }),
-    screen: ({ pane, text }) => Object.assign(panes.get(pane) ?? {}, { text }),
-    truth({ pane, state }, t) {
-      const pid = state === "exited" && panes.get(pane)?.program.pid;
-      return pid && panes.delete(pane) && run.exit(t, pid);
+    title: ({ pane, title }) => draw(pane, { title }),
+    screen: ({ pane, text }) => world.panes.has(tuis.get(pane)?.pid) && draw(pane, { text }),
+    truth({ pane, state }) {
+      if (state !== "exited") return;
+      world.processes.kill(tuis.get(pane)?.pid);
+      tuis.delete(pane);
     },
     async hook(line, t) {
       const { hook_event_name: event, session_id: thread } = line.payload;
       await send(line, t, event, { ...line.payload, transcript_path: rolloutOf(thread) });
       // Those with two TUIs on one daemon were made without listening to it, and only it can tell the two apart.
-      const onDaemon = [...panes.values()].filter(({ program }) => !program.standalone);
+      const onDaemon = [...tuis.values()].filter(({ args }) => !args.includes("--no-daemon"));
       if (event === "SessionStart" && onDaemon.length > 1)
-        daemon.onThread({ ...recordOf(thread), threadSource: "user", port: portInUse(line.t) }, false);
+        daemon.open({ ...recordOf(thread), threadSource: "user", port: portInUse(line.t) });
     },
     async notify(line, t) {
       await send(line, t, "notify", line.payload);
       // Nor do they hold the session index, which gets the name of the latest conversation when its title is made.
       const isTitle = line.payload.client && !lines.some(({ thread }) => thread === line.payload["thread-id"]);
       const latest = lines.findLast((each) => each.payload?.type === "session_meta" && each.t <= line.t);
-      if (isTitle) append(`${home()}/session_index.jsonl`, { id: latest?.thread, thread_name: NAME });
+      if (isTitle) world.files.appendLine(`${home()}/session_index.jsonl`, { id: latest?.thread, thread_name: NAME });
     },
     rollout({ thread, payload }, t) {
       const type = payload.type === "session_meta" ? payload.type : "event_msg";
-      append(rolloutOf(thread), { timestamp: new Date(t), type, payload });
+      world.files.appendLine(rolloutOf(thread), { timestamp: new Date(t), type, payload });
     },
     rpc({ threadId: id, status, threadName, t }) {
-      const news = status ? { status: { activeFlags: [], ...status } } : { name: threadName };
-      const known = records.get(id);
-      const isOpened = !known || known.status?.type === "notLoaded";
-      records.set(id, { ...(known ?? recordOf(id)), ...news, ...(isOpened && { port: portInUse(t) }) });
-      daemon.onThread(records.get(id), isOpened);
+      if (!status) return daemon.rename(id, threadName);
+      if (!daemon.threads.has(id)) daemon.threads.set(id, { ...recordOf(id), port: portInUse(t) });
+      daemon.setStatus(id, status);
     },
   };
 
-  return play({ ...run, readings }, lines, (line, t) => run.at(t, () => handlers[line.kind]?.(line, t)), epoch);
+  return play(run, lines, (line, t) => run.at(t, () => handlers[line.kind]?.(line, t)), epoch);
 }

@@ -66,7 +66,7 @@ const EXPECTED = {
   "title-no-activity": [`${ALLOWED} working permission[1] interrupted`, BASH, DONE, BASH],
   "title-reordered": [`${ALLOWED} ${REFUSED}`, BASH, DONE, BASH],
   "two-panes": [
-    `${ONE_TURN} finished+working permission[1]+finished finished+interrupted interrupted ${ONE_TURN}`,
+    `${ONE_TURN} finished+working permission[1]+finished finished+working finished+interrupted interrupted ${ONE_TURN}`,
     DONE,
     BASH,
     DONE,
@@ -124,7 +124,7 @@ const WITHOUT_WITNESSES = {
   "title-reordered": { ...SILENT_YES, rows: `${ALLOWED} working permission[1] interrupted` },
   "two-panes": {
     ...NO_SPIN,
-    rows: `${ONE_TURN} finished+working permission[1]+finished finished+interrupted finished+working ${ONE_TURN}`,
+    rows: `${ONE_TURN} finished+working permission[1]+finished finished+interrupted ${ONE_TURN}`,
   },
   untrusted: { ...UNKNOWN_THREAD, rows: "finished" },
 };
@@ -199,10 +199,12 @@ test("a title that cannot show a wait confirms none", async () => {
 });
 
 test("a pane's text is read only while it shows a form that the daemon cannot tell of", async () => {
-  const readingsIn = async (name) => (await replay(readTrace("codex", name))).readings;
+  const readingsIn = async (name) => (await replay(readTrace("codex", name))).world.readings;
   expect(await readingsIn("mcp-form")).toEqual([]);
   expect(await readingsIn("approval-yes-no-daemon")).toEqual([]);
-  const readings = await readingsIn("mcp-form-no-daemon");
+  const lines = readTrace("codex", "mcp-form-no-daemon");
+  const textAt = (at) => lines.findLast(({ kind, t }) => kind === "screen" && lines[0].epoch + t <= at).text;
+  const readings = (await readingsIn("mcp-form-no-daemon")).map(textAt);
   expect(new Set(readings.map((text) => text.includes("Server: lab")))).toEqual(new Set([true]));
 });
 

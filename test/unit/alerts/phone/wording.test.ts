@@ -1,5 +1,5 @@
 import { describeCall } from "../../../../companion/agents/claude/tools";
-import { describeCall as describeCodexCall } from "../../../../companion/agents/codex/events";
+import { describeCall as describeCodexCall } from "../../../../companion/agents/codex/describe";
 import { wordPush } from "../../../../companion/alerts/phone/wording";
 
 const ROW = { agent: "claude", state: "waiting", reason: "permission", cwd: "/srv/shop", title: "Private" };

@@ -1,0 +1,181 @@
+import { fieldsOf, parseJson } from "../../../shared/text";
+import type { IdleReason } from "../../sessions/evidence";
+import type { AgentEvent, View } from "../events";
+import { trackCalls } from "../kit/calls";
+import { closed, opened } from "../kit/claims";
+import { describePlan, describeQuestions, type Description } from "../kit/describe";
+import type { ToolCall } from "../kit/fields";
+import { ASYNC_QUESTION, causeOf, describeCall, NO_DAEMON, offerFor, QUESTION, toolOf } from "./describe";
+import { isForm, MCP_PREFIX } from "./forms";
+import type { Payload } from "./payload";
+import type { Entry } from "./rollout";
+
+const FROM_SUBAGENT = "A subagent is asking, and its dialog would stay on the screen after an answer from Beckon.";
+/** Only these kinds of dialog are known to the daemon by their call. */
+const ANSWERABLE = [QUESTION, "Bash", "apply_patch"];
+
+/** An async question and the plan dialog stay up when the turn ends, and no witness sees them. */
+const LASTING = { outlivesTurn: true, unwitnessed: true };
+const closeLasting = (view: View) => closed(view, ({ unwitnessed }) => unwitnessed);
+
+/** A thread's turn, as its hooks and its rollout tell it. */
+export class Turn {
+  isOpen: boolean;
+  /** The thread's hooks are trusted, so they tell of each prompt and each call. */
+  isHooked = false;
+  /** An MCP server's tool has been called, so a wait that no hook explains may be that server's form. */
+  usesMcp: boolean;
+  // Match by the command alone: a request's input has a description that its tool call's lacks.
+  private calls = trackCalls(({ tool_input }) => fieldsOf(tool_input).command ?? tool_input);
+  /** A model answers the requests, and no person is asked. */
+  private hasReviewer = false;
+  /** The id of the last `/compact` turn. */
+  private compaction?: string;
+  /** The plan that the open turn has proposed. */
+  private plan?: string;
+
+  constructor(restored?: View) {
+    this.isOpen = !!restored?.isInTurn;
+    this.usesMcp = !!restored?.requests.some(isForm);
+  }
+
+  hear(payload: Payload, view: View, at: number, isInDaemon: boolean): AgentEvent[] {
+    const { event, agent_id: owner, turn_id: turn } = payload;
+    this.isHooked = true;
+    if (/Tool|Permission/.test(event)) return this.hearOfCall(payload, view, at, isInDaemon);
+    if (owner) return event === "SubagentStop" || event === "Interrupt" ? this.endSubagent(owner, view) : [];
+
+    switch (event) {
+      case "UserPromptSubmit":
+        return this.start(view, turn, true, payload.prompt);
+      case "Stop":
+        return this.finish(turn, payload.last_assistant_message);
+      case "Interrupt":
+        return this.cut(view, turn, "interrupted");
+      case "PreCompact":
+        // Automatic compaction is part of a turn. /compact is a turn of its own, which ends with no alert.
+        if (payload.trigger !== "manual") return [];
+        this.compaction = turn;
+        return this.start(view, turn, true);
+      case "PostCompact":
+        return turn && turn === this.compaction ? [this.end(turn, "ready")] : [];
+      default:
+        return [];
+    }
+  }
+
+  /** The rollout repeats the hooks, and alone reports errors and plans. */
+  read(entry: Entry, view: View): AgentEvent[] {
+    const { turn_id: turn, last_agent_message: reply } = entry;
+    const isKnown = !!turn && view.knownTurns.includes(turn);
+    const isOver = isKnown && (view.turn?.id !== turn || !view.isInTurn);
+
+    switch (entry.kind) {
+      case "session_meta":
+        return [];
+      case "turn_context":
+        this.hasReviewer = /^(auto_review|guardian_subagent)$/.test(entry.approvals_reviewer ?? "");
+        return [];
+      case "item_completed":
+        if (entry.item?.type === "Plan") this.plan = entry.item.text ?? "";
+        return entry.item?.type === "UserMessage" && !this.isHooked ? closeLasting(view) : [];
+      case "call": {
+        if (this.isHooked) return [];
+        const input = parseJson(entry.arguments ?? "");
+        return passQuestion({ tool_name: entry.name, tool_use_id: entry.call_id, tool_input: input }, view);
+      }
+      case "task_started":
+        this.isOpen ||= !isOver;
+        return isKnown ? [] : this.start(view, turn, (entry.turn_attribution?.turn_trigger ?? "user") === "user");
+      case "turn_aborted":
+        return isOver ? [] : this.cut(view, turn, "interrupted");
+      case "task_complete":
+        if (entry.error) return this.cut(view, turn, "failed", causeOf(entry.error.message));
+        if (isOver) return this.proposePlan(turn);
+        if (turn !== this.compaction && (reply || this.plan !== undefined)) return this.finish(turn, reply);
+        return [this.end(turn, "ready")];
+    }
+  }
+
+  startCall(call: ToolCall, owner?: string): AgentEvent[] {
+    const tool = toolOf(call);
+    this.usesMcp ||= tool.name.startsWith(MCP_PREFIX);
+    return this.calls.began(call, owner) ? [{ type: "tool-started", call: idOf(call), owner, tool }] : [];
+  }
+
+  finish(turn?: string, reply?: string): AgentEvent[] {
+    return [this.end(turn, "finished", reply), ...this.proposePlan(turn)];
+  }
+
+  /** Ends a turn after Esc or an error. Any async question or plan dialog goes with it. */
+  cut(view: View, turn: string | undefined, reason: IdleReason, cause?: string): AgentEvent[] {
+    this.plan = undefined;
+    return [...closeLasting(view), this.end(turn, reason, cause)];
+  }
+
+  private start(view: View, turn: string | undefined, byUser: boolean, prompt?: string): AgentEvent[] {
+    this.isOpen = true;
+    this.plan = undefined;
+    return [...closeLasting(view), { type: "turn-started", turn, byUser, prompt }];
+  }
+
+  private end(turn: string | undefined, reason: IdleReason, reply?: string): AgentEvent {
+    this.isOpen = false;
+    this.calls.abandon();
+    return { type: "turn-ended", turn, reason, reply };
+  }
+
+  /** A turn that proposed a plan ends in "Implement this plan?". */
+  private proposePlan(turn?: string): AgentEvent[] {
+    const { plan } = this;
+    this.plan = undefined;
+    return plan === undefined ? [] : [opened(`plan:${turn}`, describePlan(plan), LASTING)];
+  }
+
+  private endSubagent(owner: string, view: View): AgentEvent[] {
+    const keys = this.calls.abandon(owner);
+    return [{ type: "tool-ended", owner, ok: false }, ...closed(view, ({ key }) => keys.includes(key))];
+  }
+
+  private hearOfCall(payload: Payload, view: View, at: number, isInDaemon: boolean): AgentEvent[] {
+    const { event, agent_id: owner, tool_name: name } = payload;
+    const call = idOf(payload);
+    // A subagent has turns of its own.
+    const activity: AgentEvent = { type: "activity", turn: owner ? undefined : payload.turn_id };
+
+    if (event === "PreToolUse") {
+      const passed = owner ? [] : passQuestion(payload, view);
+      const asked = name === QUESTION ? [dialog(call, describeQuestions(payload.tool_input), payload, isInDaemon)] : [];
+      return [activity, ...this.startCall(payload, owner), ...passed, ...asked];
+    }
+    if (event === "PermissionRequest") {
+      const isOpen = (key: string) => view.requests.some((open) => open.key === key);
+      const key = this.hasReviewer ? undefined : this.calls.asked(payload, owner, at, isOpen);
+      return key ? [activity, dialog(key, describeCall(payload), payload, isInDaemon)] : [activity];
+    }
+
+    const request = this.calls.finished(payload, owner, at);
+    const tool = payload.tool_input ? toolOf(payload) : undefined;
+    const ended: AgentEvent = { type: "tool-ended", call, owner, ok: true, tool };
+    if (name === ASYNC_QUESTION) return [ended];
+    return [activity, ended, ...closed(view, ({ key }) => key === request || key === call)];
+  }
+}
+
+const idOf = ({ tool_use_id: id = "call" }: ToolCall): string => id;
+
+/** Its hook runs before Codex decides whether a person is asked, so a dialog is tentative. */
+function dialog(key: string, description: Description, payload: Payload, isInDaemon: boolean): AgentEvent {
+  if (payload.agent_id)
+    return opened(key, description, { tentative: true, outlivesTurn: true, cannotAnswer: FROM_SUBAGENT });
+  if (!isInDaemon) return opened(key, description, { tentative: true, cannotAnswer: NO_DAEMON });
+  const offered = ANSWERABLE.includes(payload.tool_name ?? "") && offerFor(description, payload.tool_input);
+  return opened(key, description, { tentative: true, ...offered });
+}
+
+/** Opens a request if the call is an async question, and closes earlier ones: the agent has moved past them. */
+function passQuestion(call: ToolCall, view: View): AgentEvent[] {
+  const passed = closed(view, ({ unwitnessed, key }) => unwitnessed && key !== idOf(call));
+  if (call.tool_name !== ASYNC_QUESTION) return passed;
+  return [...passed, opened(idOf(call), describeQuestions(call.tool_input), LASTING)];
+}

@@ -1,0 +1,65 @@
+import { BRISK, startReplay } from "./replay";
+import { EPOCH } from "./traces";
+
+export const FIRST = "01a00000-0000-7000-8000-000000000001";
+export const SECOND = "01a00000-0000-7000-8000-000000000002";
+export const FILE = "/project/a.ts";
+const STEP_MS = 4000;
+
+/** A companion, and terminals in which an actor plays an agent. */
+export async function openDesk(agent, usualActor, { config = {}, copies = 1 } = {}) {
+  const run = await startReplay(agent, { config: { ...BRISK, ...config }, startAt: EPOCH });
+  const { world, clock } = run;
+  const pass = (ms = STEP_MS) => run.runTo(clock.now() + ms);
+  let lastPid = 100;
+
+  /** A process of the agent, outside tmux, in a terminal of its own. */
+  async function launch(conversation, isHeadless = false, actor = usualActor) {
+    const pid = ++lastPid;
+    const env = { TERM_SESSION_ID: `${pid}` };
+    const sent = [];
+    const send = (hook) => run.hook(clock.now(), hook.event, hook.payload, { ...env, ...hook.env }, own.runner);
+    async function hook(event, payload, env = {}) {
+      sent.push({ event, payload, env });
+      for (let copy = 0; copy < copies; copy++) await send({ event, payload, env });
+      await pass(20);
+    }
+    world.processes.run(pid, { args: isHeadless ? actor.headless : actor.interactive });
+    // `runner` is the process that runs the hooks.
+    const own = { pid, runner: pid, conversation, isHeadless, world, hook, pass, now: clock.now, file: FILE, turn: 0 };
+
+    /** Resolves with the hooks of the last step. */
+    async function does(...steps) {
+      for (const step of steps) {
+        sent.length = 0;
+        if (step === "prompt") own.turn++;
+        await actor[step](own, SECOND);
+        if (step === "clear") own.conversation = SECOND;
+        if (step === "quit") world.processes.kill(pid);
+        await pass();
+      }
+      return [...sent];
+    }
+
+    async function repeats(hooks) {
+      for (const each of hooks) await send(each);
+      await pass();
+    }
+
+    await does("start");
+    return { pid, does, repeats };
+  }
+
+  const rows = () => run.ledger.rows();
+  return {
+    run,
+    launch,
+    pass,
+    rows,
+    states: () => rows().map(({ state }) => state),
+    alerts: () => run.alerts.map(({ kind }) => kind),
+  };
+}
+
+export const UP_TO_A_DIALOG = ["prompt", "startEdit", "ask"];
+export const TO_THE_END = ["approve", "endEdit", "finish"];
