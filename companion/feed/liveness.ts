@@ -54,11 +54,8 @@ export async function watchLiveness(feed: Feed, processes: Processes, signal: Ab
   async function findLeader(id: string, own: ProcessInfo) {
     leaders.set(id, own.tty ? own : undefined);
     const lineage = own.tty ? await readProcessTable(undefined, processes).lineage(own) : [];
-    if (leaders.has(id) && lineage.length)
-      leaders.set(
-        id,
-        lineage.findLast(({ tty }) => tty === own.tty),
-      );
+    const leader = lineage.findLast(({ tty }) => tty === own.tty);
+    if (leader && leaders.has(id)) leaders.set(id, leader);
   }
 
   function isAbrupt(id: string): boolean {
@@ -71,10 +68,8 @@ export async function watchLiveness(feed: Feed, processes: Processes, signal: Ab
 
   async function sweep(due: Session[]) {
     if (!due.length) return;
-    const table = readProcessTable(
-      due.flatMap(({ facts }) => facts.process?.pid ?? []),
-      processes,
-    );
+    const pids = due.flatMap(({ facts }) => facts.process?.pid ?? []);
+    const table = readProcessTable(pids, processes);
     await Promise.all(due.map((session) => check(session, table)));
   }
 
