@@ -14,7 +14,8 @@ const TAKES_VALUE = /^-[46AaCfGgKkMNnqsTtVvXxYy]*([BbcDEeFIiJLlmOoPpQRSWw])(.*)/
 /** Where an `ssh` command line connects to. Undefined for a tunnel, which shows nothing. */
 export function destinationOf(args: string[]): { host: string; port?: string } | undefined {
   const rest = args.slice(1);
-  let [host, port]: (string | undefined)[] = [];
+  let host: string | undefined;
+  let port: string | undefined;
   for (let arg; (arg = rest.shift()) !== undefined && !(host && !arg.startsWith("-"));) {
     const [, option, attached] = TAKES_VALUE.exec(arg) ?? [];
     const value = option && (attached || rest.shift());
