@@ -38,7 +38,7 @@ export function readWholeFields(start: string): Record<string, unknown> | undefi
   }
   const visitor = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onSeparator };
   // The visit recurses, so a very deep field ends it as a cut does.
-  orUndefined(() => visit(start, visitor));
+  orUndefined((): unknown => visit(start, visitor));
   const whole = parseJson(`${start.slice(0, lastComma)}}`);
   if (!whole) return undefined;
   return Object.fromEntries(Object.entries(fieldsOf(whole)).filter(([, field]) => !describeExcess(field)));
