@@ -16,6 +16,22 @@ export default defineConfig(
       "@typescript-eslint/no-unsafe-assignment": "error",
       "@typescript-eslint/no-unsafe-member-access": "error",
       "@typescript-eslint/no-unsafe-return": "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "VariableDeclarator[id.type='ArrayPattern'][init.type='ArrayExpression']",
+          message: "Declare each variable on a line of its own.",
+        },
+        {
+          selector: "AssignmentExpression[left.type='ArrayPattern'][right.type='ArrayExpression']",
+          message: "Assign each variable on a line of its own.",
+        },
+        {
+          selector: "ReturnStatement > UnaryExpression[operator='void']",
+          message: "Do the work on one line, and return on the next.",
+        },
+      ],
     },
   },
   {
