@@ -1,38 +1,10 @@
 import { keepConnected } from "./backoff";
-import { openConnection } from "./connection";
-import type { BeckonError } from "./errors";
-import { withValidResults, type Ask, type Snapshot } from "./protocol";
-import { withMismatch } from "./release";
+import { connect, type Client } from "./connection";
+import type { Snapshot } from "./protocol";
 
 const RECONNECT_MS = 500;
 
-export interface Client {
-  /** The latest snapshot to have arrived. */
-  snapshot: Snapshot;
-  request: Ask;
-  /** Resolves, with the reason, when the connection has ended. */
-  closed: Promise<BeckonError>;
-  close(): void;
-}
-
-/** Connects to the companion's Unix socket. Resolves once the first snapshot has arrived. */
-export async function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) => void): Promise<Client> {
-  let latest: Snapshot;
-  const { call, closed, close } = await openConnection(socketPath, (snapshot) => {
-    latest = withMismatch(snapshot);
-    onSnapshot?.(latest);
-  });
-  return {
-    get snapshot() {
-      return latest;
-    },
-    request: withValidResults(call),
-    closed,
-    close,
-  };
-}
-
-export interface SnapshotListener {
+interface SnapshotListener {
   onSnapshot(snapshot: Snapshot): void;
   onLost(error: unknown): void;
 }

@@ -1,9 +1,9 @@
 import { createConnection } from "node:net";
 import WebSocket from "ws";
-import { notAnswering, notRunning, BeckonError } from "./errors";
+import { BeckonError, notAnswering, notRunning } from "./errors";
 import { runForCompanion } from "./osascript";
-import { companionMessage, type CompanionMessage, type Snapshot } from "./protocol";
-import { mismatch, whyRefused } from "./release";
+import { companionMessage, withValidResults, type Ask, type CompanionMessage, type Snapshot } from "./protocol";
+import { mismatch, whyRefused, withMismatch } from "./release";
 import { createRequests } from "./requests";
 import { fieldsOf, parseJson } from "./text";
 
@@ -20,11 +20,21 @@ export function parseMessage(text: string): CompanionMessage | BeckonError | und
   return fault ? mismatch(fault, fieldsOf(json).release) : companionMessage.safeParse(json).data;
 }
 
+export interface Client {
+  /** The latest snapshot to have arrived. */
+  snapshot: Snapshot;
+  request: Ask;
+  /** Resolves, with the reason, when the connection has ended. */
+  closed: Promise<BeckonError>;
+  close(): void;
+}
+
 /** Connects to the companion's Unix socket, and resolves after its first snapshot. */
-export async function openConnection(socketPath: string, onSnapshot: (snapshot: Snapshot) => void) {
+export async function connect(socketPath: string, onSnapshot?: (snapshot: Snapshot) => void): Promise<Client> {
   const socket = dial(socketPath);
   const { call, hear, fail } = createRequests((text) => socket.send(text), true);
   let failure = notRunning();
+  let latest: Snapshot;
 
   // A hung companion keeps its socket open, so only silence gives it away.
   let heard = false;
@@ -56,12 +66,20 @@ export async function openConnection(socketPath: string, onSnapshot: (snapshot: 
         failure = message;
         socket.terminate();
       } else if (message?.type === "snapshot") {
-        onSnapshot(message);
+        latest = withMismatch(message);
+        onSnapshot?.(latest);
         resolve();
       } else if (message?.type === "script") {
         void runForCompanion(message).then((result) => socket.send(JSON.stringify(result)));
       } else if (message) hear(message);
     });
   });
-  return { call, closed, close: () => socket.terminate() };
+  return {
+    get snapshot() {
+      return latest;
+    },
+    request: withValidResults(call),
+    closed,
+    close: () => socket.terminate(),
+  };
 }

@@ -1,5 +1,6 @@
 import type { Action, Problem } from "./actions";
 import { commandWords } from "./command-words";
+import { fieldsOf } from "./text";
 
 export type { Problem } from "./actions";
 
@@ -47,10 +48,10 @@ export function toProblem(error: unknown): Problem {
   return problemOf("failed", messageOf(error), { action: { name: "show-checks" } });
 }
 
-export const messageOf = (error: unknown): string => String(property(error, "message") ?? error);
+export const messageOf = (error: unknown): string => String(fieldsOf(error).message ?? error);
 
 /** The `code` of a system error, such as ENOENT, or of a BeckonError. */
-export const codeOf = (error: unknown): unknown => property(error, "code");
+export const codeOf = (error: unknown): unknown => fieldsOf(error).code;
 
 /** Undefined if `read` throws. For reads whose failure only means that there is nothing to read. */
 export function orUndefined<T>(read: () => T): T | undefined {
@@ -60,6 +61,3 @@ export function orUndefined<T>(read: () => T): T | undefined {
     return undefined;
   }
 }
-
-const property = (value: unknown, name: string): unknown =>
-  typeof value === "object" && value !== null ? Reflect.get(value, name) : undefined;

@@ -7,8 +7,14 @@ const MAX_SOCKET_BYTES = 103;
 
 export const defaultHome = (): string => join(homedir(), ".beckon");
 
+/** Shortens the home folder to `~`, for showing a path to a person. */
+export const tilde = (path: string): string =>
+  path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;
+
+export const expandTilde = (path: string): string => path.replace(/^~(?=\/|$)/, homedir);
+
 export function beckonPaths(folder = process.env.BECKON_HOME) {
-  const home = folder ? resolve(folder.replace(/^~(?=\/|$)/, homedir)) : defaultHome();
+  const home = folder ? resolve(expandTilde(folder)) : defaultHome();
   const socket = join(home, "beckon.sock");
   if (Buffer.byteLength(socket) > MAX_SOCKET_BYTES) {
     const message = `The socket path ${socket} is longer than the ${MAX_SOCKET_BYTES} bytes that the system allows.`;

@@ -175,6 +175,7 @@ const wholeRequest = openRequest.extend({
   /** Why there is no offer. */
   cannotAnswer: z.string().optional(),
 });
+export type WholeRequest = z.infer<typeof wholeRequest>;
 
 const answer = z.object({
   decision: z.enum(DECISIONS).optional(),

@@ -13,7 +13,6 @@ export function createRequests(send: (text: string) => void, runsScripts?: true)
   let failure: Error | undefined;
 
   return {
-    /** The result is not validated here, so that the hotkey need not load the schemas. */
     async call(method: Method, params: unknown): Promise<unknown> {
       function sendAs(id: number) {
         const json = JSON.stringify({ type: "request", id, method, params, runsScripts });

@@ -60,16 +60,14 @@ export function parseJson(text: string): unknown {
 }
 
 /**
- * JSON text with each half of a surrogate pair replaced. Such a half makes Raycast refuse a whole view, and `jq` a whole
- * document. `JSON.stringify` writes no other surrogate as an escape.
+ * For whatever leaves the process as JSON. Each half of a surrogate pair is replaced, since it makes Raycast refuse a
+ * whole view, and `jq` a whole document. `JSON.stringify` writes no other surrogate as an escape.
  */
-export const wellFormedJson = (json: string): string =>
-  json.includes("\\ud")
-    ? json.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) => (escape.length > 2 ? "\ufffd" : escape))
-    : json;
-
-/** For whatever leaves the process as JSON. */
-export const toWireJson = (value: unknown): string => wellFormedJson(JSON.stringify(value));
+export function toWireJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) => (escape.length > 2 ? "\ufffd" : escape));
+}
 
 /** A JSON object: neither null nor a list. */
 export const isObject = (value: unknown): value is Record<string, unknown> =>

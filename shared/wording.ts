@@ -51,7 +51,7 @@ export function markOf({ muted, snoozedUntil, unseen }: Row): string {
   return unseen ? " •" : "";
 }
 
-type Located = Pick<Row, "repository" | "cwd" | "worktree" | "host" | "branch">;
+export type Located = Pick<Row, "repository" | "cwd" | "worktree" | "host" | "branch">;
 
 export const projectName = ({ repository, cwd }: Located): string | undefined => repository ?? folderName(cwd);
 
@@ -70,6 +70,8 @@ export function describeDuration(ms: number): string {
   if (hours < 1) return `${minutes}m`;
   return hours < 24 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d`;
 }
+
+export const describeAge = (since: number): string => describeDuration(Date.now() - since);
 
 export const NOBODY_WAITS = "Nobody is waiting";
 
@@ -90,24 +92,18 @@ export const describePause = (until = 0, now = Date.now()): string | undefined =
 
 const WINDOWS: Record<number, string> = { 300: "five-hour", 10_080: "weekly" };
 
-/** The pieces of each usage limit's line. A figure past its reset time is out of date, and is left out. */
-export const describeLimitParts = (
-  limits: Limit[],
-  now = Date.now(),
-  when = (at: number) => `in ${describeDuration(at - now)}`,
-) =>
-  limits
-    .filter(({ resetsAt }) => resetsAt > now)
-    .map(({ agent, account, windowMinutes, usedPercent, resetsAt }) => {
-      const used = `${account ? `${agent} (${folderName(account)})` : agent}: ${Math.floor(usedPercent)}%`;
-      const window = WINDOWS[windowMinutes] ?? describeDuration(windowMinutes * 60_000);
-      const reset = `resets ${when(resetsAt)}`;
-      return { used, window, reset, resetsAt, line: `${used} of the ${window} limit, ${reset}` };
-    });
+/** A figure past its reset time is out of date. */
+export const currentLimits = (limits: Limit[], now = Date.now()) => limits.filter(({ resetsAt }) => resetsAt > now);
 
-/** One line for each usage limit. */
-export const describeLimits = (...args: Parameters<typeof describeLimitParts>): string[] =>
-  describeLimitParts(...args).map(({ line }) => line);
+/** A usage limit's line, and its pieces. `when` is the time of its reset. */
+export function describeLimit({ agent, account, windowMinutes, usedPercent }: Limit, when: string) {
+  const used = `${account ? `${agent} (${folderName(account)})` : agent}: ${Math.floor(usedPercent)}%`;
+  const window = WINDOWS[windowMinutes] ?? describeDuration(windowMinutes * 60_000);
+  return { used, window, line: `${used} of the ${window} limit, resets ${when}` };
+}
+
+export const describeLimits = (limits: Limit[], now = Date.now()): string[] =>
+  currentLimits(limits, now).map((limit) => describeLimit(limit, `in ${describeDuration(limit.resetsAt - now)}`).line);
 
 export const describeCheckout = (elapsedMs: number): string =>
   `Checking out the worktree${elapsedMs < 1000 ? "" : `, ${describeDuration(elapsedMs)} so far`}…`;
@@ -125,3 +121,10 @@ export function describeAnswered({ decision }: Answer, { confirmed }: Result<"an
 
 export const describeBack = ({ reached, reason }: Jump): string =>
   reached === "none" ? `Could not jump back: ${reason}` : `Jumped back to ${reason}`;
+
+/** The figures of the menu bar and of `beckon count`: such as "2", or "2 (1)" with an unseen turn. */
+export const describeCount = (waiting: number, unseen: number): string =>
+  unseen ? `${waiting} (${unseen})` : `${waiting}`;
+
+/** Takes the place of the figures when the companion cannot be reached. */
+export const NO_COUNT = "?";

@@ -1,6 +1,6 @@
 import type { Problem, Row, Snapshot } from "../../shared/protocol";
 import { excerpt } from "../../shared/text";
-import { describeDuration, describePlace, describeWhat, markOf, STATE_NAMES } from "../../shared/wording";
+import { describeAge, describePlace, describeWhat, markOf, STATE_NAMES } from "../../shared/wording";
 
 /** Alfred's Script Filter JSON. `skipknowledge` keeps this order, and `uid` keeps the selection across reruns. */
 export function toScriptFilter({ sessions, problems }: Pick<Snapshot, "sessions" | "problems">) {
@@ -17,7 +17,7 @@ function toItem(row: Row) {
     uid: row.id,
     arg: row.id,
     title: excerpt(`${state}${markOf(row)}: ${row.title}`),
-    subtitle: excerpt([describeDuration(Date.now() - row.since), place, what].filter(Boolean).join(" · "), 300),
+    subtitle: excerpt([describeAge(row.since), place, what].filter(Boolean).join(" · "), 300),
     // Alfred matches the starts of words, and splits them only at spaces.
     match: [state, row.title, place, what, row.agent].join(" ").replace(/[\s/():]+/g, " "),
     mods: { cmd: { arg: row.id, subtitle: "Jump, or open it in a new terminal if it has none" } },

@@ -1,4 +1,5 @@
-import { withClient, type Client } from "../../shared/client";
+import { withClient } from "../../shared/client";
+import type { Client } from "../../shared/connection";
 import { beckonPaths } from "../../shared/paths";
 import type { Ask, Row } from "../../shared/protocol";
 

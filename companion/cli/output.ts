@@ -11,6 +11,9 @@ export function print(text = ""): void {
   process.stdout.write(`${text}\n`);
 }
 
+/** For a line that holds text of a user or an agent, whose controls must not reach the terminal. */
+export const printText = (text: string): void => print(printable(text));
+
 export const printJson = (value: unknown): void => print(toWireJson(value));
 
 export function printProblem(error: unknown): void {

@@ -1,28 +1,29 @@
 import { Argument, Command, Option } from "commander";
+import { beckonPaths } from "../../shared/paths";
 import { DECISIONS } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
 import type { Agent } from "../agents/agent";
 import { AGENTS } from "../agents/index";
 import { REPORTS } from "../agents/script";
+import { restart } from "../setup/companion-process";
+import { PUBLIC_SERVER } from "../setup/phone";
 import { answer } from "./commands/answer";
-import { getConfig, SETTINGS_HELP, setConfig } from "./commands/config";
-import { interrupt, reply, show } from "./commands/conversation";
-import { count } from "./commands/count";
+import { pause, resume, seen, snooze } from "./commands/attention";
+import { getConfig, setConfig, SETTINGS_HELP } from "./commands/config";
 import { doctor } from "./commands/doctor";
-import { explain } from "./commands/explain";
 import { back, focus, next, open } from "./commands/focus";
-import { list } from "./commands/list";
+import { count, list } from "./commands/list";
 import { launch, newSession } from "./commands/new";
-import { pause, resume, snooze } from "./commands/pause";
-import { PUBLIC_SERVER, setupPhone } from "./commands/phone";
+import { setupPhone } from "./commands/phone";
+import { explain, show } from "./commands/read";
 import { relay } from "./commands/relay";
 import { addRemote, listRemotes, removeRemote, retryRemote } from "./commands/remote";
 import { report } from "./commands/report";
 import { run } from "./commands/run";
-import { seen } from "./commands/seen";
 import { serve } from "./commands/serve";
 import { connect, disconnect, setup, uninstall, update } from "./commands/setup";
-import { restart, start, stop } from "./commands/start";
+import { start, stop } from "./commands/start";
+import { interrupt, reply } from "./commands/steer";
 import { usage } from "./commands/usage";
 import { walkthrough } from "./walkthrough";
 
@@ -146,7 +147,7 @@ add("set <key> <value>", "Change a setting", config).action(setConfig);
 add("demo", "Play scripted sessions for 20 seconds, changing nothing").action(demo);
 withYes("uninstall", "Undo setup").option("--purge", "also delete the settings, state and log").action(uninstall);
 // The extension runs these after it, or Raycast, has been updated.
-program.command("restart", { hidden: true }).action(restart);
+program.command("restart", { hidden: true }).action(() => restart(beckonPaths()));
 program.command("update", { hidden: true }).action(update);
 program.command("manage", { hidden: true }).action(async () => (await import("./commands/manage")).manage());
 // `npm start` runs this.

@@ -1,7 +1,7 @@
-import { withClient } from "../../shared/client";
 import type { Paths } from "../../shared/paths";
 import { companionStatus } from "../setup/companion-process";
 import { becomesTrue } from "../system/wait";
+import { callCompanion } from "./client";
 import { print } from "./output";
 
 const PATIENCE_MS = 120_000;
@@ -21,7 +21,7 @@ export async function guideThroughRaycast(paths: Paths, attended: boolean): Prom
   print(attended ? `${STEPS[0]} (Waiting for up to two minutes.)` : STEPS[0]);
   const called = await becomesTrue(hasCalled, attended ? PATIENCE_MS : 0, 500);
   print(STEPS[1]);
-  if (called) await withClient(paths.socket, (client) => client.request("wakeMenuBar", {}));
+  if (called) await callCompanion("wakeMenuBar", {});
   print(`${STEPS[2]}\n`);
   if (called) print("The extension has called the companion, so the menu bar works.");
   else print("Not confirmed: the extension has not called yet. After step 1, `beckon doctor` shows whether it has.");

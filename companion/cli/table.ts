@@ -31,32 +31,27 @@ export function drawSnapshot(
     return ["No sessions. Start an agent, and it appears here.", ...(past.length ? lines : []), ...warnings].join("\n");
 
   const count = colours.bold(`${waiting} waiting`) + (unseen ? `, ${unseen} unseen` : "");
-  return [count, ...lines, ...words.describeLimits(limits).map((line) => colours.dim(excerpt(line))), ...warnings].join(
-    "\n",
-  );
+  const usage = words.describeLimits(limits).map((line) => colours.dim(excerpt(line)));
+  return [count, ...lines, ...usage, ...warnings].join("\n");
 }
 
 const endedCells = (ended: Ended, id: string): string[] => [
   (ended.how === "died" ? colours.red : colours.dim)("Ended"),
-  ...[
-    words.describeDuration(Date.now() - ended.endedAt),
-    excerpt(ended.title, 40),
-    excerpt(words.describePlace(ended), 40),
-  ].map((cell) => colours.dim(cell)),
-  colours.dim(words.describeEnd(ended)),
+  ...[...commonCells(ended, ended.endedAt), words.describeEnd(ended), id].map((cell) => colours.dim(cell)),
+];
+
+const toCells = (row: Row, id: string): string[] => [
+  PAINT[row.state](words.STATE_NAMES[row.state]) + words.markOf(row),
+  ...commonCells(row, row.since),
+  cut(excerpt(words.describeWhat(row), 400), 100),
   colours.dim(id),
 ];
 
-function toCells(row: Row, id: string): string[] {
-  return [
-    PAINT[row.state](words.STATE_NAMES[row.state]) + words.markOf(row),
-    words.describeDuration(Date.now() - row.since),
-    excerpt(row.title, 40),
-    excerpt(words.describePlace(row), 40),
-    cut(excerpt(words.describeWhat(row), 400), 100),
-    colours.dim(id),
-  ];
-}
+const commonCells = (session: Row | Ended, since: number): string[] => [
+  words.describeAge(since),
+  excerpt(session.title, 40),
+  excerpt(words.describePlace(session), 40),
+];
 
 /** A piece of the id that the commands take for this session alone. Ids that begin with a time differ at their ends. */
 function shortId(row: Row | Ended, rows: (Row | Ended)[]): string {

@@ -1,7 +1,7 @@
 import { release } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Outcome } from "../../shared/actions";
-import type { Client } from "../../shared/client";
+import type { Client } from "../../shared/connection";
 import { BeckonError, toProblem } from "../../shared/errors";
 import type { Jump } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
@@ -9,11 +9,11 @@ import { tally } from "../../shared/sessions";
 import { printable } from "../../shared/text";
 import { rowId } from "../agents/kit/claims";
 import { tilde } from "../system/files";
-import { becomesTrue } from "../system/wait";
 import { run } from "../system/run";
+import { becomesTrue } from "../system/wait";
 import { callCompanion, fetchSnapshot, withCompanion } from "./client";
 import { report } from "./commands/report";
-import { colours, confirm, isInteractive, print } from "./output";
+import { colours, confirm, isInteractive, print, printText } from "./output";
 
 const PID = `${process.pid}`;
 const TEST = { agent: "walkthrough", id: PID, pid: PID, title: "Beckon walkthrough (a test)" };
@@ -121,11 +121,11 @@ async function printReport({ snapshot, request }: Client, findings: Findings) {
   heading("Report, to paste into a bug");
   print(`Beckon ${RELEASE}, companion ${companion}, ${process.platform} ${release()} ${process.arch}`);
   const { TERM_PROGRAM, TERM_PROGRAM_VERSION, TERM } = process.env;
-  print(printable(`Terminal: ${[TERM_PROGRAM, TERM_PROGRAM_VERSION, TERM].filter(Boolean).join(" ")}`));
-  if (process.platform === "darwin" && nodePath) print(printable(await describeSignature(nodePath)));
+  printText(`Terminal: ${[TERM_PROGRAM, TERM_PROGRAM_VERSION, TERM].filter(Boolean).join(" ")}`);
+  if (process.platform === "darwin" && nodePath) printText(await describeSignature(nodePath));
   for (const [name, { ok, detail }] of findings)
-    print(printable(`${name}: ${ok ? "ok" : "FAILED"}${detail ? ` (${detail})` : ""}`));
-  for (const { message, remedy } of snapshot.problems) print(printable(`Problem: ${message} ${remedy}`));
+    printText(`${name}: ${ok ? "ok" : "FAILED"}${detail ? ` (${detail})` : ""}`);
+  for (const { message, remedy } of snapshot.problems) printText(`Problem: ${message} ${remedy}`);
   if (!findings.get("Banner")?.ok)
     print("With no banner, check Do Not Disturb and the system's notification settings.");
   if ([...findings.values()].some(({ ok }) => !ok)) process.exitCode = 1;

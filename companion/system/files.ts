@@ -11,7 +11,6 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { BeckonError, codeOf, messageOf, orUndefined } from "../../shared/errors";
 
@@ -87,6 +86,4 @@ export const removeTree = (path: string): void => rmSync(path, { recursive: true
 /** Does nothing if the folder is not empty, is already gone, or is a link that the user made. */
 export const removeIfEmpty = (folder: string): void => orUndefined(() => rmdirSync(folder));
 
-/** Shortens the home folder to `~`, for showing a path to a person. */
-export const tilde = (path: string): string =>
-  path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;
+export { tilde } from "../../shared/paths";

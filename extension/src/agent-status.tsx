@@ -1,19 +1,20 @@
 import { getPreferenceValues, Icon, Keyboard, MenuBarExtra, openCommandPreferences } from "@raycast/api";
-import { describeCount, NO_COUNT } from "../../shared/count";
 import type { Problem } from "../../shared/protocol";
 import { tally } from "../../shared/sessions";
-import { MenuEnded } from "./components/menu-ended";
+import { describeCount, NO_COUNT } from "../../shared/wording";
 import { MenuPause } from "./components/menu-pause";
-import { MenuSessions } from "./components/menu-sessions";
+import { MenuEnded, MenuSessions } from "./components/menu-sessions";
 import { useMenuState } from "./hooks/use-menu-state";
 import { clockTime } from "./lib/clock-time";
 import { markSeen } from "./lib/companion";
 import { withHud } from "./lib/feedback";
 import { menuBarIcon } from "./lib/icons";
 import { openList, startSession } from "./lib/launch";
-import { explain, MANAGE } from "./lib/remedies";
+import { explain, MANAGE, type Fix } from "./lib/remedies";
 import { MARK_ALL_SEEN } from "./lib/shortcuts";
 import { describeUsage } from "./lib/usage";
+
+const { Common } = Keyboard.Shortcut;
 
 export default function AgentStatus() {
   const { hideAtZero, hideUnseen } = getPreferenceValues<Preferences.AgentStatus>();
@@ -22,6 +23,7 @@ export default function AgentStatus() {
 
   const { sessions, ended, limits, problems, pausedUntil } = state.snapshot;
   const unseenRows = sessions.filter((row) => row.unseen);
+  const markAllSeen = () => markSeen(unseenRows).finally(refresh);
   const figures = tally(sessions);
   const unseen = hideUnseen ? 0 : figures.unseen;
   if (hideAtZero && !figures.waiting && !unseen && !problems.length && !pausedUntil) return null;
@@ -36,12 +38,7 @@ export default function AgentStatus() {
       <MenuSessions rows={sessions} onChange={refresh} />
       <MenuBarExtra.Section>
         {unseenRows.length > 0 && (
-          <MenuBarExtra.Item
-            icon={Icon.Eye}
-            title="Mark All as Seen"
-            shortcut={MARK_ALL_SEEN}
-            onAction={withHud(() => markSeen(unseenRows).finally(refresh))}
-          />
+          <HudItem icon={Icon.Eye} title="Mark All as Seen" shortcut={MARK_ALL_SEEN} run={markAllSeen} />
         )}
         <MenuEnded ended={ended} />
       </MenuBarExtra.Section>
@@ -50,28 +47,12 @@ export default function AgentStatus() {
           <MenuBarExtra.Item key={line} icon={ring} title={line} />
         ))}
         {problems.map(explain).map(({ message, remedy, fix = MANAGE }) => (
-          <MenuBarExtra.Item
-            key={message}
-            icon={Icon.Warning}
-            title={message}
-            tooltip={remedy}
-            onAction={withHud(fix.run)}
-          />
+          <HudItem key={message} icon={Icon.Warning} title={message} tooltip={remedy} run={fix.run} />
         ))}
       </MenuBarExtra.Section>
       <MenuBarExtra.Section>
-        <MenuBarExtra.Item
-          icon={Icon.List}
-          title="Show Waiting Agents"
-          shortcut={Keyboard.Shortcut.Common.Open}
-          onAction={withHud(openList)}
-        />
-        <MenuBarExtra.Item
-          icon={Icon.Plus}
-          title="Start Agent Session"
-          shortcut={Keyboard.Shortcut.Common.New}
-          onAction={withHud(startSession)}
-        />
+        <HudItem icon={Icon.List} title="Show Waiting Agents" shortcut={Common.Open} run={openList} />
+        <HudItem icon={Icon.Plus} title="Start Agent Session" shortcut={Common.New} run={startSession} />
         <MenuPause pausedUntil={pausedUntil} onChange={refresh} />
       </MenuBarExtra.Section>
       <MenuBarExtra.Section>
@@ -82,21 +63,19 @@ export default function AgentStatus() {
   );
 }
 
-const ManageItem = () => (
-  <MenuBarExtra.Item
-    icon={MANAGE.icon}
-    title={MANAGE.title}
-    shortcut={{ modifiers: ["cmd"], key: "m" }}
-    onAction={withHud(MANAGE.run)}
-  />
+/** An item whose failure is shown as a HUD. */
+const HudItem = ({ run, ...look }: Pick<Fix, "run"> & MenuBarExtra.Item.Props) => (
+  <MenuBarExtra.Item {...look} onAction={withHud(run)} />
 );
+
+const ManageItem = () => <HudItem {...MANAGE} shortcut={{ modifiers: ["cmd"], key: "m" }} />;
 
 function Unreachable({ problem, onFixed }: { problem: Problem; onFixed(): unknown }) {
   const { message, remedy, fix = MANAGE } = explain(problem);
   return (
     <MenuBarExtra icon={menuBarIcon("offline")} title={NO_COUNT} tooltip={message}>
       <MenuBarExtra.Item title={message} tooltip={remedy} />
-      <MenuBarExtra.Item icon={fix.icon} title={fix.title} onAction={withHud(() => fix.run().then(onFixed))} />
+      <HudItem icon={fix.icon} title={fix.title} run={() => fix.run().then(onFixed)} />
       {fix.run !== MANAGE.run && <ManageItem />}
     </MenuBarExtra>
   );

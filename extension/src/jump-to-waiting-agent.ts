@@ -1,8 +1,8 @@
 import { showHUD } from "@raycast/api";
 import { NOBODY_WAITS } from "../../shared/wording";
-import { announceJump } from "./lib/announce-jump";
 import { ask } from "./lib/companion";
 import { withHud } from "./lib/feedback";
+import { announceJump } from "./lib/jump";
 
 export default withHud(async () => {
   const { session, ...jump } = await ask("next", {});

@@ -1,16 +1,16 @@
-import { useMemo, useState } from "react";
 import { Action, ActionPanel, Form, Icon, Keyboard, type LaunchProps } from "@raycast/api";
 import { createDeeplink, usePromise } from "@raycast/utils";
+import { useMemo, useState } from "react";
 import { toProblem } from "../../shared/errors";
+import { tilde } from "../../shared/paths";
 import { folderName, withoutControls } from "../../shared/text";
 import { useConnection } from "./hooks/use-connection";
 import { useStart } from "./hooks/use-start";
 import { ask } from "./lib/companion";
+import { withProgress } from "./lib/feedback";
 import { agentIcon } from "./lib/icons";
-import { withProgress } from "./lib/progress";
 import { explain, MANAGE } from "./lib/remedies";
 import { readRequest } from "./lib/start-request";
-import { tilde } from "./lib/tilde";
 
 interface Values {
   agent?: string;

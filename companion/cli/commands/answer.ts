@@ -1,12 +1,12 @@
 import * as z from "zod";
-import type { Client } from "../../../shared/client";
+import type { Client } from "../../../shared/connection";
 import { BeckonError, codeOf, messageOf } from "../../../shared/errors";
 import type { Answer } from "../../../shared/protocol";
 import { SHORT_REQUEST_ID } from "../../../shared/sessions";
-import { excerpt, parseJson, printable } from "../../../shared/text";
+import { excerpt, parseJson } from "../../../shared/text";
 import { describeAnswered, describeSession } from "../../../shared/wording";
 import { sessionToActOn, withCompanion } from "../client";
-import { print } from "../output";
+import { printText } from "../output";
 
 type Options = Pick<Answer, "message" | "mode"> & { choice?: string[]; fromBanner?: boolean };
 
@@ -25,7 +25,7 @@ export async function answer(
         given,
         await client.request("answer", { request: found?.request.id ?? name, ...given }),
       );
-      print(printable(found ? `${done}, for ${describeSession(found.session)}: ${found.request.summary}` : `${done}.`));
+      printText(found ? `${done}, for ${describeSession(found.session)}: ${found.request.summary}` : `${done}.`);
     } catch (error) {
       const reason = codeOf(error) === "no-request" ? "That request is no longer open." : messageOf(error);
       if (fromBanner) await client.request("answerFailed", { reason });

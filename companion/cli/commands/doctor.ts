@@ -1,10 +1,10 @@
 import { repair, type Finding } from "../../../shared/actions";
-import { withClient } from "../../../shared/client";
 import { toProblem } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import { printable } from "../../../shared/text";
 import { diagnose } from "../../setup/doctor";
 import { toSteps } from "../../setup/plans";
+import { callCompanion } from "../client";
 import { colours, print, printJson } from "../output";
 import { runPlan } from "../plan";
 
@@ -15,7 +15,7 @@ type Options = Partial<Record<"json" | "testAlert" | "fix" | "yes", boolean>>;
 export async function doctor({ json, testAlert, fix, yes }: Options): Promise<void> {
   const paths = beckonPaths();
   if (fix) await mend(paths, yes);
-  const sent = testAlert ? await sendTestAlert(paths) : [];
+  const sent = testAlert ? await sendTestAlert() : [];
   const known = await diagnose(paths);
   // A test that fails is also among the companion's own problems.
   const findings = [...known, ...sent.filter(({ message }) => !known.some((other) => other.message === message))];
@@ -37,10 +37,10 @@ async function mend(paths: Paths, yes?: boolean): Promise<void> {
   if (steps.length && (await runPlan("Doctor", steps, { yes }))) print();
 }
 
-async function sendTestAlert({ socket }: Paths): Promise<Finding[]> {
+async function sendTestAlert(): Promise<Finding[]> {
   const topic = "notifications";
   try {
-    await withClient(socket, (client) => client.request("testAlert", {}));
+    await callCompanion("testAlert", {});
     const remedy = "If none appeared, check Do Not Disturb and the system's notification settings.";
     return [{ topic, level: "ok", message: "A test alert was sent.", remedy }];
   } catch (error) {

@@ -2,7 +2,7 @@ import type { Jump } from "../../../shared/protocol";
 import { printable } from "../../../shared/text";
 import { describeBack, describeJump, NOBODY_WAITS } from "../../../shared/wording";
 import { callCompanion } from "../client";
-import { print, printJson } from "../output";
+import { printJson, printText } from "../output";
 
 interface JumpOutput {
   json?: boolean;
@@ -43,5 +43,5 @@ function report(outcome: Jump, words: string, output: JumpOutput): void {
 
 function printOutcome(outcome: Jump, words: string, { json, quiet }: JumpOutput): void {
   if (json) printJson(outcome);
-  else if (!quiet) print(printable(words));
+  else if (!quiet) printText(words);
 }

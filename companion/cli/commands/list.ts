@@ -1,4 +1,6 @@
 import { toProblem } from "../../../shared/errors";
+import { tally } from "../../../shared/sessions";
+import { describeCount, NO_COUNT } from "../../../shared/wording";
 import { toScriptFilter } from "../alfred";
 import { fetchSnapshot } from "../client";
 import { print, printJson } from "../output";
@@ -9,4 +11,15 @@ export async function list({ json, alfred }: { json?: boolean; alfred?: boolean 
   if (alfred) printJson(toScriptFilter(await fetchSnapshot().catch(asProblem)));
   else if (json) printJson(await fetchSnapshot());
   else print((await import("../table")).drawSnapshot(await fetchSnapshot()));
+}
+
+export async function count(): Promise<void> {
+  try {
+    const { waiting, unseen } = tally((await fetchSnapshot()).sessions);
+    print(describeCount(waiting, unseen));
+  } catch (error) {
+    // A status bar shows only standard output.
+    print(NO_COUNT);
+    throw error;
+  }
 }

@@ -4,8 +4,6 @@ import { configFileOf } from "../../setup/config-file";
 import { connectPhone, PUBLIC_SERVER, type PhoneOptions } from "../../setup/phone";
 import { colours, print } from "../output";
 
-export { PUBLIC_SERVER };
-
 export async function setupPhone(options: PhoneOptions): Promise<void> {
   const url = await connectPhone(beckonPaths(), options);
   const delay = configFileOf(beckonPaths()).read().config["phone.delaySeconds"];

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { beckonPaths } from "../../../shared/paths";
 import { printable, shellCommand } from "../../../shared/text";
-import { tryAndFollow } from "../../setup/add-remote";
-import { installOn } from "../../setup/remote-install";
 import { readRemotes, type Remote } from "../../remotes/list";
+import { tryAndFollow } from "../../setup/add-remote";
 import { companionStatus } from "../../setup/companion-process";
+import { installOn } from "../../setup/remote-install";
 import { askedFor, describeLink, findRemote, followRemote, replaceRemote } from "../../setup/remotes";
 import { findOnPath } from "../../system/run";
-import { colours, print, printJson } from "../output";
+import { colours, print, printJson, printText } from "../output";
 
 export async function addRemote(name: string, [program, ...args]: string[], options: { install?: boolean }) {
   // Store the program's full path, since the companion has another working folder and another PATH.
@@ -43,6 +43,6 @@ export async function listRemotes({ json }: { json?: boolean }): Promise<void> {
   for (const { name, command, ...link } of remotes) {
     const state = links ? describeLink(link) : "not followed, since Beckon is not running";
     const machine = command ? `${name} (${shellCommand(...command)})` : name;
-    print(printable([`${machine}:`, state, link.problem?.remedy].filter(Boolean).join(" ")));
+    printText([`${machine}:`, state, link.problem?.remedy].filter(Boolean).join(" "));
   }
 }

@@ -1,10 +1,5 @@
 import { beckonPaths } from "../../../shared/paths";
-import {
-  companionStatus,
-  restart as restartCompanion,
-  shutDown,
-  startInBackground,
-} from "../../setup/companion-process";
+import { companionStatus, shutDown, startInBackground } from "../../setup/companion-process";
 import { print } from "../output";
 
 export async function start(): Promise<void> {
@@ -16,8 +11,4 @@ export async function start(): Promise<void> {
 
 export async function stop(): Promise<void> {
   print((await shutDown(beckonPaths())) ? "Beckon has stopped." : "Beckon was not running.");
-}
-
-export async function restart(): Promise<void> {
-  await restartCompanion(beckonPaths());
 }

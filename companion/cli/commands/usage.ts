@@ -1,6 +1,6 @@
 import { remedyFields } from "../../../shared/errors";
 import { printable } from "../../../shared/text";
-import { describeLimits } from "../../../shared/wording";
+import { currentLimits, describeLimits } from "../../../shared/wording";
 import { AGENTS } from "../../agents/index";
 import { detectFolders } from "../../agents/install/detect";
 import { fetchSnapshot } from "../client";
@@ -14,7 +14,7 @@ export async function usage({ json }: { json?: boolean }): Promise<void> {
   if (json) return printJson({ limits, context });
   print(printable(describeLimits(limits).join("\n")) || "No limits are known.");
   for (const { title, contextPercent } of context) print(`${printable(title)}: ${contextPercent}% of its context`);
-  const isKnown = (name: string) => limits.some(({ agent, resetsAt }) => agent === name && resetsAt > Date.now());
+  const isKnown = (name: string) => currentLimits(limits).some(({ agent }) => agent === name);
   const inUse = AGENTS.filter(
     (each) => !limits.length || detectFolders(each).length || sessions.some(({ agent }) => agent === each.name),
   );

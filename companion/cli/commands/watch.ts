@@ -1,9 +1,11 @@
-import { connect, shareConnection, withClient } from "../../../shared/client";
+import { shareConnection } from "../../../shared/client";
+import { connect } from "../../../shared/connection";
 import { toProblem } from "../../../shared/errors";
 import { beckonPaths } from "../../../shared/paths";
 import type { Snapshot } from "../../../shared/protocol";
-import { drawSnapshot } from "../table";
+import { fetchSnapshot } from "../client";
 import { colours, print, printJson, untilInterrupted } from "../output";
+import { drawSnapshot } from "../table";
 
 export async function watch({ json }: { json?: boolean }): Promise<void> {
   const { socket } = beckonPaths();
@@ -18,7 +20,7 @@ const LEAVE_SCREEN = "\x1b[?25h\x1b[?1049l";
 const CLEAR = "\x1b[H\x1b[J";
 
 async function watchOnScreen(socket: string): Promise<void> {
-  const first = await withClient(socket, (client) => client.snapshot);
+  const first = await fetchSnapshot();
   let view = () => drawSnapshot(first);
 
   function redraw(next = view) {

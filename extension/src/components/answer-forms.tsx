@@ -1,11 +1,10 @@
-import { Action, ActionPanel, Form, Icon } from "@raycast/api";
+import { Form, Icon } from "@raycast/api";
 import { Fragment, useState, type ReactNode } from "react";
 import type { Answer, Offer, Row } from "../../../shared/protocol";
 import { excerpt, printable } from "../../../shared/text";
 import { useExchange } from "../hooks/use-exchange";
 import { useSendOnce } from "../hooks/use-send-once";
-import { withToast } from "../lib/feedback";
-import { AgentSaid } from "./agent-said";
+import { AgentSaid, Submit } from "./form-parts";
 
 type Values = Record<string, string | string[] | undefined>;
 
@@ -24,17 +23,13 @@ function AnswerForm({ title, onAnswer, toAnswer, children }: AnswerFormProps) {
   const { isSending, sendOnce } = useSendOnce();
   async function submit(values: Values) {
     const answer = toAnswer(values);
-    if (answer) await withToast(() => sendOnce(() => onAnswer(answer)))();
+    if (answer) await sendOnce(() => onAnswer(answer));
   }
   return (
     <Form
       navigationTitle={title}
       isLoading={isSending}
-      actions={
-        <ActionPanel>
-          <Action.SubmitForm icon={Icon.Reply} title="Send" onSubmit={submit} />
-        </ActionPanel>
-      }
+      actions={<Submit icon={Icon.Reply} title="Send" onSubmit={submit} />}
     >
       {children}
     </Form>

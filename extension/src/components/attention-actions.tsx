@@ -1,8 +1,10 @@
 import { Action, ActionPanel, Icon } from "@raycast/api";
 import type { Row } from "../../../shared/protocol";
+import { clockTime } from "../lib/clock-time";
 import { ask } from "../lib/companion";
-import { withToast } from "../lib/feedback";
-import { MARK_ALL_SEEN } from "../lib/shortcuts";
+import { showSuccess, withToast } from "../lib/feedback";
+import { PAUSE_MINUTES, pauseAlerts } from "../lib/pause";
+import { MARK_ALL_SEEN, PAUSE } from "../lib/shortcuts";
 
 const SNOOZE_MINUTES = { "For 5 Minutes": 5, "For 15 Minutes": 15, "For 1 Hour": 60, "For 4 Hours": 240 };
 
@@ -40,3 +42,20 @@ export function AttentionActions({ row, onMarkAllSeen }: { row: Row; onMarkAllSe
     </ActionPanel.Section>
   );
 }
+
+export const PauseAction = ({ isPaused }: { isPaused: boolean }) =>
+  isPaused ? (
+    <Action icon={Icon.Play} title="Resume Alerts" shortcut={PAUSE} onAction={pause(0)} />
+  ) : (
+    <ActionPanel.Submenu icon={Icon.Pause} title="Pause Alerts" shortcut={PAUSE}>
+      {Object.entries(PAUSE_MINUTES).map(([title, minutes]) => (
+        <Action key={title} icon={Icon.Clock} title={title} onAction={pause(minutes)} />
+      ))}
+    </ActionPanel.Submenu>
+  );
+
+const pause = (minutes: number) =>
+  withToast(async () => {
+    const until = await pauseAlerts(minutes);
+    await showSuccess(until ? `Paused alerts until ${clockTime(until)}` : "Resumed alerts");
+  });

@@ -1,13 +1,17 @@
 import { Action, ActionPanel, getPreferenceValues, Icon, Keyboard } from "@raycast/api";
+import { usePromise } from "@raycast/utils";
 import type { Ended, Row } from "../../../shared/protocol";
-import { jumpTo, withToast } from "../lib/feedback";
+import { ask } from "../lib/companion";
+import { withProgress, withToast } from "../lib/feedback";
+import { jumpTo, openSession } from "../lib/jump";
 import { startSession } from "../lib/launch";
-import { withProgress } from "../lib/progress";
 
 const { Common } = Keyboard.Shortcut;
 
+export const jumping = (row: Row) => withProgress("Jumping…", () => jumpTo(row));
+
 export const JumpAction = ({ row }: { row: Row }) => (
-  <Action icon={Icon.Terminal} title="Jump to Session" onAction={withProgress("Jumping…", () => jumpTo(row))} />
+  <Action icon={Icon.Terminal} title="Jump to Session" onAction={jumping(row)} />
 );
 
 /** Raycast gives Cmd-Enter to the second action, so this one, which is harmless, is always second. */
@@ -48,3 +52,20 @@ function OpenInEditor({ folder }: { folder: string }) {
     <Action.OpenWith {...props} path={folder} />
   );
 }
+
+/** Offered only if no terminal shows the session. Rows do not say so, so the companion is asked. */
+export function OpenInTerminal({ row }: { row: Row }) {
+  const { data } = usePromise(fetchReach, [row.id, row.note], { onError() {} });
+  if (!data?.command) return null;
+  return (
+    <Action
+      icon={Icon.AppWindow}
+      title="Open in Terminal"
+      shortcut={{ modifiers: ["cmd"], key: "t" }}
+      onAction={withProgress("Opening a terminal…", () => openSession(row))}
+    />
+  );
+}
+
+/** The row's note is an unused argument, so that `usePromise` asks again when a terminal comes or goes. */
+const fetchReach = (...[session]: [string, string?]) => ask("reach", { session });

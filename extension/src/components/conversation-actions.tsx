@@ -1,21 +1,11 @@
-import {
-  Action,
-  ActionPanel,
-  Alert,
-  Clipboard,
-  confirmAlert,
-  Icon,
-  showToast,
-  Toast,
-  type Keyboard,
-} from "@raycast/api";
+import { Action, ActionPanel, confirmAlert, Icon, type Keyboard } from "@raycast/api";
 import { BeckonError } from "../../../shared/errors";
 import type { Row } from "../../../shared/protocol";
 import { excerpt } from "../../../shared/text";
 import { ask } from "../lib/companion";
-import { jumpTo, withToast } from "../lib/feedback";
+import { confirmDestructive, copy, showProgress, showSuccess, withToast } from "../lib/feedback";
 import { describeFailure } from "../lib/remedies";
-import { showProgress, withProgress } from "../lib/progress";
+import { jumping } from "./common-actions";
 import { ReplyForm } from "./reply-form";
 
 const REPLY = {
@@ -57,21 +47,16 @@ export function ConversationActions({ row, onReplied }: { row: Row; onReplied():
 async function copyReply({ id }: Row) {
   const { reply } = await ask("show", { session: id });
   if (!reply) throw new BeckonError("no-reply", "Beckon has no reply from that session.", "Jump to it to read it.");
-  await Clipboard.copy(reply);
-  await showToast({ style: Toast.Style.Success, title: "Copied the reply" });
+  await copy(reply, "reply");
 }
 
 async function interrupt({ id, title }: Row) {
-  const isConfirmed = await confirmAlert({
-    icon: Icon.Stop,
-    title: `Interrupt ${excerpt(title, 40)}?`,
-    message: "The agent stops its turn, and waits for your next prompt.",
-    primaryAction: { title: "Interrupt", style: Alert.ActionStyle.Destructive },
-  });
-  if (!isConfirmed) return;
+  const question = `Interrupt ${excerpt(title, 40)}?`;
+  const message = "The agent stops its turn, and waits for your next prompt.";
+  if (!(await confirmDestructive("Interrupt", { icon: Icon.Stop, title: question, message }))) return;
   await showProgress("Interrupting…");
   await ask("interrupt", { session: id });
-  await showToast({ style: Toast.Style.Success, title: "Interrupted", message: title });
+  await showSuccess("Interrupted", title);
 }
 
 /** In an alert, since a toast would cut the reason off. */
@@ -80,6 +65,5 @@ async function offerJump(row: Row, title: string, reason: "cannotReply" | "canno
     (shown) => shown[reason] ?? "That session has just changed. Try again.",
     describeFailure,
   );
-  if (await confirmAlert({ title, message, primaryAction: { title: "Jump to Session" } }))
-    await withProgress("Jumping…", () => jumpTo(row))();
+  if (await confirmAlert({ title, message, primaryAction: { title: "Jump to Session" } })) await jumping(row)();
 }

@@ -2,9 +2,8 @@ import { Action, ActionPanel, Icon, List, openExtensionPreferences } from "@rayc
 import type { ReactNode } from "react";
 import { NOT_RUNNING } from "../../../shared/errors";
 import type { Problem } from "../../../shared/protocol";
-import { withToast } from "../lib/feedback";
+import { showProgress, showSuccess, withToast } from "../lib/feedback";
 import { startSession } from "../lib/launch";
-import { showOutcomes, showProgress } from "../lib/progress";
 import { explain, MANAGE, needsSetup } from "../lib/remedies";
 import { SetUpAction } from "./manage/plan-form";
 
@@ -25,7 +24,7 @@ export function EmptyView({ problem, hasSessions }: { problem?: Problem; hasSess
     async function run() {
       await showProgress("Starting Beckon");
       await fix?.run();
-      await showOutcomes("Beckon is running", []);
+      await showSuccess("Beckon is running");
     }
     return (
       <List.EmptyView

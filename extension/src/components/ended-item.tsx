@@ -3,14 +3,13 @@ import type { Ended } from "../../../shared/protocol";
 import { printable } from "../../../shared/text";
 import { describeEnd, describePlace } from "../../../shared/wording";
 import { clockTime } from "../lib/clock-time";
-import { openSession } from "../lib/feedback";
-import { projectBesideTitle } from "../lib/filter";
+import { withProgress } from "../lib/feedback";
+import { keywordsOf, projectBesideTitle } from "../lib/filter";
 import { agentIcon, endedIcon } from "../lib/icons";
-import { keywordsOf } from "../lib/keywords";
+import { openSession } from "../lib/jump";
 import { fenced } from "../lib/markdown";
-import { withProgress } from "../lib/progress";
 import { PlaceActions, ToggleDetails } from "./common-actions";
-import { Facts, folderOf } from "./facts";
+import { Facts, placeFacts } from "./facts";
 
 interface Props {
   id: string;
@@ -26,10 +25,7 @@ export function EndedItem({ id, ended, showsDetail, onToggleDetail }: Props) {
   const facts = {
     Ended: clockTime(ended.endedAt),
     "Last Turn": ended.how === "died" ? "Unfinished" : seen,
-    Machine: ended.host,
-    Branch: ended.branch,
-    Folder: folderOf(ended),
-    Agent: ended.agent,
+    ...placeFacts(ended),
   };
   const resuming = ended.resumeCommand
     ? `Resume runs this in a terminal:\n\n${fenced(printable(ended.resumeCommand), "shell")}`

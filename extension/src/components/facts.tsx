@@ -1,9 +1,9 @@
 import { List, type Color, type Detail } from "@raycast/api";
-import type { Ended, Row } from "../../../shared/protocol";
+import { tilde } from "../../../shared/paths";
+import type { Row } from "../../../shared/protocol";
 import { withoutControls } from "../../../shared/text";
-import { describeReason } from "../../../shared/wording";
+import { describeReason, type Located } from "../../../shared/wording";
 import { stateColor } from "../lib/icons";
-import { tilde } from "../lib/tilde";
 
 interface Props {
   facts: Record<string, string | undefined>;
@@ -26,18 +26,20 @@ export const Facts = ({ facts, state, Metadata = List.Item.Detail.Metadata }: Pr
   </Metadata>
 );
 
-/** The home folder of another machine is not known. */
-export const folderOf = ({ cwd, host }: Row | Ended) => (cwd && !host ? tilde(cwd) : cwd);
+export const placeFacts = ({ host, repository, worktree, branch, cwd, agent }: Located & Pick<Row, "agent">) => ({
+  Machine: host,
+  Repository: repository,
+  Worktree: worktree,
+  Branch: branch,
+  // The home folder of another machine is not known.
+  Folder: cwd && !host ? tilde(cwd) : cwd,
+  Agent: agent,
+});
 
 export const factsOf = (row: Row): Props => ({
   state: { text: describeReason(row), color: stateColor(row) },
   facts: {
-    Machine: row.host,
-    Repository: row.repository,
-    Worktree: row.worktree,
-    Branch: row.branch,
-    Folder: folderOf(row),
-    Agent: row.agent,
+    ...placeFacts(row),
     Context: row.contextPercent === undefined ? undefined : `${row.contextPercent}% used`,
     Conflict: row.conflict && `${row.conflict.file}, with ${row.conflict.title}`,
   },

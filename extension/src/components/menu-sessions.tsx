@@ -1,11 +1,12 @@
-import { Icon, MenuBarExtra } from "@raycast/api";
-import type { Row } from "../../../shared/protocol";
+import { Clipboard, Icon, MenuBarExtra, showHUD } from "@raycast/api";
+import type { Ended, Row } from "../../../shared/protocol";
 import { groupByState } from "../../../shared/sessions";
-import { describeActivity, describePlace, describeReason, STATE_NAMES } from "../../../shared/wording";
+import { describeActivity, describeEnd, describePlace, describeReason, STATE_NAMES } from "../../../shared/wording";
 import { clockTime } from "../lib/clock-time";
 import { ask } from "../lib/companion";
-import { jumpTo, withHud } from "../lib/feedback";
-import { agentIcon, stateColor, stateIcon } from "../lib/icons";
+import { withHud } from "../lib/feedback";
+import { agentIcon, endedIcon, stateColor, stateIcon } from "../lib/icons";
+import { jumpTo, openSession } from "../lib/jump";
 import { openList } from "../lib/launch";
 import { digitShortcut } from "../lib/shortcuts";
 import { uniqueTitles } from "../lib/unique-titles";
@@ -62,15 +63,41 @@ const subtitleOf = (row: Row) =>
 
 /** What the item becomes while Option is held. */
 function alternateOf(row: Row, title: string, onChange: () => unknown): MenuBarExtra.Item.Props {
-  const session = row.id;
-  const change = (call: () => Promise<unknown>) => withHud(() => call().then(onChange));
-  if (row.muted)
-    return {
-      icon: Icon.Bell,
-      title: `Unmute ${title}`,
-      onAction: change(() => ask("mute", { session, muted: false })),
-    };
-  if (row.unseen)
-    return { icon: Icon.Eye, title: `Mark ${title} as Seen`, onAction: change(() => ask("markSeen", { session })) };
+  const unmute = () => ask("mute", { session: row.id, muted: false }).then(onChange);
+  const markSeen = () => ask("markSeen", { session: row.id }).then(onChange);
+  if (row.muted) return { icon: Icon.Bell, title: `Unmute ${title}`, onAction: withHud(unmute) };
+  if (row.unseen) return { icon: Icon.Eye, title: `Mark ${title} as Seen`, onAction: withHud(markSeen) };
   return { icon: Icon.List, title: `Show ${title} in List`, onAction: withHud(() => openList(row)) };
+}
+
+export function MenuEnded({ ended }: { ended: Ended[] }) {
+  if (!ended.length) return null;
+  const unique = uniqueTitles();
+  return (
+    <MenuBarExtra.Submenu icon={Icon.Clock} title="Recently Ended">
+      {ended.map((each) => {
+        const title = unique(each.title);
+        return (
+          <MenuBarExtra.Item
+            key={each.id}
+            icon={endedIcon(each)}
+            title={`Resume ${title}`}
+            subtitle={[describePlace(each), describeEnd(each), clockTime(each.endedAt)].filter(Boolean).join(" · ")}
+            onAction={withHud(() => openSession(each))}
+            alternate={each.resumeCommand ? copyItem(title, each.resumeCommand) : undefined}
+          />
+        );
+      })}
+    </MenuBarExtra.Submenu>
+  );
+}
+
+function copyItem(title: string, command: string) {
+  async function copy() {
+    await Clipboard.copy(command);
+    await showHUD("Copied the resume command");
+  }
+  return (
+    <MenuBarExtra.Item icon={Icon.Clipboard} title={`Copy Resume Command for ${title}`} onAction={withHud(copy)} />
+  );
 }

@@ -1,14 +1,14 @@
-import { Action, ActionPanel, Form, Icon, showToast, Toast } from "@raycast/api";
+import { Form, Icon, showToast, Toast } from "@raycast/api";
 import { useEffect, useState } from "react";
 import { BeckonError, toProblem } from "../../../shared/errors";
 import type { Result, Row } from "../../../shared/protocol";
 import { describePlace } from "../../../shared/wording";
 import { useSendOnce } from "../hooks/use-send-once";
 import { ask } from "../lib/companion";
-import { jumpTo, withToast } from "../lib/feedback";
+import { showProgress, showSuccess, withToast } from "../lib/feedback";
+import { jumpTo } from "../lib/jump";
 import { describeFailure } from "../lib/remedies";
-import { showProgress } from "../lib/progress";
-import { AgentSaid } from "./agent-said";
+import { AgentSaid, Submit } from "./form-parts";
 
 /** The form has no `enableDrafts` and its field no `storeValue`, since Raycast keeps both on disk. */
 export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
@@ -28,7 +28,7 @@ export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
       throw new BeckonError("later-turn", "That session had begun a later turn.", "Read what it says now.");
     await ask("reply", { session: row.id, text, turn });
     onSent();
-    await showToast({ style: Toast.Style.Success, title: "Replied", message: row.title });
+    await showSuccess("Replied", row.title);
   }
 
   async function explain(error: unknown) {
@@ -40,19 +40,12 @@ export function ReplyForm({ row, onSent }: { row: Row; onSent(): void }) {
     await showToast({ style: Toast.Style.Failure, title: "Could not reply", message, primaryAction });
   }
 
+  const submit = ({ text }: { text: string }) => sendOnce(() => send(text)).catch(explain);
   return (
     <Form
       isLoading={(!shown && !failure) || isSending}
       navigationTitle="Reply"
-      actions={
-        <ActionPanel>
-          <Action.SubmitForm
-            icon={Icon.Reply}
-            title="Send Reply"
-            onSubmit={({ text }: { text: string }) => sendOnce(() => send(text)).catch(explain)}
-          />
-        </ActionPanel>
-      }
+      actions={<Submit icon={Icon.Reply} title="Send Reply" onSubmit={submit} />}
     >
       <Form.Description title="To" text={[row.title, row.agent, describePlace(row)].filter(Boolean).join(" · ")} />
       <AgentSaid text={shown ? shown.reply : (row.question ?? row.reply)} />

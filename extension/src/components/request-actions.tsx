@@ -1,13 +1,12 @@
-import { Action, ActionPanel, Icon, type Keyboard } from "@raycast/api";
-import type { Answer, Row } from "../../../shared/protocol";
+import { Action, ActionPanel, Icon, Keyboard } from "@raycast/api";
+import type { Answer, Row, WholeRequest } from "../../../shared/protocol";
 import { excerpt } from "../../../shared/text";
-import type { WholeRequest } from "../hooks/use-requests";
-import { sendAnswer, withToast } from "../lib/feedback";
-import { showProgress } from "../lib/progress";
+import { describeAnswered } from "../../../shared/wording";
+import { ask } from "../lib/companion";
+import { copy, showProgress, showSuccess, withToast } from "../lib/feedback";
 import { isShownWhole, singleChoice } from "../lib/request-markdown";
 import { digitShortcut } from "../lib/shortcuts";
 import { MessageForm, QuestionForm } from "./answer-forms";
-import { CopyRequest } from "./copy-request";
 
 const MODES: Record<string, string> = {
   default: "Approve Plan",
@@ -24,11 +23,12 @@ const SHORTCUTS = {
 } satisfies Record<string, Keyboard.Shortcut>;
 
 interface Answering {
+  row: Row;
   onAnswered(request: string): void;
 }
 
 /** The actions for the requests that have been on the screen, for as long as those are the row's open requests. */
-export function ReadActions({ row, read, onAnswered }: Answering & { row: Row; read: WholeRequest[] }) {
+export function ReadActions({ row, read, onAnswered }: Answering & { read: WholeRequest[] }) {
   if (read.some(({ id }, i) => id !== row.requests[i]?.id)) return null;
   return read.map((request, i) => (
     <ActionPanel.Section key={request.id} title={excerpt(request.summary, 60)}>
@@ -39,17 +39,14 @@ export function ReadActions({ row, read, onAnswered }: Answering & { row: Row; r
 }
 
 /** Each action is bound to the request that is on the screen. Only the first request's actions have shortcuts. */
-function Answers({
-  row,
-  request,
-  isFirst,
-  onAnswered,
-}: Answering & { row: Row; request: WholeRequest; isFirst: boolean }) {
+function Answers({ row, request, isFirst, onAnswered }: Answering & { request: WholeRequest; isFirst: boolean }) {
   const { id, kind, summary, offer } = request;
   if (!offer) return null;
   async function onAnswer(answer: Answer) {
     await showProgress("Sending…");
-    await sendAnswer(row, id, answer);
+    const sent = await ask("answer", { request: id, ...answer });
+    // The toast names the session, since the selection has moved on by then.
+    await showSuccess(describeAnswered(answer, sent), row.title);
     onAnswered(id);
   }
   const send = (answer: Answer) => withToast(() => onAnswer(answer));
@@ -110,5 +107,23 @@ function Answers({
         />
       )}
     </>
+  );
+}
+
+const PLAN = { what: "Plan", format: "markdown" };
+const COMMAND = { what: "Command", format: "shell" };
+
+/** Not Action.CopyToClipboard, which would send a long plan to Raycast with every frame, and close the window. */
+function CopyRequest({ request: { kind, parts }, isFirst }: { request: WholeRequest; isFirst: boolean }) {
+  const { what, format } = kind === "plan" ? PLAN : COMMAND;
+  const part = parts.find((each) => each.format === format);
+  if (!part) return null;
+  return (
+    <Action
+      icon={Icon.Clipboard}
+      title={`Copy ${what}`}
+      shortcut={isFirst ? Keyboard.Shortcut.Common.CopyName : undefined}
+      onAction={withToast(() => copy(part.text, what.toLowerCase()))}
+    />
   );
 }

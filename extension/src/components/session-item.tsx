@@ -1,21 +1,18 @@
 import { Action, ActionPanel, Icon, Keyboard, List } from "@raycast/api";
 import { useState } from "react";
-import type { Row } from "../../../shared/protocol";
+import type { Row, WholeRequest } from "../../../shared/protocol";
 import { excerpt } from "../../../shared/text";
 import { describeActivity, describePlace, describeReason } from "../../../shared/wording";
-import { NONE } from "../hooks/use-requests";
+import { NONE, useReading } from "../hooks/use-reading";
 import { clockTime } from "../lib/clock-time";
-import { projectBesideTitle } from "../lib/filter";
+import { keywordsOf, projectBesideTitle } from "../lib/filter";
 import { agentIcon, stateColor, stateIcon } from "../lib/icons";
-import { keywordsOf } from "../lib/keywords";
-import { AttentionActions } from "./attention-actions";
-import { JumpAction, PlaceActions, ToggleDetails } from "./common-actions";
+import { AttentionActions, PauseAction } from "./attention-actions";
+import { JumpAction, OpenInTerminal, PlaceActions, ToggleDetails } from "./common-actions";
 import { ConversationActions } from "./conversation-actions";
+import { Facts, factsOf } from "./facts";
 import { FullView, type OnAnswered } from "./full-view";
-import { OpenInTerminal } from "./open-in-terminal";
-import { PauseAction } from "./pause-action";
 import { ReadActions } from "./request-actions";
-import { SessionDetail } from "./session-detail";
 
 interface Props {
   row: Row;
@@ -89,4 +86,9 @@ function besideDetail(row: Row): List.Item.Accessory[] {
     ...(worktree ? [{ icon: Icon.Tree, text: excerpt(worktree, 14), tooltip: describePlace(row) }] : []),
     value ? { tag: { value, color: stateColor(row) }, tooltip } : { icon: stateIcon(row), tooltip },
   ];
+}
+
+/** Raycast mounts the detail for the selected row alone, so only that row's text is fetched. */
+function SessionDetail({ row, onRead }: { row: Row; onRead(requests: WholeRequest[]): void }) {
+  return <List.Item.Detail {...useReading(row, onRead)} metadata={<Facts {...factsOf(row)} />} />;
 }

@@ -1,11 +1,34 @@
-import type { Row } from "../../../shared/protocol";
+import { usePromise } from "@raycast/utils";
+import { useEffect } from "react";
+import type { Row, WholeRequest } from "../../../shared/protocol";
+import { ask } from "../lib/companion";
 import { detailMarkdown } from "../lib/detail-markdown";
 import { useExchange } from "./use-exchange";
-import { useRequests, type WholeRequest } from "./use-requests";
 
-/** What there is to read of a session, for the detail pane and the full view. `onRead` is that of `useRequests`. */
+/** How long a request is shown before it can be answered, so that a key meant for the previous one misses it. */
+const READ_MS = 600;
+
+/**
+ * What there is to read of a session, for the detail pane and the full view. `onRead` is given its open requests once
+ * they have been on the screen long enough to be answered, and is given none when they leave it.
+ */
 export function useReading(row: Row, onRead: (requests: WholeRequest[]) => void) {
-  const { requests, isLoading } = useRequests(row.requests, onRead);
+  const isAsking = row.requests.length > 0;
+  // A request that closes meanwhile fails to load, and the next snapshot removes it anyway.
+  const { data, isLoading } = usePromise(fetchRequests, [row.requests], { execute: isAsking, onError() {} });
+  useEffect(() => {
+    if (!data) return undefined;
+    const timer = setTimeout(onRead, READ_MS, data);
+    return () => {
+      clearTimeout(timer);
+      onRead(NONE);
+    };
+  }, [data]);
   const turn = useExchange(row);
-  return { markdown: detailMarkdown(row, requests, turn.exchange), isLoading: isLoading || turn.isLoading };
+  const markdown = detailMarkdown(row, data ?? NONE, turn.exchange);
+  return { markdown, isLoading: (isLoading && isAsking) || turn.isLoading };
 }
+
+export const NONE: WholeRequest[] = [];
+
+const fetchRequests = (open: Row["requests"]) => Promise.all(open.map(({ id }) => ask("getRequest", { request: id })));

@@ -1,12 +1,11 @@
-import { useEffect, useRef } from "react";
 import { confirmAlert, PopToRootType, showHUD } from "@raycast/api";
+import { useEffect, useRef } from "react";
 import { checkFirstPrompt } from "../../../shared/limits";
 import type { Params } from "../../../shared/protocol";
 import { reveal } from "../../../shared/text";
 import { describeCheckout, describeStart } from "../../../shared/wording";
 import { ask } from "../lib/companion";
-import { withToast } from "../lib/feedback";
-import { showProgress } from "../lib/progress";
+import { showProgress, withToast } from "../lib/feedback";
 import type { LaunchOptions, StartRequest } from "../lib/start-request";
 
 /** An alert cannot show a longer prompt whole, so the form does. */

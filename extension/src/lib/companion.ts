@@ -1,7 +1,7 @@
 import { getPreferenceValues } from "@raycast/api";
 import { shareConnection, type SharedConnection } from "../../../shared/client";
 import { beckonPaths, type Paths } from "../../../shared/paths";
-import type { Method, Params, Result, Row } from "../../../shared/protocol";
+import type { Ask, Row } from "../../../shared/protocol";
 
 export const paths = (): Paths => beckonPaths(getPreferenceValues<Preferences>().home?.trim() || undefined);
 
@@ -15,8 +15,7 @@ export function connection(): SharedConnection {
   return shared;
 }
 
-export const ask = async <M extends Method>(method: M, params: Params<M>): Promise<Result<M>> =>
-  connection().use((client) => client.request(method, params));
+export const ask: Ask = async (method, params) => connection().use((client) => client.request(method, params));
 
 /** A session that fails does not stop the others. */
 export async function markSeen(rows: Row[]): Promise<void> {

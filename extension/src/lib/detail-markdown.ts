@@ -1,8 +1,7 @@
-import type { Row } from "../../../shared/protocol";
+import type { Row, WholeRequest } from "../../../shared/protocol";
 import { printable, reveal, startOf } from "../../../shared/text";
 import { describeActivity, describeReason } from "../../../shared/wording";
 import type { Exchange } from "../hooks/use-exchange";
-import type { WholeRequest } from "../hooks/use-requests";
 import { fenced, literalLines, MAX_SHOWN_LENGTH, quoted } from "./markdown";
 import { requestMarkdown, UNKNOWN_REQUEST } from "./request-markdown";
 import { safeMarkdown } from "./safe-markdown";

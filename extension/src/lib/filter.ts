@@ -1,5 +1,5 @@
 import type { Ended, Row } from "../../../shared/protocol";
-import { projectName } from "../../../shared/wording";
+import { describePlace, projectName } from "../../../shared/wording";
 
 export const ALL = "all";
 export const ENDED = "ended";
@@ -22,3 +22,9 @@ export const filtersOf = (session: Row | Ended): string[] => [
   PROJECT + projectOf(session),
   AGENT + session.agent,
 ];
+
+/** What a search finds a session by, besides its title. */
+export function keywordsOf(session: Row | Ended, ...texts: string[]): string[] {
+  const words = [describePlace(session), ...texts, session.agent].join(" ").split(/[\s/():]+/);
+  return [...new Set([session.branch ?? "", ...words])].filter(Boolean);
+}

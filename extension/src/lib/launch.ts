@@ -8,5 +8,3 @@ export const openList = (at?: Pick<Row, "id">) => launch("show-waiting-agents", 
 
 export const startSession = (like?: Row | Ended) =>
   launch("new-agent-session", like && { folder: like.cwd, agent: like.agent });
-
-export const openManage = () => launch("manage-beckon");

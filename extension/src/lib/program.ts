@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { environment } from "@raycast/api";
+import { plainEnvironment, STARTED_BY } from "../../../shared/environment";
 import { installedCopy } from "../../../shared/installed";
 import { paths } from "./companion";
-import { programEnvironment } from "./detached";
 
 /** Beckon's command line, and the environment to run it in. Of the extension's copy and the installed one, the newer runs. */
 export function beckonProgram(): { command: [string, ...string[]]; env: NodeJS.ProcessEnv } {
@@ -10,6 +10,7 @@ export function beckonProgram(): { command: [string, ...string[]]; env: NodeJS.P
   const carried = join(environment.assetsPath, "..", "manage-beckon.js");
   return {
     command: installedCopy(paths())?.is === "newer" ? [launcher] : [process.execPath, carried],
-    env: { ...programEnvironment(), BECKON_HOME: home },
+    // Raycast's own variables are meant for its workers, so Beckon is told only that Raycast started it.
+    env: { ...plainEnvironment(), [STARTED_BY]: environment.raycastVersion, BECKON_HOME: home },
   };
 }

@@ -2,9 +2,9 @@ import { Icon, open, openExtensionPreferences } from "@raycast/api";
 import type { Action, Change } from "../../../shared/actions";
 import { BeckonError, NOT_RUNNING, toProblem, type Problem } from "../../../shared/errors";
 import { installedCopy } from "../../../shared/installed";
-import { announceJump } from "./announce-jump";
 import { ask, paths } from "./companion";
-import { launch, openList, openManage, startSession } from "./launch";
+import { jumpTo, openSession } from "./jump";
+import { launch, openList, startSession } from "./launch";
 import { manage } from "./manage";
 
 /** An action as a button. It shows no toast of its own, so it also suits the menu. */
@@ -19,29 +19,49 @@ export interface Fix {
 const SYSTEM_SETTINGS = "x-apple.systempreferences:com.apple.preference";
 export const NOTIFICATION_SETTINGS = `${SYSTEM_SETTINGS}.notifications`;
 
-export const MANAGE: Fix = { title: "Manage Beckon", icon: Icon.WrenchScrewdriver, run: openManage };
+export const MANAGE: Fix = { title: "Manage Beckon", icon: Icon.WrenchScrewdriver, run: () => launch("manage-beckon") };
+
+const TITLES: Partial<Record<Change["name"], string>> = {
+  start: "Start Beckon",
+  stop: "Stop Beckon",
+  restart: "Restart Beckon",
+  "install-service": "Start at Login",
+  "leave-login": "Stop Starting at Login",
+  link: "Add Link",
+  unlink: "Remove Link",
+  "add-extra": "Add Extra",
+  "allow-banners": "Allow Banners",
+  "resume-alerts": "Resume Alerts",
+  "retry-remote": "Retry",
+  "update-remote": "Install Beckon There",
+  "open-session": "Open in Terminal",
+};
+
+/** The title of the button that makes a change. */
+export const titleOf = ({ name }: Change): string => TITLES[name] ?? "Repair";
 
 const inManage = (what: string): Fix => ({ ...MANAGE, words: `${what} in Manage Beckon.` });
 const opening = (title: string, target: string): Fix => ({ title, icon: Icon.Gear, run: () => open(target) });
+const unnamed = (id: string) => ({ id, title: "the session" });
 
-const starting = (title: string, icon: Icon, change: Change): Fix => ({
-  title,
+const starting = (icon: Icon, change: Change): Fix => ({
+  title: titleOf(change),
   icon,
   run: () => carryOut(change),
-  words: `Choose ${title} in the menu bar or the list.`,
+  words: `Choose ${titleOf(change)} in the menu bar or the list.`,
 });
 
 /** An action as Raycast offers it. A change to the user's files leads to Manage Beckon, which shows it first. */
 export function fixFor(action: Action): Fix {
   switch (action.name) {
     case "start":
-      return starting("Start Beckon", Icon.Play, { name: "start" });
+      return starting(Icon.Play, { name: "start" });
     case "restart":
-      return starting("Restart Beckon", Icon.RotateClockwise, { name: "restart" });
+      return starting(Icon.RotateClockwise, { name: "restart" });
     case "stop":
       return inManage("Stop it");
     case "resume-alerts":
-      return { title: "Resume Alerts", icon: Icon.Bell, run: () => ask("pause", { seconds: 0 }) };
+      return { title: titleOf(action), icon: Icon.Bell, run: () => ask("pause", { seconds: 0 }) };
 
     case "set-up":
     case "repair-app":
@@ -61,7 +81,7 @@ export function fixFor(action: Action): Fix {
     case "retry-remote":
       return inManage(`Retry or remove ${action.remote}`);
     case "update-remote":
-      return inManage(`Choose Install Beckon There for ${action.remote}`);
+      return inManage(`Choose ${titleOf(action)} for ${action.remote}`);
 
     case "list-sessions":
     case "show-session": {
@@ -69,11 +89,11 @@ export function fixFor(action: Action): Fix {
       return { title: "Show Waiting Agents", icon: Icon.List, run, words: "See the list of sessions." };
     }
     case "focus": {
-      const run = () => goTo("focus", action.session);
+      const run = () => jumpTo(unnamed(action.session));
       return { title: "Jump to Session", icon: Icon.ArrowRight, run, words: "Jump to the session instead." };
     }
     case "open-session":
-      return { title: "Open in Terminal", icon: Icon.Terminal, run: () => goTo("open", action.session) };
+      return { title: titleOf(action), icon: Icon.Terminal, run: () => openSession(unnamed(action.session)) };
     case "new-session":
       return { title: "Start Agent Session", icon: Icon.Plus, run: () => startSession() };
 
@@ -111,9 +131,6 @@ export function describeFailure(error: unknown): string {
   const { message, remedy } = explain(toProblem(error));
   return `${message} ${remedy}`.trim();
 }
-
-const goTo = async (method: "focus" | "open", session: string) =>
-  announceJump(await ask(method, { session }), "the session");
 
 async function carryOut(action: Change): Promise<void> {
   const [outcome] = await manage({ ask: "apply", steps: [{ action }] });

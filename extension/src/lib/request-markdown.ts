@@ -1,22 +1,22 @@
-import type { Offer, RequestPart, Result } from "../../../shared/protocol";
+import type { Offer, RequestPart, WholeRequest } from "../../../shared/protocol";
 import { printable, reveal, startOf } from "../../../shared/text";
 import { fenced, literal, literalLines, MAX_SHOWN_LENGTH } from "./markdown";
 import { safeMarkdown } from "./safe-markdown";
 
-type Request = Result<"getRequest">;
 type Question = Offer["questions"][number];
 
 export const UNKNOWN_REQUEST = "Beckon did not hear what is being asked. Jump to the session to see it.";
 
-export const isShownWhole = ({ parts }: Request): boolean => parts.every(({ text }) => text.length <= MAX_SHOWN_LENGTH);
+export const isShownWhole = ({ parts }: WholeRequest): boolean =>
+  parts.every(({ text }) => text.length <= MAX_SHOWN_LENGTH);
 
 /** The request's only question, if choosing one of its options answers it. */
-export function singleChoice(request: Request): Question | undefined {
+export function singleChoice(request: WholeRequest): Question | undefined {
   const [first, second] = request.offer?.questions ?? [];
   return first?.options.length && !first.multiple && !second && isShownWhole(request) ? first : undefined;
 }
 
-export function requestMarkdown(request: Request): string {
+export function requestMarkdown(request: WholeRequest): string {
   const choice = singleChoice(request);
   if (choice) return writeChoice(choice);
 

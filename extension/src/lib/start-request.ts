@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, isAbsolute, resolve } from "node:path";
 import { orUndefined } from "../../../shared/errors";
+import { expandTilde } from "../../../shared/paths";
 import type { Result } from "../../../shared/protocol";
 import { excerpt, fieldsOf } from "../../../shared/text";
 
@@ -37,7 +37,7 @@ function textOf(fields: unknown, name: string): string | undefined {
 
 function findFolder(given: string | undefined, { folders }: LaunchOptions): Match {
   if (!given) return {};
-  const path = given.replace(/^~(?=\/|$)/, () => homedir());
+  const path = expandTilde(given);
   if (isAbsolute(path)) {
     const value = resolve(path);
     const exists = folders.includes(value) || orUndefined(() => statSync(value).isDirectory());

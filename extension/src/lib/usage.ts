@@ -1,7 +1,7 @@
 import { Color } from "@raycast/api";
 import { getProgressIcon } from "@raycast/utils";
 import type { Limit } from "../../../shared/protocol";
-import { describeLimitParts } from "../../../shared/wording";
+import { currentLimits, describeLimit } from "../../../shared/wording";
 import { clockTime } from "./clock-time";
 
 /** A gray track shows on any menu bar, whose appearance need not be Raycast's. */
@@ -14,9 +14,8 @@ function colorOf(percent: number): Color {
 
 /** The words and the ring of each limit that is still current. */
 export const describeUsage = (limits: Limit[], now = Date.now()) =>
-  limits.flatMap((limit) =>
-    describeLimitParts([limit], now, (at) => `at ${clockTime(at)}`).map((parts) => ({
-      ...parts,
-      ring: getProgressIcon(limit.usedPercent / 100, colorOf(limit.usedPercent), TRACK),
-    })),
-  );
+  currentLimits(limits, now).map((limit) => ({
+    ...describeLimit(limit, `at ${clockTime(limit.resetsAt)}`),
+    resetsAt: limit.resetsAt,
+    ring: getProgressIcon(limit.usedPercent / 100, colorOf(limit.usedPercent), TRACK),
+  }));

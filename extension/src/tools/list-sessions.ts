@@ -1,6 +1,6 @@
 import type { Row } from "../../../shared/protocol";
 import { compareRows, countsAsWaiting } from "../../../shared/sessions";
-import { describeDuration, describeReason, projectName, STATE_NAMES } from "../../../shared/wording";
+import { describeAge, describeReason, projectName, STATE_NAMES } from "../../../shared/wording";
 import { clockTime } from "../lib/clock-time";
 import { connection } from "../lib/companion";
 
@@ -23,7 +23,7 @@ const forModel = (row: Row) => ({
   agent: row.agent,
   state: STATE_NAMES[row.state],
   reason: describeReason(row),
-  inStateFor: describeDuration(Date.now() - row.since),
+  inStateFor: describeAge(row.since),
   needsUser: countsAsWaiting(row),
   unseen: row.unseen,
   project: projectName(row),

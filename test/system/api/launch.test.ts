@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { connect } from "../../../shared/client";
+import { connect } from "../../../shared/connection";
 import { shellCommand } from "../../../shared/text";
 import { filesHolding } from "../../support/files";
 import { describeWith } from "../../support/needs";

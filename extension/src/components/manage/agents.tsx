@@ -1,10 +1,11 @@
-import { Action, ActionPanel, Color, Form, Icon, List, useNavigation } from "@raycast/api";
-import { useState } from "react";
+import { Action, Color, Form, Icon, List, useNavigation } from "@raycast/api";
+import { useContext, useState } from "react";
 import type { FolderStatus } from "../../../../shared/manage";
 import { agentIcon } from "../../lib/icons";
 import { titleCase } from "../../lib/title-case";
-import { PlanAction, PlanForm } from "./plan-form";
-import { Row, type SectionProps, type Status } from "./row";
+import { Submit } from "../form-parts";
+import { ChangeAction, PlanAction, PlanForm } from "./plan-form";
+import { Reload, Row, type SectionProps, type Status } from "./row";
 
 const STATUSES: Record<FolderStatus["state"], Status> = {
   current: ["Connected", Color.Green],
@@ -15,18 +16,19 @@ const STATUSES: Record<FolderStatus["state"], Status> = {
   deleted: ["Folder Deleted", Color.SecondaryText],
 };
 
-export function Agents({ overview, onChange }: SectionProps) {
+export function Agents({ overview }: SectionProps) {
+  const reload = useContext(Reload);
   const addFolder = (agent?: string) => (
     <Action.Push
       icon={Icon.NewFolder}
       title="Add Config Folder"
-      target={<FolderForm overview={overview} onChange={onChange} agent={agent} />}
+      target={<FolderForm overview={overview} onChange={reload} agent={agent} />}
     />
   );
 
   function folderRow(label: string, { agent, folder, shortFolder, state }: FolderStatus) {
     const plan = (title: string, icon: Icon, name: "connect" | "disconnect") => (
-      <PlanAction title={title} icon={icon} goal={{ name, agent, folder }} onChange={onChange} />
+      <PlanAction title={title} icon={icon} goal={{ name, agent, folder }} />
     );
     const hasHooks = ["current", "outdated", "unreadable"].includes(state);
     // Hooks can be in place and still never run, as when the agent does not trust them yet.
@@ -42,7 +44,6 @@ export function Agents({ overview, onChange }: SectionProps) {
         title={label}
         subtitle={shortFolder}
         status={state === "current" && hasProblem ? ["See Problems", Color.Red] : STATUSES[state]}
-        onChange={onChange}
       >
         {hasHooks ? plan("Repair", Icon.Hammer, "connect") : plan("Connect", Icon.Plug, "connect")}
         {state !== "disconnected" && plan("Disconnect", Icon.XMarkCircle, "disconnect")}
@@ -64,7 +65,6 @@ export function Agents({ overview, onChange }: SectionProps) {
               icon={agentIcon(name).source}
               title={label}
               status={["Not Found", Color.SecondaryText]}
-              onChange={onChange}
             >
               {addFolder(name)}
             </Row>
@@ -75,7 +75,6 @@ export function Agents({ overview, onChange }: SectionProps) {
         icon={Icon.NewFolder}
         title="Add Config Folder"
         subtitle="For a folder that only your shell knows of"
-        onChange={onChange}
       >
         {addFolder()}
       </Row>
@@ -83,7 +82,7 @@ export function Agents({ overview, onChange }: SectionProps) {
   );
 }
 
-export function Extras({ overview, onChange }: SectionProps) {
+export function Extras({ overview }: SectionProps) {
   const extras = overview.agents.flatMap(({ label, folders }) =>
     folders.flatMap(({ agent, folder, extras }) => extras.map((extra) => ({ label, agent, folder, ...extra }))),
   );
@@ -96,14 +95,8 @@ export function Extras({ overview, onChange }: SectionProps) {
           icon={Icon.Stars}
           title={`${label} ${titleCase(extra.extra.replace(`${extra.agent}-`, ""))}`}
           subtitle={does}
-          onChange={onChange}
         >
-          <PlanAction
-            icon={Icon.Plus}
-            title="Add Extra"
-            goal={{ name: "one-action", action: { name: "add-extra", ...extra } }}
-            onChange={onChange}
-          />
+          <ChangeAction icon={Icon.Plus} action={{ name: "add-extra", ...extra }} />
         </Row>
       ))}
     </List.Section>
@@ -111,22 +104,18 @@ export function Extras({ overview, onChange }: SectionProps) {
 }
 
 /** Raycast passes on none of the shell's variables, so a folder that one of them names must be picked by hand. */
-function FolderForm({ overview, onChange, agent }: SectionProps & { agent?: string }) {
+function FolderForm({ overview, onChange, agent }: SectionProps & { agent?: string; onChange(): void }) {
   const { push } = useNavigation();
   const [error, setError] = useState<string>();
 
-  function review({ agent, folders: [folder] }: { agent: string; folders: string[] }) {
+  async function review({ agent, folders: [folder] }: { agent: string; folders: string[] }) {
     if (folder) push(<PlanForm title="Connect" goal={{ name: "connect", agent, folder }} onChange={onChange} />);
     else setError("Choose a folder.");
   }
   return (
     <Form
       navigationTitle="Add Config Folder"
-      actions={
-        <ActionPanel>
-          <Action.SubmitForm icon={Icon.List} title="Review Changes" onSubmit={review} />
-        </ActionPanel>
-      }
+      actions={<Submit icon={Icon.List} title="Review Changes" onSubmit={review} />}
     >
       <Form.Dropdown id="agent" title="Agent" placeholder="Search agents" defaultValue={agent}>
         {overview.agents.map(({ name, label }) => (

@@ -1,18 +1,18 @@
-import { Action, Alert, Color, confirmAlert, Icon, Keyboard, List } from "@raycast/api";
+import { Action, Color, Icon, Keyboard, List } from "@raycast/api";
+import { useContext } from "react";
 import type { Change } from "../../../../shared/actions";
-import { withToast } from "../../lib/feedback";
-import { perform } from "../../lib/progress";
+import { confirmDestructive, perform, withToast } from "../../lib/feedback";
 import { MachineForm } from "./machine-form";
 import { PhoneForm, Subscription } from "./phone-form";
-import { PlanAction } from "./plan-form";
-import { onOrOff, QuickAction, Row, type SectionProps } from "./row";
+import { ChangeAction } from "./plan-form";
+import { onOrOff, QuickAction, Reload, Row, type SectionProps } from "./row";
 
-export function Away({ overview: { remotes, phone }, onChange }: SectionProps) {
+export function Away({ overview: { remotes, phone } }: SectionProps) {
+  const reload = useContext(Reload);
   function removal(title: string, message: string, action: Change) {
     async function remove() {
-      const primaryAction = { title, style: Alert.ActionStyle.Destructive };
-      if (await confirmAlert({ title: `${title}?`, message, primaryAction }))
-        await perform(action, title, "Done").finally(onChange);
+      if (await confirmDestructive(title, { title: `${title}?`, message }))
+        await perform(action, title, "Done").finally(reload);
     }
     return (
       <Action
@@ -34,35 +34,21 @@ export function Away({ overview: { remotes, phone }, onChange }: SectionProps) {
           title={remote}
           subtitle={state}
           status={connected ? ["Connected", Color.Green] : ["Not Connected", Color.Red]}
-          onChange={onChange}
         >
           <QuickAction
             icon={Icon.RotateClockwise}
-            title="Retry"
             action={{ name: "retry-remote", remote }}
             toasts={[`Connecting to ${remote}`, "Done"]}
-            onChange={onChange}
           />
-          <PlanAction
-            icon={Icon.Upload}
-            title="Install Beckon There"
-            goal={{ name: "one-action", action: { name: "update-remote", remote } }}
-            onChange={onChange}
-          />
+          <ChangeAction icon={Icon.Upload} action={{ name: "update-remote", remote }} />
           {removal("Remove Machine", `${remote} is no longer followed. Beckon stays installed there.`, {
             name: "remove-remote",
             remote,
           })}
         </Row>
       ))}
-      <Row
-        id="add machine"
-        icon={Icon.Plus}
-        title="Add Machine"
-        subtitle="Follow its sessions over SSH"
-        onChange={onChange}
-      >
-        <Action.Push icon={Icon.Plus} title="Add Machine" target={<MachineForm onChange={onChange} />} />
+      <Row id="add machine" icon={Icon.Plus} title="Add Machine" subtitle="Follow its sessions over SSH">
+        <Action.Push icon={Icon.Plus} title="Add Machine" target={<MachineForm onChange={reload} />} />
       </Row>
       <Row
         id="phone"
@@ -70,12 +56,11 @@ export function Away({ overview: { remotes, phone }, onChange }: SectionProps) {
         title="Phone"
         subtitle="Push long waits through ntfy"
         status={onOrOff(!!phone.topic)}
-        onChange={onChange}
       >
         {phone.topic && (
           <Action.Push icon={Icon.Mobile} title="Show How to Subscribe" target={<Subscription phone={phone} />} />
         )}
-        <Action.Push icon={Icon.Gear} title="Connect Phone" target={<PhoneForm phone={phone} onChange={onChange} />} />
+        <Action.Push icon={Icon.Gear} title="Connect Phone" target={<PhoneForm phone={phone} onChange={reload} />} />
         {phone.topic &&
           removal("Turn Off Phone", "Beckon forgets the topic and the token.", { name: "turn-off-phone" })}
       </Row>

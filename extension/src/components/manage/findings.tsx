@@ -1,9 +1,9 @@
 import { Action, ActionPanel, Color, Detail, Icon, Keyboard, List } from "@raycast/api";
-import { repair, type Action as ToDo, type Change, type Finding } from "../../../../shared/actions";
+import { repair, type Action as ToDo, type Finding } from "../../../../shared/actions";
 import { withToast } from "../../lib/feedback";
 import { literalLines } from "../../lib/markdown";
 import { fixFor, MANAGE } from "../../lib/remedies";
-import { PlanAction } from "./plan-form";
+import { ChangeAction, PlanAction } from "./plan-form";
 import { Row, type SectionProps, type Status } from "./row";
 import { SettingsAction } from "./settings-form";
 
@@ -13,19 +13,8 @@ const LOOKS: Record<Finding["level"], { heading: string; icon: Icon; status: Sta
   ok: { heading: "Passed Checks", icon: Icon.CheckCircle, status: ["OK", Color.Green] },
 };
 
-const TITLES: Partial<Record<Change["name"], string>> = {
-  start: "Start Beckon",
-  restart: "Restart Beckon",
-  "install-service": "Start at Login",
-  "allow-banners": "Allow Banners",
-  "resume-alerts": "Resume Alerts",
-  "retry-remote": "Retry",
-  "update-remote": "Install Beckon There",
-  "open-session": "Open in Terminal",
-};
-
 /** Doctor's findings of one level. Those that an agent's row or the login row says already are left out. */
-export function Findings({ overview: { findings }, onChange, level }: SectionProps & Pick<Finding, "level">) {
+export function Findings({ overview: { findings }, level }: SectionProps & Pick<Finding, "level">) {
   const { heading, icon, status } = LOOKS[level];
   const shown = findings.filter(
     (each) => each.level === level && each.topic !== "service" && each.action?.name !== "connect",
@@ -45,16 +34,8 @@ export function Findings({ overview: { findings }, onChange, level }: SectionPro
           />
         );
         return (
-          <Row
-            key={i}
-            id={`${level} ${i}`}
-            icon={icon}
-            title={message}
-            subtitle={advice}
-            status={status}
-            onChange={onChange}
-          >
-            {action && <Remedy action={action} onChange={onChange} />}
+          <Row key={i} id={`${level} ${i}`} icon={icon} title={message} subtitle={advice} status={status}>
+            {action && <Remedy action={action} />}
             <Action.Push
               icon={Icon.Maximize}
               title="Read in Full"
@@ -70,15 +51,11 @@ export function Findings({ overview: { findings }, onChange, level }: SectionPro
 }
 
 /** What is done in Manage Beckon has its form here. Any other action has its usual button. */
-function Remedy({ action, onChange }: { action: ToDo; onChange(): void }) {
-  if (action.name === "change-setting") return <SettingsAction onChange={onChange} />;
-  if (action.name === "set-up")
-    return <PlanAction icon={Icon.Hammer} title="Set Up Again" goal={{ name: "setup" }} onChange={onChange} />;
+function Remedy({ action }: { action: ToDo }) {
+  if (action.name === "change-setting") return <SettingsAction />;
+  if (action.name === "set-up") return <PlanAction icon={Icon.Hammer} title="Set Up Again" goal={{ name: "setup" }} />;
   const change = repair.safeParse(action).data;
-  if (change && change.name !== "import-extension") {
-    const goal = { name: "one-action", action: change } as const;
-    return <PlanAction icon={Icon.Hammer} title={TITLES[change.name] ?? "Repair"} goal={goal} onChange={onChange} />;
-  }
+  if (change && change.name !== "import-extension") return <ChangeAction icon={Icon.Hammer} action={change} />;
   const { icon, title, run } = fixFor(action);
   return run === MANAGE.run ? null : <Action icon={icon} title={title} onAction={withToast(run)} />;
 }

@@ -1,10 +1,11 @@
-import { Action, ActionPanel, Form, Icon, showToast, Toast } from "@raycast/api";
+import { Form, Icon, showToast, Toast } from "@raycast/api";
 import { useState } from "react";
 import { toProblem } from "../../../../shared/errors";
 import { printable } from "../../../../shared/text";
 import { useSendOnce } from "../../hooks/use-send-once";
-import { perform } from "../../lib/progress";
+import { perform } from "../../lib/feedback";
 import { describeFailure } from "../../lib/remedies";
+import { Submit } from "../form-parts";
 
 export function MachineForm({ onChange }: { onChange(): void }) {
   const [error, setError] = useState<string>();
@@ -32,11 +33,7 @@ export function MachineForm({ onChange }: { onChange(): void }) {
     <Form
       navigationTitle="Add Machine"
       isLoading={isSending}
-      actions={
-        <ActionPanel>
-          <Action.SubmitForm icon={Icon.Plus} title="Add Machine" onSubmit={add} />
-        </ActionPanel>
-      }
+      actions={<Submit icon={Icon.Plus} title="Add Machine" onSubmit={add} />}
     >
       <Form.TextField
         id="name"

@@ -5,14 +5,14 @@ import { Away } from "./away";
 import { Alerts, Companion } from "./companion";
 import { Findings } from "./findings";
 import { PlanAction, SetUpAction } from "./plan-form";
-import { Row, type SectionProps } from "./row";
+import { Reload, Row, type SectionProps } from "./row";
 import { SettingsAction } from "./settings-form";
 
 export function Manage() {
   const { results: [overview] = [], failure, isLoading, reload } = useManage({ ask: "overview" });
   return (
     <List isLoading={isLoading} searchBarPlaceholder="Search agents, checks and settings">
-      {overview && !failure && <Sections overview={overview} onChange={reload} />}
+      <Reload.Provider value={reload}>{overview && !failure && <Sections overview={overview} />}</Reload.Provider>
       {failure && (
         <List.EmptyView
           icon={Icon.Warning}
@@ -30,8 +30,7 @@ export function Manage() {
   );
 }
 
-function Sections(props: SectionProps) {
-  const { overview, onChange } = props;
+function Sections({ overview }: SectionProps) {
   // Before setup nearly every check fails, and all for that one reason.
   if (overview.app === "missing" && !overview.isRunning) {
     return (
@@ -43,53 +42,40 @@ function Sections(props: SectionProps) {
             title="Set Up Beckon"
             subtitle="Shows what it will change first"
             status={["Not Installed", Color.Yellow]}
-            onChange={onChange}
           >
-            <SetUpAction onChange={onChange} />
+            <SetUpAction />
           </Row>
         </List.Section>
-        <Agents {...props} />
-        <General {...props} />
+        <Agents overview={overview} />
+        <General />
       </>
     );
   }
   return (
     <>
-      <Findings level="problem" {...props} />
-      <Agents {...props} />
-      <Companion {...props} />
-      <Alerts {...props} />
-      <Away {...props} />
-      <Extras {...props} />
-      <General {...props} />
-      <Findings level="note" {...props} />
-      <Findings level="ok" {...props} />
+      <Findings level="problem" overview={overview} />
+      <Agents overview={overview} />
+      <Companion overview={overview} />
+      <Alerts overview={overview} />
+      <Away overview={overview} />
+      <Extras overview={overview} />
+      <General />
+      <Findings level="note" overview={overview} />
+      <Findings level="ok" overview={overview} />
     </>
   );
 }
 
-function General({ onChange }: SectionProps) {
+function General() {
   const removal = (title: string, purge: boolean) => (
-    <PlanAction icon={Icon.Trash} title={title} goal={{ name: "remove", purge }} onChange={onChange} />
+    <PlanAction icon={Icon.Trash} title={title} goal={{ name: "remove", purge }} />
   );
   return (
     <List.Section title="Beckon">
-      <Row
-        id="settings"
-        icon={Icon.Gear}
-        title="Settings"
-        subtitle="Alerts, sounds, terminal and more"
-        onChange={onChange}
-      >
-        <SettingsAction onChange={onChange} />
+      <Row id="settings" icon={Icon.Gear} title="Settings" subtitle="Alerts, sounds, terminal and more">
+        <SettingsAction />
       </Row>
-      <Row
-        id="remove"
-        icon={Icon.Trash}
-        title="Remove Beckon"
-        subtitle="Restores your agents' files"
-        onChange={onChange}
-      >
+      <Row id="remove" icon={Icon.Trash} title="Remove Beckon" subtitle="Restores your agents' files">
         {removal("Remove Beckon", false)}
         {removal("Remove Beckon and Its Data", true)}
       </Row>

@@ -1,8 +1,8 @@
 import { Action, ActionPanel, Form, Icon, useNavigation } from "@raycast/api";
 import type { Overview } from "../../../../shared/manage";
-import { withToast } from "../../lib/feedback";
+import { perform } from "../../lib/feedback";
 import { manage } from "../../lib/manage";
-import { perform } from "../../lib/progress";
+import { Submit } from "../form-parts";
 
 type Phone = Pick<Overview, "phone">;
 
@@ -11,21 +11,15 @@ export function PhoneForm({ phone, onChange }: Phone & { onChange(): void }) {
 
   async function setUp({ server, token, isNew }: { server: string; token: string; isNew?: boolean }) {
     const options = { server: server.trim() || undefined, token: token.trim() || undefined, new: !!isNew };
-    await withToast(async () => {
-      await perform({ name: "set-up-phone", ...options }, "Sending a test push", "Sent a test push");
-      onChange();
-      const [overview] = await manage({ ask: "overview" });
-      if (overview) push(<Subscription phone={overview.phone} />);
-    })();
+    await perform({ name: "set-up-phone", ...options }, "Sending a test push", "Sent a test push");
+    onChange();
+    const [overview] = await manage({ ask: "overview" });
+    if (overview) push(<Subscription phone={overview.phone} />);
   }
   return (
     <Form
       navigationTitle="Connect Phone"
-      actions={
-        <ActionPanel>
-          <Action.SubmitForm icon={Icon.Mobile} title="Send Test Push" onSubmit={setUp} />
-        </ActionPanel>
-      }
+      actions={<Submit icon={Icon.Mobile} title="Send Test Push" onSubmit={setUp} />}
     >
       <Form.Description text="Beckon makes a secret topic on this server. By default a push holds only a wait's project and reason." />
       <Form.TextField id="server" title="Server" placeholder={phone.server} defaultValue={phone.server} />

@@ -1,16 +1,17 @@
-import { Action, ActionPanel, Alert, confirmAlert, Form, Icon, useNavigation } from "@raycast/api";
-import { Fragment, useRef, useState } from "react";
-import type { Outcome, Step } from "../../../../shared/actions";
+import { Action, ActionPanel, Form, Icon, useNavigation } from "@raycast/api";
+import { Fragment, useContext, useRef, useState } from "react";
+import type { Change, Outcome, Step } from "../../../../shared/actions";
+import { problemOf } from "../../../../shared/errors";
 import type { Goal } from "../../../../shared/manage";
 import { printable } from "../../../../shared/text";
 import { useManage } from "../../hooks/use-manage";
-import { withToast } from "../../lib/feedback";
+import { confirmDestructive, showOutcomes, showProgress, withToast } from "../../lib/feedback";
 import { launch } from "../../lib/launch";
 import { manage } from "../../lib/manage";
-import { showOutcomes, showProgress } from "../../lib/progress";
-import { explain } from "../../lib/remedies";
+import { explain, titleOf } from "../../lib/remedies";
+import { Reload } from "./row";
 
-type Props = { title: string; goal: Goal; onChange?: () => void };
+type Props = { title: string; goal: Goal; onChange(): void };
 
 const WHEN_DONE: Partial<Record<Goal["name"], string>> = { setup: "Beckon is set up", remove: "Beckon is removed" };
 
@@ -19,13 +20,16 @@ const MENU_BAR = "Turn on the menu bar";
 const LEFT_TO_DO =
   "When Raycast asks about opening Agent Status, choose Always. Give Jump to Waiting Agent a hotkey in Settings > Extensions.";
 
-export function PlanAction({ icon, ...props }: Props & { icon: Icon }) {
-  return <Action.Push icon={icon} title={props.title} target={<PlanForm {...props} />} />;
+export function PlanAction({ icon, title, goal }: { icon: Icon; title: string; goal: Goal }) {
+  const reload = useContext(Reload);
+  return <Action.Push icon={icon} title={title} target={<PlanForm title={title} goal={goal} onChange={reload} />} />;
 }
 
-export function SetUpAction({ onChange }: Pick<Props, "onChange">) {
-  return <PlanAction icon={Icon.Download} title="Set Up Beckon" goal={{ name: "setup" }} onChange={onChange} />;
-}
+export const ChangeAction = ({ icon, action }: { icon: Icon; action: Change }) => (
+  <PlanAction icon={icon} title={titleOf(action)} goal={{ name: "one-action", action }} />
+);
+
+export const SetUpAction = () => <PlanAction icon={Icon.Download} title="Set Up Beckon" goal={{ name: "setup" }} />;
 
 /** Shows what a plan will change, carries it out on request, and then shows what became of each step. */
 export function PlanForm({ title, goal, onChange }: Props) {
@@ -56,7 +60,7 @@ export function PlanForm({ title, goal, onChange }: Props) {
     } finally {
       isSubmitted.current = done.length > 0;
       setIsApplying(false);
-      onChange?.();
+      onChange();
     }
   }
 
@@ -126,22 +130,19 @@ const describeOutcome = (outcome: Outcome, i: number) => (
 );
 
 /** Raycast shows a menu-bar command only once it has been run. */
-const turnOnMenuBar = (): Promise<Outcome> =>
-  launch("agent-status").then(
-    () => ({ does: MENU_BAR, remark: LEFT_TO_DO }),
-    () => {
-      const remedy = "Enable Agent Status in Raycast's Settings > Extensions, and open it once.";
-      return {
-        does: MENU_BAR,
-        problem: { code: "no-menu-bar", message: "Raycast did not turn on the menu bar.", remedy },
-      };
-    },
-  );
+async function turnOnMenuBar(): Promise<Outcome> {
+  try {
+    await launch("agent-status");
+    return { does: MENU_BAR, remark: LEFT_TO_DO };
+  } catch {
+    const remedy = "Enable Agent Status in Raycast's Settings > Extensions, and open it once.";
+    return { does: MENU_BAR, problem: problemOf("no-menu-bar", "Raycast did not turn on the menu bar.", remedy) };
+  }
+}
 
 const confirmRemoval = (purge: boolean) =>
-  confirmAlert({
+  confirmDestructive("Remove", {
     icon: Icon.Trash,
     title: "Remove Beckon?",
     message: `Your agents' files are restored, and alerts stop. Beckon's settings and log ${purge ? "are deleted" : "stay"}.`,
-    primaryAction: { title: "Remove", style: Alert.ActionStyle.Destructive },
   });

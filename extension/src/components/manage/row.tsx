@@ -1,13 +1,15 @@
 import { Action, ActionPanel, Color, Icon, Keyboard, List, type Image } from "@raycast/api";
-import type { ReactNode } from "react";
+import { createContext, useContext, type ReactNode } from "react";
 import type { Change } from "../../../../shared/actions";
 import type { Overview } from "../../../../shared/manage";
 import { withoutControls } from "../../../../shared/text";
-import { withToast } from "../../lib/feedback";
-import { perform } from "../../lib/progress";
+import { perform, withToast } from "../../lib/feedback";
+import { titleOf } from "../../lib/remedies";
 
-/** What each section of Manage Beckon is given. `onChange` reads the overview again. */
-export type SectionProps = { overview: Overview; onChange(): void };
+/** Reads the overview again. A view that is pushed lies outside this context, and is handed the function. */
+export const Reload = createContext(() => {});
+
+export type SectionProps = { overview: Overview };
 
 export type Status = [text: string, color: Color];
 export const onOrOff = (isOn: boolean): Status => (isOn ? ["On", Color.Green] : ["Off", Color.SecondaryText]);
@@ -21,7 +23,8 @@ type RowProps = {
   children?: ReactNode;
 };
 
-export function Row({ id, icon, title, subtitle = "", status, children, onChange }: RowProps & { onChange(): void }) {
+export function Row({ id, icon, title, subtitle = "", status, children }: RowProps) {
+  const reload = useContext(Reload);
   return (
     <List.Item
       id={id}
@@ -38,7 +41,7 @@ export function Row({ id, icon, title, subtitle = "", status, children, onChange
             icon={Icon.ArrowClockwise}
             title="Check Again"
             shortcut={Keyboard.Shortcut.Common.Refresh}
-            onAction={onChange}
+            onAction={reload}
           />
         </ActionPanel>
       }
@@ -46,9 +49,16 @@ export function Row({ id, icon, title, subtitle = "", status, children, onChange
   );
 }
 
-type QuickProps = { icon: Icon; title: string; action: Change; toasts: [doing: string, done: string] };
+type QuickProps = { icon: Icon; action: Change; toasts: [doing: string, done: string] };
 
 /** An action that is carried out at once, with no plan. */
-export function QuickAction({ action, toasts, onChange, ...look }: QuickProps & { onChange(): void }) {
-  return <Action {...look} onAction={withToast(() => perform(action, ...toasts).finally(onChange))} />;
+export function QuickAction({ icon, action, toasts }: QuickProps) {
+  const reload = useContext(Reload);
+  return (
+    <Action
+      icon={icon}
+      title={titleOf(action)}
+      onAction={withToast(() => perform(action, ...toasts).finally(reload))}
+    />
+  );
 }

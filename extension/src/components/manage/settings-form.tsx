@@ -1,20 +1,21 @@
 import { Action, ActionPanel, Form, Icon, useNavigation } from "@raycast/api";
-import { Fragment, useState } from "react";
+import { Fragment, useContext, useState } from "react";
 import type { Setting } from "../../../../shared/manage";
 import { useManage } from "../../hooks/use-manage";
 import { paths } from "../../lib/companion";
-import { withToast } from "../../lib/feedback";
+import { showSuccess, withToast } from "../../lib/feedback";
 import { manage } from "../../lib/manage";
-import { showOutcomes } from "../../lib/progress";
 import { titleCase } from "../../lib/title-case";
+import { Reload } from "./row";
 
 type Values = Record<string, string | boolean>;
 
 /** A checkbox's label has one line. One that may not fit is repeated in the tooltip. */
 const LABEL_LENGTH = 55;
 
-export function SettingsAction({ onChange }: { onChange(): void }) {
-  return <Action.Push icon={Icon.Gear} title="Change Settings" target={<SettingsForm onChange={onChange} />} />;
+export function SettingsAction() {
+  const reload = useContext(Reload);
+  return <Action.Push icon={Icon.Gear} title="Change Settings" target={<SettingsForm onChange={reload} />} />;
 }
 
 function SettingsForm({ onChange }: { onChange(): void }) {
@@ -31,7 +32,7 @@ function SettingsForm({ onChange }: { onChange(): void }) {
     });
     const refused = await manage({ ask: "change-settings", values: Object.fromEntries(changes) });
     if (refused.length) return setErrors(refused);
-    await showOutcomes("Saved the settings", []);
+    await showSuccess("Saved the settings");
     onChange();
     pop();
   }

@@ -2,8 +2,8 @@ import { BeckonError } from "../../../shared/errors";
 import { MAX_PAUSE_SECONDS } from "../../../shared/protocol";
 import { printable } from "../../../shared/text";
 import { describeDuration, describePause, describeSession } from "../../../shared/wording";
-import { callCompanion, sessionToActOn } from "../client";
-import { print } from "../output";
+import { callCompanion, sessionToActOn, withCompanion } from "../client";
+import { print, printText } from "../output";
 
 const UNITS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
@@ -33,3 +33,14 @@ export async function pause(duration: string): Promise<void> {
 }
 
 export const resume = (): Promise<void> => pause("0");
+
+/** With no name, marks every unseen turn. */
+export async function seen(name?: string): Promise<void> {
+  await withCompanion(async ({ snapshot, request }) => {
+    const rows = name ? [await sessionToActOn(name, request)] : snapshot.sessions;
+    const unseen = rows.filter((row) => row.unseen);
+    await Promise.all(unseen.map(({ id }) => request("markSeen", { session: id })));
+    for (const row of unseen) printText(`Marked ${describeSession(row)} as seen.`);
+    if (!unseen.length) print("Nothing is unseen.");
+  });
+}

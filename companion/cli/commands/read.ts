@@ -1,0 +1,58 @@
+import type { Row, WholeRequest } from "../../../shared/protocol";
+import { printable, reveal, shellCommand } from "../../../shared/text";
+import { describeAge, describePlace, describeReason, STATE_NAMES } from "../../../shared/wording";
+import { callCompanion } from "../client";
+import { styleMarkdown } from "../markdown";
+import { colours, print, printJson } from "../output";
+
+const shown = (text: string) => printable(text.replaceAll("\r\n", "\n").trimEnd());
+
+export async function show(name: string, { json }: { json?: boolean }): Promise<void> {
+  const exchange = await callCompanion("show", { session: name });
+  if (json) return printJson(exchange);
+  const { session, turn, prompt, reply, activity } = exchange;
+  const about = [session.agent, describePlace(session), describeReason(session), describeAge(session.since)];
+  print(`${colours.bold(printable(session.title))}  ${colours.dim(printable(about.filter(Boolean).join(" · ")))}`);
+  if (prompt) print(`\n${colours.cyan(shown(prompt).replace(/^/gm, "> "))}`);
+  // Without colours, as in a pipe, the reply stays as written.
+  if (reply) print(`\n${colours.isColorSupported ? styleMarkdown(shown(reply)) : shown(reply)}`);
+  if (activity) print(`\nAt work: ${printable(activity)}`);
+  // In a pipe the output is the exchange alone.
+  if (session.replyable && turn && process.stdout.isTTY)
+    print(colours.dim(`\n${shellCommand("beckon", "reply", session.id, "--turn", turn)} TEXT`));
+  if (session.requests.length) print();
+  await printRequests(session);
+}
+
+export async function explain(name: string, { json }: { json?: boolean }): Promise<void> {
+  const explanation = await callCompanion("explain", { session: name });
+  if (json) return printJson(explanation);
+  const { session, because, pid, evidence } = explanation;
+  print(`${colours.bold(printable(session.title))} (${session.id}${pid ? `, pid ${pid}` : ""})`);
+  print(`${STATE_NAMES[session.state]} for ${describeAge(session.since)}: ${describeReason(session)}. ${because}`);
+  await printRequests(session);
+  print(evidence.length ? "\nLatest evidence:" : "\nNo evidence yet, beyond that the session exists.");
+  for (const { at, source, said } of evidence)
+    print(`${colours.dim(`${describeAge(at)} ago`.padStart(12))}  ${source}: ${said}`);
+}
+
+/** Prints each of a row's open requests whole, so that the user allows nothing without seeing it. */
+async function printRequests({ requests }: Row): Promise<void> {
+  // A request may have been answered meanwhile.
+  const whole = await Promise.all(
+    requests.map(({ id }) => callCompanion("getRequest", { request: id }).catch(() => [])),
+  );
+  whole.flat().forEach(printRequest);
+}
+
+function printRequest({ id, kind, summary, parts, offer, cannotAnswer }: WholeRequest): void {
+  // The summary of a plan or a question would only repeat its text.
+  print(`Open ${kind}: ${kind === "permission" || !parts.length ? summary : ""}`.trimEnd());
+  const shown = [...parts, ...(offer?.rule ? [{ label: "Always saves", text: offer.rule }] : [])];
+  const spell = kind === "question" ? printable : reveal;
+  for (const { label, text } of shown) print(`  ${colours.dim(`${label}:`)}\n${spell(text).replace(/^/gm, "    ")}`);
+  if (!offer) return print(`  ${printable(cannotAnswer ?? "It can be answered only in its terminal.")}`);
+  const ways = [offer.questions.map(() => "--choice TEXT").join(" "), offer.decisions.join("|")].filter(Boolean);
+  const modes = offer.modes.length ? ` [--mode ${offer.modes.join("|")}]` : "";
+  print(reveal(`  beckon answer ${id} ${ways.join(", or ")}${modes}`));
+}
