@@ -16,6 +16,7 @@ export default defineConfig(
       "@typescript-eslint/no-unsafe-assignment": "error",
       "@typescript-eslint/no-unsafe-member-access": "error",
       "@typescript-eslint/no-unsafe-return": "error",
+      "no-nested-ternary": "error",
       "no-sequences": ["error", { allowInParentheses: false }],
       "no-restricted-syntax": [
         "error",

@@ -1,6 +1,6 @@
 import type { Answer, Offer } from "../../shared/protocol";
 import type { Request } from "../sessions/evidence";
-import type { Track } from "./observer";
+import type { Track } from "./events";
 
 /** What Beckon can ask of an agent. Each resolves once the agent has taken it, or throws. */
 export interface Commands<Signal = unknown, F = unknown> {

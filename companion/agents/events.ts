@@ -1,4 +1,4 @@
-import type { State } from "../../shared/protocol";
+import type { Problem, State } from "../../shared/protocol";
 import type { Claim, Facts, IdleReason, Request, Testimony } from "../sessions/evidence";
 import type { Notes } from "../sessions/notes";
 
@@ -41,3 +41,17 @@ export interface View {
 
 /** A row that an earlier companion saved. Its requests have no text, and what happened since `savedAt` was missed. */
 export type Restored = View & { savedAt: number; heardAt: number };
+
+/** One conversation in one process. A conversation that is open in two terminals can wait in either, so it has two. */
+export interface Track<F = unknown> {
+  readonly conversation: string;
+  readonly pid: number | undefined;
+  readonly follower: F;
+  view(): View;
+  /** `source` and `at` are for the events that have none. Returns the reason if there was no room for some of them. */
+  report(events: AgentEvent[], source: string, at?: number): Problem | undefined;
+  /** Removes the row, and stops following. */
+  end(source: string): void;
+  /** The tool at work. */
+  activity(): string | undefined;
+}

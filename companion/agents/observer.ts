@@ -1,10 +1,10 @@
-import type { Limit, Problem } from "../../shared/protocol";
+import type { Limit } from "../../shared/protocol";
 import type { Facts, ProcessId, Terminal, Testimony } from "../sessions/evidence";
 import type { Clock } from "../system/clock";
 import type { ProcessTable } from "../system/processes";
 import type { Screen } from "../terminals/screens";
 import type { Commands } from "./commands";
-import type { AgentEvent, Restored, View } from "./events";
+import type { AgentEvent, Restored, Track, View } from "./events";
 import type { Caller } from "./kit/caller";
 import type { ScreenDialog } from "./kit/screen-dialogs";
 import type { Orders } from "./runtime/orders";
@@ -98,20 +98,6 @@ export interface Follower<Signal = unknown> {
   wantsRow?(view: View, events: AgentEvent[]): boolean;
   /** The conversation is over, or its process has gone. */
   stop?(): void;
-}
-
-/** One conversation in one process. A conversation that is open in two terminals can wait in either, so it has two. */
-export interface Track<F = unknown> {
-  readonly conversation: string;
-  readonly pid: number | undefined;
-  readonly follower: F;
-  view(): View;
-  /** `source` and `at` are for the events that have none. Returns the reason if there was no room for some of them. */
-  report(events: AgentEvent[], source: string, at?: number): Problem | undefined;
-  /** Removes the row, and stops following. */
-  end(source: string): void;
-  /** The tool at work. */
-  activity(): string | undefined;
 }
 
 /** What a session's tmux pane can tell. */

@@ -71,15 +71,15 @@ export function judge(session: Session, now: number): Verdict {
       vouched: false,
     };
   }
+  const whyNoTurn = session.unknownFrom
+    ? "Its process is there, but it has sent no hook and gives no status."
+    : "No turn has been heard of.";
   return {
     standing: { state: "idle", reason: turn?.end?.reason ?? "ready", since: turn?.end?.at ?? session.heardAt },
-    because: turn ? "Hooks say that the turn is over." : session.unknownFrom ? NOTHING_HEARD : NO_TURN,
+    because: turn ? "Hooks say that the turn is over." : whyNoTurn,
     vouched: false,
   };
 }
-
-const NO_TURN = "No turn has been heard of.";
-const NOTHING_HEARD = "Its process is there, but it has sent no hook and gives no status.";
 
 const running = (since: number): Standing => ({ state: "running", reason: "working", since });
 
@@ -96,7 +96,8 @@ export function settle(session: Session, now: number): { session: Session; dueAt
   }
 
   const trustedUntil = session.isInDoubt ? now : session.heardAt + STALE_MS;
-  const staleAt = vouched ? Infinity : standing.state === "idle" ? unknownFrom : trustedUntil;
+  const doubtedFrom = standing.state === "idle" ? unknownFrom : trustedUntil;
+  const staleAt = vouched ? Infinity : doubtedFrom;
   const stale = now >= staleAt;
   const conflict = now < (session.conflict?.until ?? 0) ? session.conflict : undefined;
   const next = continued(session, standing);

@@ -49,7 +49,8 @@ export function answerable(payload: Payload): { offer: Offer; output(answer: Ans
     return { behavior: "allow", updatedInput, ...switching };
   }
 
-  const decisions = kind === "question" ? ["deny"] : rules.length ? ["allow", "always", "deny"] : ["allow", "deny"];
+  const approvals = rules.length ? ["allow", "always"] : ["allow"];
+  const decisions = kind === "question" ? ["deny"] : [...approvals, "deny"];
   const modes = kind === "plan" ? MODES : [];
   return {
     offer: { decisions, takesMessage: true, rule: rules.join("\n") || undefined, modes, questions },

@@ -1,6 +1,6 @@
 import type { Commands, Hold } from "../commands";
-import type { View } from "../events";
-import type { Host, Track } from "../observer";
+import type { Track, View } from "../events";
+import type { Host } from "../observer";
 import { refused } from "../refusals";
 import { answerable } from "./answers";
 import { confirmation } from "./confirmation";

@@ -1,6 +1,6 @@
 import type { Problem } from "../../../shared/protocol";
-import type { AgentEvent } from "../events";
-import type { Host, Track } from "../observer";
+import type { AgentEvent, Track } from "../events";
+import type { Host } from "../observer";
 import type { Conversation } from "./conversation";
 import { trackHosted } from "./hosted";
 import { isHeadless, PID_FILE, type PidFile } from "./pid-file";

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Commands, Hold } from "../commands";
-import type { AgentEvent } from "../events";
+import type { AgentEvent, Track } from "../events";
 import { opened } from "../kit/claims";
 import { parsePayload } from "../kit/fields";
-import type { Track } from "../observer";
 import type { Conversation } from "./conversation";
 import { FROM_SUBAGENT } from "./events";
 import { payload as payloadSchema, type Payload, type Signal } from "./payload";

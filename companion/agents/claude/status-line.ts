@@ -30,8 +30,7 @@ export const limitsOf = ({ rate_limits: { five_hour, seven_day } }: StatusInput)
 
 /** Beckon's own status line. It uses only the basic ANSI colours, which follow the terminal's theme. */
 export function drawStatus(input: StatusInput, now: number): string {
-  const gauge = (label: string, percent: number) =>
-    `${label} \x1b[${percent >= 90 ? 31 : percent >= 70 ? 33 : 32}m${Math.round(percent)}%\x1b[0m`;
+  const gauge = (label: string, percent: number) => `${label} \x1b[${colourOf(percent)}m${Math.round(percent)}%\x1b[0m`;
   const limits = limitsOf(input).filter(({ resetsAt }) => resetsAt > now);
   return [
     excerpt(input.model?.display_name ?? ""),
@@ -87,4 +86,10 @@ export function statusLineEdit({ folder, command }: AgentConfigFolder): Edit {
       );
     },
   };
+}
+
+/** The terminal's code for red, yellow or green. */
+function colourOf(percent: number): number {
+  if (percent >= 90) return 31;
+  return percent >= 70 ? 33 : 32;
 }

@@ -4,6 +4,7 @@ import type { Request } from "../../sessions/evidence";
 import type { Tool } from "../events";
 import { describeTool, questionsOf, SHELL, type Description } from "../kit/describe";
 import type { ToolCall } from "../kit/fields";
+import { filesInPatch } from "../kit/patch";
 import { toolFrom } from "../kit/tools";
 
 export const QUESTION = "request_user_input";
@@ -11,25 +12,20 @@ export const ASYNC_QUESTION = "request_user_input_async";
 export const NO_DAEMON = "That session does not run in Codex's daemon, which is the only way in for Beckon.";
 
 const TOOLS = { execute: ["Bash"], edit: ["apply_patch"], read: [] };
-const MAX_FILES = 1000;
-
-/** The files that a patch names. `split` can stop at a limit, and every second piece is a captured name. */
-const filesIn = (patch: string): string[] =>
-  patch.split(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*)/m, 2 * MAX_FILES).filter((_, i) => i % 2);
 
 /** A patch's paths start from the folder of the agent that made it, which for a subagent may not be the session's. */
 export function toolOf({ tool_name: name, tool_input: input, cwd }: ToolCall & { cwd?: string }): Tool {
   const tool = toolFrom(TOOLS, name, input);
   const { command: patch } = fieldsOf(input);
   if (tool.kind !== "edit" || typeof patch !== "string") return tool;
-  return { ...tool, files: filesIn(patch).map((file) => resolve(cwd ?? "/", file)) };
+  return { ...tool, files: filesInPatch(patch).map((file) => resolve(cwd ?? "/", file)) };
 }
 
 export function describeCall({ tool_name: tool, tool_input: input }: ToolCall): Description {
   const { command: patch, ...others } = fieldsOf(input);
   if (tool === "Bash") return describeTool(tool, input, SHELL);
   if (tool !== "apply_patch" || typeof patch !== "string") return describeTool(tool, input);
-  const subject = filesIn(patch).join(", ");
+  const subject = filesInPatch(patch).join(", ");
   return describeTool(tool, { ...others, diff: patch }, { subject, roles: subject ? { diff: "patch" } : {} });
 }
 

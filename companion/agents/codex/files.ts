@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { realPath } from "../../system/files";
 import type { Tail } from "../../system/tail";
-import type { View } from "../events";
-import type { Host, Track } from "../observer";
+import type { Track, View } from "../events";
+import type { Host } from "../observer";
 import type { World } from "../world";
 import { ASYNC_QUESTION } from "./describe";
 import { usualHome } from "./install";

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import type { Track } from "../events";
 import { lenient, name } from "../kit/fields";
-import type { Track } from "../observer";
 import type { World } from "../world";
 import { withOpenRequests } from "./answers";
 import type { Status } from "./daemon";

@@ -1,9 +1,10 @@
 import { isAbsolute } from "node:path";
 import { realPath } from "../../system/files";
 import type { Agent } from "../agent";
+import type { Track } from "../events";
 import { detectFolders } from "../install/detect";
 import { parsePayload } from "../kit/fields";
-import type { Hook, Host, Located, Observer, Phase, Track } from "../observer";
+import type { Hook, Host, Located, Observer, Phase } from "../observer";
 import { createCommands } from "./commands";
 import { findRollout, followFiles, homeOf } from "./files";
 import { install, usualHome } from "./install";

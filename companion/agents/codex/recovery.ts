@@ -1,8 +1,8 @@
 import * as z from "zod";
+import type { Track } from "../events";
 import { opened } from "../kit/claims";
 import { describeQuestions, describeTool, MAX_REWRITTEN, SHELL, type Description } from "../kit/describe";
 import { lenient, list, name, text } from "../kit/fields";
-import type { Track } from "../observer";
 import type { World } from "../world";
 import { visit, type Dialog } from "./answers";
 import { offerFor } from "./describe";

@@ -1,7 +1,7 @@
 import { BRISK_MS, RESTING_MS, SLOW_MS } from "../../system/adaptive-poll";
 import type { Screen } from "../../terminals/screens";
-import type { AgentEvent, View } from "../events";
-import type { Host, PaneWatcher, Track } from "../observer";
+import type { AgentEvent, Track, View } from "../events";
+import type { Host, PaneWatcher } from "../observer";
 import type { Files } from "./files";
 import { FORM_CUE, formsInPane } from "./forms";
 import { createPaneMatcher, titleOf, type Tui } from "./pane-matching";

@@ -1,7 +1,7 @@
 import { sleepOn } from "../../system/clock";
 import { realPath } from "../../system/files";
-import type { AgentEvent } from "../events";
-import type { Host, Track } from "../observer";
+import type { AgentEvent, Track } from "../events";
+import type { Host } from "../observer";
 import { followDaemon, type ThreadRecord } from "./daemon";
 import { findRollout, type Files } from "./files";
 import { createFormFinder } from "./form-finder";

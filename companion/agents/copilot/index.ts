@@ -1,8 +1,9 @@
 import { isAbsolute } from "node:path";
 import type { Agent } from "../agent";
+import type { Track } from "../events";
 import { oneOf, parsePayload } from "../kit/fields";
 import { roleBy } from "../kit/headless";
-import type { Hook, Host, Located, Observer, Phase, Track } from "../observer";
+import type { Hook, Host, Located, Observer, Phase } from "../observer";
 import { headlessRule, launchRule } from "./command-line";
 import { factsOf, follow, type Conversation } from "./conversation";
 import { defaultFolder, filesIn, folderOf } from "./files";

@@ -1,5 +1,6 @@
 import { adaptivePoll, BRISK_MS } from "../../system/adaptive-poll";
-import type { Host, Track } from "../observer";
+import type { Track } from "../events";
+import type { Host } from "../observer";
 import type { Conversation } from "./conversation";
 import { filesIn, folderOf } from "./files";
 import { followLog } from "./log";

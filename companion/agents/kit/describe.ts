@@ -18,6 +18,8 @@ export const MAX_REWRITTEN = 1_000_000;
 const SUBJECTS = ["command", "file_path", "filePath", "url", "query", "pattern", "path", "description"];
 const USUAL_ROLES: Roles = { file_path: "path", notebook_path: "path", content: "change", diff: "change" };
 
+const FORMATS = new Map(Object.entries({ command: "shell", diff: "diff" }));
+
 /** What each field of a tool's input is, by its name. */
 type Roles = Record<string, "command" | "path" | "change" | "patch">;
 
@@ -112,5 +114,5 @@ function toPart(name: string, value: unknown, role?: string): RequestPart {
     const compact = JSON.stringify(value);
     return { label, format: "json", text: compact.length > 100_000 ? compact : JSON.stringify(value, null, 2) };
   }
-  return { label, format: name === "command" ? "shell" : name === "diff" ? "diff" : "text", text: value, role };
+  return { label, format: FORMATS.get(name) ?? "text", text: value, role };
 }

@@ -63,7 +63,8 @@ function optionsIn(args: string[], rule: LaunchRule, isSplit: boolean): { name: 
     const isText = rule.texts?.test(name);
     const takesValue = isList || isText || rule.values?.test(name);
     const isKnown = takesValue || rule.unsaved?.test(name);
-    const taken = joined.length || !isKnown ? 0 : isList ? following.length : 1;
+    const wanted = isList ? following.length : 1;
+    const taken = joined.length || !isKnown ? 0 : wanted;
     const values = [...joined, ...following.slice(0, taken)];
     // A list swallows a prompt that follows it.
     const hasProse = isText || (isList && values.slice(1).some((value) => isProse(value, isSplit)));

@@ -1,9 +1,9 @@
 import { shellCommand } from "../../../shared/text";
 import type { Facts, Testimony } from "../../sessions/evidence";
-import type { AgentEvent, View } from "../events";
+import type { AgentEvent, Track, View } from "../events";
 import { closed, opened, toTitle } from "../kit/claims";
 import { toolFrom, type ToolKinds } from "../kit/tools";
-import type { Follower, Track } from "../observer";
+import type { Follower } from "../observer";
 import { describeRequest } from "./describe";
 import type { Asked, Report, ToolCall } from "./reports";
 import type { Place, Served } from "./viewers";

@@ -1,10 +1,9 @@
 import { sleepOn, type Clock } from "../../system/clock";
 import type { Screen } from "../../terminals/screens";
-import type { AgentEvent } from "../events";
+import type { AgentEvent, Track } from "../events";
 import { closed, opened } from "../kit/claims";
 import { describeMessage } from "../kit/describe";
 import { isFromScreen, keyOf, type ScreenDialog } from "../kit/screen-dialogs";
-import type { Track } from "../observer";
 
 /** Each reading starts a program, so a pane whose cue stays on one line is seldom read again. */
 const REREAD_MS = 3000;

@@ -1,8 +1,8 @@
 import { BRISK_MS, RESTING_MS, SLOW_MS } from "../../system/adaptive-poll";
 import type { Screen } from "../../terminals/screens";
-import type { AgentEvent } from "../events";
+import type { AgentEvent, Track } from "../events";
 import { closeScreenDialogs, isFromScreen } from "../kit/screen-dialogs";
-import type { Host, PaneSigns, Track } from "../observer";
+import type { Host, PaneSigns } from "../observer";
 import { createDialogReader } from "./pane-dialogs";
 
 const TITLE = "terminal title";

@@ -1,8 +1,8 @@
 import type { Problem } from "../../../shared/protocol";
 import type { Claim, Facts, ProcessId } from "../../sessions/evidence";
-import type { AgentEvent } from "../events";
+import type { AgentEvent, Track } from "../events";
 import { about, rowId } from "../kit/claims";
-import type { Follower, Role, Track } from "../observer";
+import type { Follower, Role } from "../observer";
 import { createReporter, type Reporter } from "./reporter";
 import type { Surroundings } from "./source";
 import { viewOf } from "./view";
