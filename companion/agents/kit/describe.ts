@@ -18,7 +18,7 @@ export const MAX_REWRITTEN = 1_000_000;
 const SUBJECTS = ["command", "file_path", "filePath", "url", "query", "pattern", "path", "description"];
 const USUAL_ROLES: Roles = { file_path: "path", notebook_path: "path", content: "change", diff: "change" };
 
-const FORMATS = new Map(Object.entries({ command: "shell", diff: "diff" }));
+const FORMATS = new Map(Object.entries({ command: "shell", diff: "diff" } as const));
 
 /** What each field of a tool's input is, by its name. */
 type Roles = Record<string, "command" | "path" | "change" | "patch">;
