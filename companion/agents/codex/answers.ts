@@ -104,7 +104,7 @@ export const inspect = (dialog: Dialog, offer: Offer) =>
 export function send(dialog: Dialog, { decision, choices }: Answer): Promise<Delivery | undefined> {
   let status: string | undefined;
   function onNotification(method: string, params: unknown) {
-    const { item } = (method === "item/completed" && completion.safeParse(params).data) || {};
+    const item = method === "item/completed" ? completion.safeParse(params).data?.item : undefined;
     if (item?.id === dialog.item) status = item.status;
   }
 

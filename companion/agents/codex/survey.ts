@@ -13,8 +13,6 @@ import { DRAW_MS, withoutActivity } from "./title";
 const PLAN_MS = 750;
 const FORM_MS = 700;
 const SEARCH_MS = 900;
-/** A thread that has no row, and that no process is known to have, is dropped after this much silence. */
-const FORGET_MS = 120_000;
 /** The plan dialog's heading, without spaces, since a narrow pane wraps it. */
 const PLAN_DIALOG = "Implementthisplan?";
 
@@ -50,10 +48,8 @@ export function createSurvey(host: Host<Thread>, processList: ProcessList, files
     return !searchedAt || unmatched.some(({ placement }) => isDue || placement.claimedAt >= searchedAt);
   }
 
-  function isForgotten({ view, follower: { owner, daemon, heardAt } }: Track<Thread>): boolean {
-    if (view().isListed || daemon.status) return false;
-    return owner ? !host.processes.exists(owner) : clock.now() - heardAt > FORGET_MS;
-  }
+  /** The core watches only the processes that have a row. */
+  const hasExitedUnlisted = ({ pid, view }: Track) => !view().isListed && !!pid && !host.processes.exists(pid);
 
   async function textOf(pid: number, screen: Screen): Promise<string | undefined> {
     const mayBeShown = host.tracks().filter(({ follower }) => (follower.placement.tui?.pid ?? pid) === pid);
@@ -112,7 +108,7 @@ export function createSurvey(host: Host<Thread>, processList: ProcessList, files
     async terminals(table) {
       found = undefined;
       if (!isStarted) return [];
-      for (const track of host.tracks().filter(isForgotten)) track.end("process table");
+      for (const track of host.tracks().filter(hasExitedUnlisted)) track.end("process table");
       // A rollout may have appeared, or a file event been lost.
       for (const track of host.tracks()) files.read(track);
       if (!host.tracks().length) return [];

@@ -43,7 +43,6 @@ export class Thread implements Follower<Signal>, Candidate {
   sides: Named[] = [];
   /** For a `/side` conversation, the thread whose TUI it borrows. */
   sideOf?: string;
-  heardAt: number;
   private cwd?: string;
   /** What started the thread, if not a TUI. A helper, such as the thread that writes a title, has no row. */
   private starter?: "app" | "helper";
@@ -56,7 +55,6 @@ export class Thread implements Follower<Signal>, Candidate {
     this.around = around;
     this.turn = new Turn(restored);
     this.placement = new Placement(restored?.facts.terminal?.process);
-    this.heardAt = restored?.heardAt ?? 0;
     this.isPrompted = !!restored;
   }
 
@@ -77,14 +75,12 @@ export class Thread implements Follower<Signal>, Candidate {
 
   hear(signal: Signal, view: View, at: number): AgentEvent[] {
     this.home = signal.home;
-    this.heardAt = at;
     this.isPrompted = true;
     return this.news(signal.event === "notify" ? this.hearNotify(signal, at) : this.hearHook(signal, view, at));
   }
 
   hearEntry(entry: Entry, view: View, now: number): AgentEvent[] {
     const at = Math.min(entry.at, now);
-    this.heardAt = now;
     if (entry.kind === "session_meta") {
       this.cwd ??= entry.cwd;
       this.noteStarter({ ...entry, threadSource: entry.thread_source, forkedFromId: entry.forked_from_id });
@@ -103,7 +99,6 @@ export class Thread implements Follower<Signal>, Candidate {
     const hasFailed = status?.type === "systemError" && this.daemon.status?.type === "active";
     this.noteStarter(record);
     this.home = record.home;
-    this.heardAt = now;
     this.name = record.name ?? this.name;
     this.cwd = record.cwd ?? this.cwd;
     this.preview ??= toTitle(preview);

@@ -62,7 +62,9 @@ export function watchThreads(host: Host<Thread>, processList: ProcessList, files
   }
 
   function lose(home: string) {
-    for (const { pid, follower, view, report } of inDaemonOf(home)) {
+    for (const { pid, follower, view, report, end } of inDaemonOf(home)) {
+      // A thread with no row is read anew from whichever daemon answers next.
+      if (!view().isListed) end(DAEMON);
       follower.daemon.lose(pid, follower.shownAs().placement.tui);
       const offered = view().requests.filter(({ offer }) => offer);
       const withdrawn = offered.map(({ key }): AgentEvent => ({ type: "noted", notes: { answers: { key } } }));

@@ -2,7 +2,7 @@ import { codex } from "../../../../companion/agents/codex";
 import { FIRST, openDesk, TO_THE_END, UP_TO_A_DIALOG } from "../../../support/desk";
 import { withoutRepeats } from "../../../support/traces";
 import { inDaemon, withoutDaemon } from "./actor";
-import { startDaemon } from "./daemon";
+import { rolloutOf, startDaemon } from "./daemon";
 
 const ID = `codex:${FIRST}`;
 
@@ -78,4 +78,21 @@ test("a wait with no terminal ends with its daemon", async () => {
   startDaemon(world).kill();
   await pass();
   expect(rows()).toEqual([]);
+});
+
+test("a thread that was left in a daemon that has died gets its row when it is resumed in the next", async () => {
+  const { launch, world, rows, pass } = await deskAfter(inDaemon, ["prompt", "finish", "quit"]);
+  startDaemon(world).kill();
+  await pass(10);
+  startDaemon(world).threads.set(FIRST, { id: FIRST, status: { type: "idle" }, preview: "Go" });
+  await launch(FIRST);
+  expect(rows()).toMatchObject([{ id: ID, state: "idle" }]);
+});
+
+test("a turn in the rollout that no other process owns up to is the terminal's, though it fires no hook", async () => {
+  const { run, world, pass, story } = await deskAfter(withoutDaemon, ["prompt", "finish"]);
+  const payload = { type: "task_started", turn_id: "review" };
+  world.files.appendLine(rolloutOf(FIRST), { timestamp: new Date(run.clock.now()), type: "event_msg", payload });
+  await pass();
+  expect(story()).toEqual(["idle", "running"]);
 });
