@@ -182,6 +182,8 @@ export class Thread implements Follower<Signal>, Candidate {
   /** Undefined where the process that runs the thread also shows it, which the runtime knows. */
   private terminal(): Terminal | undefined {
     if (this.owner) return undefined;
-    return this.starter ? { env: {}, missing: "none" } : this.shownAs().placement.terminal();
+    if (this.starter) return { env: {}, missing: "none" };
+    // A process that could not be looked up may be the daemon, so the terminal that its variables name does not count.
+    return this.shownAs().placement.terminal() ?? (this.runner().role ? undefined : { env: {}, missing: "unsure" });
   }
 }

@@ -1,5 +1,5 @@
 import { codex } from "../../../../companion/agents/codex";
-import { FIRST, openDesk, TO_THE_END, UP_TO_A_DIALOG } from "../../../support/desk";
+import { FIRST, openDesk, SECOND, TO_THE_END, UP_TO_A_DIALOG } from "../../../support/desk";
 import { withoutRepeats } from "../../../support/traces";
 import { inDaemon, withoutDaemon } from "./actor";
 import { rolloutOf, startDaemon } from "./daemon";
@@ -95,4 +95,10 @@ test("a turn in the rollout that no other process owns up to is the terminal's, 
   world.files.appendLine(rolloutOf(FIRST), { timestamp: new Date(run.clock.now()), type: "event_msg", payload });
   await pass();
   expect(story()).toEqual(["idle", "running"]);
+});
+
+test("the pane that a hook names does not count when its process cannot be looked up", async () => {
+  const { run } = await deskAfter(inDaemon, []);
+  await run.hook(run.clock.now(), "UserPromptSubmit", { session_id: SECOND }, { TMUX_PANE: "%0" });
+  expect(run.ledger.get(`codex:${SECOND}`).facts.terminal.env).toEqual({});
 });
