@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { describeWith } from "../support/needs";
-import { eventually, sandbox, sleep } from "../support/sandbox";
+import { eventually, QUIET, sandbox, sleep } from "../support/sandbox";
 import { plainTerminal, terminal } from "../support/tmux";
 import { agentProgram } from "./agent";
 import { prepareOpenCode } from "./opencode";
@@ -57,6 +58,33 @@ describeWith(["tmux", "script"], "the real OpenCode, outside tmux", () => {
       stderr: expect.stringMatching(/which mode its terminal shows.\nGo there with/),
     });
     expect(requests).toHaveLength(before);
+  });
+
+  test.each(VERSIONS)("$program takes the answer to a question, and its refusal", async ({ program }) => {
+    const { box, id, screen, requests } = await afterOneTurn(program);
+    async function answer(...words) {
+      await screen.prompt("Ask Which colour?");
+      await box.expectRows([{ requests: [{ summary: "Which colour?", answerable: true }] }]);
+      expect(await box.beckon("answer", id, ...words)).toMatchObject({ code: 0, stderr: "" });
+    }
+    await answer("--choice", "Blue");
+    await box.expectRows([{ reason: "finished" }]);
+    expect(JSON.stringify(requests.at(-1).messages.at(-1))).toContain("Blue");
+    await answer("deny");
+    await box.expectRows([{ reason: "interrupted" }]);
+  });
+
+  test.each(VERSIONS)("$program tells the guard of a file that two of its sessions write", async ({ program }) => {
+    const box = sandbox({ config: { ...QUIET, guard: { enabled: true } } });
+    const { start, cwd } = await prepareOpenCode(box, program);
+    await box.serve();
+    const file = join(cwd, "a.txt");
+    const screens = [await start(plainTerminal), await start(plainTerminal)];
+    for (const screen of screens) {
+      await screen.prompt(`Write ${file}`);
+      await screen.shows(/I will run it[^]*Done\./);
+    }
+    await box.expectRows([{ conflict: { file } }, { conflict: { file } }]);
   });
 
   test("OpenCode 1 takes no reply to a conversation that /new has left", async () => {

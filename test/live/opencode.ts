@@ -9,14 +9,24 @@ import { agentProgram, LONG_REPLY, prompt } from "./agent";
 
 const THINK_MS = 1000;
 
-/** "Run X" asks to run X, and "Explain" gives a long reply. Any other prompt gets "Done.". */
+const COLOURS = ["Red", "Blue"].map((label) => ({ label, description: "A colour" }));
+
+/** For each verb of a prompt, the names that its tool has in the two versions, and the tool's input. */
+const CALLS = {
+  Run: (command) => [["bash", "shell"], { command, description: "A command" }],
+  Ask: (question) => [["question"], { questions: [{ question, header: "Colour", options: COLOURS }] }],
+  Write: (file) => [["write"], { filePath: file, path: file, content: "text" }],
+};
+
+/** "Run X", "Ask X" and "Write X" call a tool, and "Explain" gives a long reply. Any other prompt gets "Done.". */
 function replyTo({ messages, tools }) {
   const { role, content } = messages.at(-1);
-  const [, verb, command] =
-    (tools?.length && role === "user" && /^(Run|Explain) ?(.*)/.exec(content[0].text ?? content)) || [];
-  if (verb !== "Run") return { content: verb ? LONG_REPLY : "Done." };
-  const name = tools.map((tool) => tool.function.name).find((each) => each === "bash" || each === "shell");
-  const call = { name, arguments: JSON.stringify({ command, description: "A command" }) };
+  const prompt = tools?.length && role === "user" ? (content[0].text ?? content) : "";
+  const [, verb, subject] = /^(Run|Ask|Write|Explain) ?(.*)/.exec(prompt) ?? [];
+  if (!CALLS[verb]) return { content: verb ? LONG_REPLY : "Done." };
+  const [names, input] = CALLS[verb](subject);
+  const name = tools.map((tool) => tool.function.name).find((each) => names.includes(each));
+  const call = { name, arguments: JSON.stringify(input) };
   return {
     content: "I will run it.",
     tool_calls: [{ index: 0, id: crypto.randomUUID(), type: "function", function: call }],
