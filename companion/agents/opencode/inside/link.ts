@@ -17,7 +17,7 @@ export type Orders = { [Do in SentOrder["do"]]?: (order: OrderTo<Do>) => unknown
 
 export interface Link {
   /** Sends hooks in order, each with the name under which this link takes orders. Never rejects. */
-  send(event: string, payload: object): Promise<void>;
+  send(event: string, payload: object, options?: { skipsQueue: boolean }): Promise<void>;
   /** Takes orders until `signal` aborts. */
   connect(orders: Orders, signal: AbortSignal): void;
   greetIfNew(): void;
@@ -38,9 +38,11 @@ export function createLink(greet: () => void): Link {
   return {
     greetIfNew,
 
-    send(event, payload) {
+    send(event, payload, options) {
       const body = JSON.stringify({ listener, ...payload });
-      queue = queue.then(() => runHook(event, body)).catch(() => {});
+      if (options?.skipsQueue) queue = Promise.resolve();
+      // With no companion there is no need to start a process: the next is greeted.
+      queue = queue.then(() => (companionId() ? runHook(event, body) : undefined)).catch(() => {});
       return queue;
     },
 

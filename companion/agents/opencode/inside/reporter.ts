@@ -18,7 +18,11 @@ export interface Calls {
 export function createReporter(serverUrl?: string) {
   const link = createLink(() => tracker.repeat());
   const tracker: Tracker = createTracker({
-    send: (report) => link.send(report.event.type, { serverUrl, ...report }),
+    send(report) {
+      const { type } = report.event;
+      // OpenCode's exit waits for this report, and the queue is long if the companion hangs.
+      return link.send(type, { serverUrl, ...report }, { skipsQueue: type === "leaving" });
+    },
     after: (ms, run) => setTimeout(run, ms).unref(),
   });
 
