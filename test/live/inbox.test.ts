@@ -225,6 +225,7 @@ describeWith(["tmux"], "the inbox", () => {
     for (const stop of Object.values(stops)) {
       const screen = await start();
       await screen.prompt("Run sleep 20");
+      await screen.shows("Permission required", 60_000);
       const [row] = await box.expectRows([{ requests: [{ answerable: true }] }]);
       await box.beckon("answer", row.id, "allow");
       await hides(screen, "Permission required");
