@@ -1,5 +1,6 @@
 import type { Limit } from "../../shared/protocol";
 import type { Facts, ProcessId, Terminal, Testimony } from "../sessions/evidence";
+import type { adaptivePoll } from "../system/adaptive-poll";
 import type { Clock } from "../system/clock";
 import type { ProcessTable } from "../system/processes";
 import type { Screen } from "../terminals/screens";
@@ -136,7 +137,7 @@ export interface Host<F> extends World {
   /** For a sign that is no hook. Undefined if it is late or aside. A new track gets its row with its first report. */
   enter(sighting: Sighting): Track<F> | undefined;
   supervise: Supervise;
-  watchPanes(watcher: PaneWatcher): { now(): Promise<void>; hurry(): void };
+  watchPanes(watcher: PaneWatcher): ReturnType<typeof adaptivePoll>;
   orders: Orders;
   /** `account` is the agent's config folder, unless that is the default. */
   noteLimits(conversation: string, account: string | undefined, limits: Omit<Limit, "agent">[]): void;

@@ -33,6 +33,11 @@ export function adaptivePoll(poll: (changedAfter: number) => Promise<number>, cl
 
   return {
     now: pollNow,
+    /** As `now`, but a poll that is under way does not count. */
+    async afresh() {
+      await polling;
+      await pollNow();
+    },
     /** Something has just happened, so poll at once, and often for a moment. */
     hurry() {
       const wasBrisk = clock.elapsed() < briskUntil;

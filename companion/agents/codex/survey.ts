@@ -161,9 +161,7 @@ export function createSurvey(host: Host<Thread>, processList: ProcessList, files
     /** Call it once every thread is known: one that is matched sooner may be given the TUI of another. */
     async start() {
       isStarted = true;
-      await poll.now();
-      // That may have been the end of a poll that began earlier, for another agent.
-      if (!searchedAt && host.tracks().length) await poll.now();
+      await poll.afresh();
     },
     now: () => isStarted && poll.now(),
     hurry: () => isStarted && poll.hurry(),

@@ -76,7 +76,7 @@ export function watchSigns<F>({ title, trailsHooks, dialog }: PaneSigns<F>, host
   });
 
   return {
-    start: poll.now,
+    start: poll.afresh,
 
     /** Call it before a hook's events are reported. The title's last word must not overrule them. */
     beforeHook(track: Track<F>, at: number) {
