@@ -79,9 +79,17 @@ function openReader(host: Host<Thread>, track: Track<Thread>, rollout: string, i
     else report([entry]);
   }
 
+  /** A process ends one turn before it starts the next, so any that began during its open turn are another's. */
+  function ownPartOf(backlog: Entry[]): Entry[] {
+    const { turn, isInTurn } = track.view();
+    const ofTurn = backlog.filter((entry) => entry.turn_id && entry.turn_id === turn?.id);
+    const isStillInTurn = thread.owner && isInTurn && ofTurn.length > 0 && !ofTurn.some(endsTurn);
+    return backlog.filter((entry) => (isStillInTurn ? !entry.turn_id || ofTurn.includes(entry) : isOwn(entry)));
+  }
+
   function readRollout(lines: string[], isBacklog: boolean) {
     const entries = parseRollout(lines);
-    if (isBacklog) report(stillTrue(entries.filter(isOwn), track.view(), isResumed, clock.now()));
+    if (isBacklog) report(stillTrue(ownPartOf(entries), track.view(), isResumed, clock.now()));
     else entries.forEach(take);
     const { limits, contextPercent } = parseUsage(lines);
     host.noteLimits(conversation, account, limits);
