@@ -2,8 +2,8 @@ import type { Row } from "../../shared/protocol";
 import { tally } from "../../shared/sessions";
 import type { Services } from "../config/services";
 import type { StoredState } from "../config/state-file";
+import { RAYCAST_APPS } from "../system/mac-apps";
 import { run } from "../system/run";
-import { RAYCAST_APPS } from "./raycast-apps";
 
 const DEBOUNCE_MS = 250;
 const FETCH_WITHIN_MS = 4000;

@@ -2,13 +2,8 @@ import type { Services } from "../config/services";
 import { createTopic } from "../system/topic";
 import type { Banners } from "./desktop/banners";
 
-interface Options {
-  stored: { pausedUntil?: number };
-  banners: Banners;
-}
-
 /** The pause of all alerts, and the alerts that are about no wait or turn. */
-export function createWarnings({ stored, banners }: Options, { clock, save }: Services) {
+export function createWarnings(stored: { pausedUntil?: number }, banners: Banners, { clock, save }: Services) {
   const changes = createTopic();
   let until = stored.pausedUntil;
   const pausedUntil = () => (clock.now() < (until ?? 0) ? until : undefined);

@@ -29,7 +29,7 @@ import { listenOnLoopback } from "../server/loopback";
 import { listenOnSocket } from "../server/socket";
 import { createLedger } from "../sessions/ledger";
 import { configFileOf } from "../setup/config-file";
-import { switchGuardHook } from "../setup/guard-hook";
+import { switchGuardHook } from "../setup/connections";
 import { readRecord } from "../setup/record";
 import { systemClock as clock } from "../system/clock";
 import { realPath } from "../system/files";

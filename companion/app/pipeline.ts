@@ -22,7 +22,7 @@ interface Parts extends AgentParts {
 /** The way from a hook to a banner: the agents report to the feed, and the alerter takes its changes. */
 export async function startPipeline(parts: Parts, services: Services) {
   const { feed, remotes, terminals, banners, stored } = parts;
-  const warnings = createWarnings({ stored, banners }, services);
+  const warnings = createWarnings(stored, banners, services);
   const { agents, routes, usage } = await startAgents(parts, warnings, services);
   const directories = createDirectories(feed, remotes, terminals, agents.reveal);
 

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname } from "node:path";
 import { orUndefined, toProblem } from "../../shared/errors";
+import { createAlarm, systemClock } from "../system/clock";
 import type { Problems } from "../system/problems";
 import { createTopic } from "../system/topic";
-import { watchFolder } from "../system/watch";
+import { watchFile } from "../system/watch";
 import type { ConfigFile } from "./file";
 import { DEFAULTS, WHEN_IN_DOUBT, type Config } from "./settings";
 
@@ -15,23 +15,13 @@ export function followConfig(configFile: ConfigFile, problems: Problems, signal:
   const { file } = configFile;
   const changes = createTopic();
   const watched = new Set<string>();
+  const loadAfter = createAlarm(systemClock, signal, load);
   let config = DEFAULTS;
-  let timer: NodeJS.Timeout | undefined;
 
   function watch(path: string) {
     if (watched.has(path)) return;
     watched.add(path);
-    function onChange(name?: string) {
-      if (!name || name === basename(path)) reloadSoon();
-    }
-    watchFolder(dirname(path), onChange, signal);
-  }
-
-  function reloadSoon() {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      if (!signal.aborted) load();
-    }, SAVE_MS);
+    watchFile(path, () => loadAfter(SAVE_MS), signal);
   }
 
   function load() {

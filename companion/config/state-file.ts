@@ -194,35 +194,17 @@ function put<T>(record: Record<string, T>, id: string, value?: T): void {
   else delete record[id];
 }
 
-type StoredSession = StoredState["sessions"][number];
-
-/** A session object is never changed in place, so the schema needs to filter each only once. */
-const filtered = new WeakMap<StoredSession, StoredSession>();
-
-function filterOnce(whole: StoredSession): StoredSession {
-  const kept = filtered.get(whole) ?? session.parse(whole);
-  filtered.set(whole, kept);
-  return kept;
-}
-
 // Neither kind of write waits for the disk: a power cut ends the sessions anyway.
 
 /** Writes the whole state, which makes the journal needless. */
 export function saveState(file: string, state: StoredState): void {
-  const rest = stored.parse({ version: 1, ...state, sessions: [] });
-  writeAtomically(file, JSON.stringify({ ...rest, sessions: state.sessions.map(filterOnce) }), 0o600, { flush: false });
+  writeAtomically(file, JSON.stringify(stored.parse({ version: 1, ...state })), 0o600, { flush: false });
   rmSync(journalOf(file), { force: true });
 }
 
 /** Adds a line to the journal, at a cost that does not depend on the number of sessions. */
-export function amendState(file: string, { entries, general: news, follows, savedAt }: Amendment): void {
-  const line = {
-    version: 1,
-    follows,
-    savedAt,
-    general: news && general.parse(news),
-    entries: entries.map(({ session, ...rest }) => ({ ...entry.parse(rest), session: session && filterOnce(session) })),
-  };
+export function amendState(file: string, news: Amendment): void {
+  const line = amendment.parse({ version: 1, ...news });
   try {
     // The line break comes first, to part this line from one that was cut short.
     appendFileSync(journalOf(file), `\n${JSON.stringify(line)}`, { mode: 0o600 });

@@ -1,9 +1,8 @@
-import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Services } from "../config/services";
 import type { ListedSession } from "../sessions/session";
 import { createTopic } from "../system/topic";
-import { watchFolder } from "../system/watch";
+import { watchFile } from "../system/watch";
 import { REFUSED } from "./failures";
 import { followMachine, type RemoteMachine } from "./machine";
 import { readRemotes, type Remote } from "./list";
@@ -71,7 +70,7 @@ export function createRemotes({ file, id: ownId, stored, problems }: Options, { 
     return { machine, id: found?.id ?? id.slice(prefixOf(machine.remote.name).length) };
   }
 
-  watchFolder(dirname(file), (name) => (!name || name === basename(file)) && load(), signal);
+  watchFile(file, load, signal);
   load();
   signal.addEventListener("abort", () => machines.forEach(({ stop }) => stop()));
   return {

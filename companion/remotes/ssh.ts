@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { shellCommand } from "../../shared/text";
 import { endGroupOnExit } from "../system/children";
-import { findProgram, run, searchPath } from "../system/run";
+import { findProgram, outputOf, run, searchPath } from "../system/run";
 import type { Remote } from "./list";
 
 /** The link must never prompt, nor take over the forwardings and commands that the user's SSH config sets up. */
@@ -24,8 +24,8 @@ const NEWER_OPTIONS = ["SessionType=default", "StdinNull=no", "ForkAfterAuthenti
 
 /** `IgnoreUnknown` cannot be used instead: it would replace the user's own value, which often lists UseKeychain. */
 async function newerOptions(name: string): Promise<string[]> {
-  const config = await run("ssh", ["-G", "--", name]);
-  const known = config.ok ? config.stdout.split("\n").map((line) => line.split(" ")[0]) : [];
+  const config = await outputOf("ssh", ["-G", "--", name]);
+  const known = config.split("\n").map((line) => line.split(" ")[0]);
   return NEWER_OPTIONS.filter((option) => known.includes(option.toLowerCase().split("=")[0]));
 }
 
@@ -67,9 +67,7 @@ export async function connectTo(remote: Remote, [program, ...args]: Argv) {
 async function findAgent({ agentSocket }: Remote): Promise<string | undefined> {
   const known = [agentSocket, process.env.SSH_AUTH_SOCK].find((socket) => socket && existsSync(socket));
   if (known) return known;
-  const isMac = process.platform === "darwin";
-  const asked = await (isMac
-    ? run("launchctl", ["getenv", "SSH_AUTH_SOCK"])
-    : run("systemctl", ["--user", "show-environment"]));
-  return asked.ok ? (isMac ? /^(.+)/ : /^SSH_AUTH_SOCK=(.+)/m).exec(asked.stdout)?.[1] : undefined;
+  return process.platform === "darwin"
+    ? /^.+/.exec(await outputOf("launchctl", ["getenv", "SSH_AUTH_SOCK"]))?.[0]
+    : /^SSH_AUTH_SOCK=(.+)/m.exec(await outputOf("systemctl", ["--user", "show-environment"]))?.[1];
 }

@@ -1,6 +1,6 @@
 import type { ProcessId } from "../sessions/evidence";
 import { isTerminalDevice, processes, type ProcessInfo, type ProcessTable } from "../system/processes";
-import { run } from "../system/run";
+import { outputOf } from "../system/run";
 
 /** An `ssh` that someone can type in. */
 export interface Tab {
@@ -28,8 +28,8 @@ export function destinationOf(args: string[]): { host: string; port?: string } |
 
 /** The host name and port that the user's SSH config gives a name, so that two aliases compare as equal. */
 async function addressOf({ host, port }: { host: string; port?: string }): Promise<string | undefined> {
-  const config = await run("ssh", ["-G", ...(port ? ["-p", port] : []), "--", host]);
-  return config.ok ? config.stdout.match(/^(hostname|port) .*/gm)?.join() : undefined;
+  const config = await outputOf("ssh", ["-G", ...(port ? ["-p", port] : []), "--", host]);
+  return config.match(/^(hostname|port) .*/gm)?.join();
 }
 
 /** The local terminals that hold an SSH connection to the named machine. */

@@ -4,8 +4,7 @@ import type { Paths } from "../../shared/paths";
 import { describeJump } from "../../shared/wording";
 import { addExtra, describeExtra } from "../agents/install/installer";
 import { tilde } from "../system/files";
-import { tryAndFollow } from "./add-remote";
-import { installApp } from "./app";
+import { installApp, removeApp } from "./app";
 import { installService, leaveLogin, removeService, restart, shutDown } from "./companion-process";
 import { addHooks, removeHooks, targetOf } from "./connections";
 import { describeConnecting, describeLinks } from "./managed-folders";
@@ -14,8 +13,7 @@ import { createLink, removeLink } from "./path-link";
 import { connectPhone, turnOffPhone } from "./phone";
 import { importExtension, needsDownload } from "./raycast";
 import { installOn } from "./remote-install";
-import { askedFor, findRemote, followRemote, replaceRemote } from "./remotes";
-import { removeApp } from "./removal";
+import { askedFor, findRemote, followRemote, replaceRemote, tryAndFollow } from "./remotes";
 import { loginService } from "./service";
 
 /** What an action does, in words, and the work itself, which may return a remark for the user. */
@@ -61,9 +59,9 @@ export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> 
       return withNoRemark("Stop the companion", () => shutDown(paths));
     // A start also restarts, since a companion that seems to be down may be hung.
     case "start":
-      return withNoRemark("Start the companion in the background", () => restart(paths));
+      return ["Start the companion in the background", () => restart(paths)];
     case "restart":
-      return withNoRemark("Restart the companion", () => restart(paths));
+      return ["Restart the companion", () => restart(paths)];
 
     case "connect":
       return [describeConnecting(targetOf(paths, action)), () => addHooks(paths, action)];

@@ -1,30 +1,28 @@
 import { join } from "node:path";
-import type { Finding } from "../../shared/actions";
 import { compareVersions } from "../../shared/release";
 import { fieldsOf, parseJson } from "../../shared/text";
 import type { Agent } from "../agents/agent";
+import { note, ok, type Advice } from "../system/advice";
 import { readText, realPath } from "../system/files";
 import { findOnPath, run, searchPath } from "../system/run";
 import { readShellPath } from "../system/shell";
 
 const TIME_LIMIT_MS = 5000;
 
-type Draft = Omit<Finding, "topic">;
-
 /** Names each agent's version, with a note if Beckon was not tested with it. */
-export async function checkVersions(agents: Agent[]): Promise<Draft[]> {
+export async function checkVersions(agents: Agent[]): Promise<Advice[]> {
   const isAllFound = agents.every(({ program }) => findOnPath(program));
   const path = searchPath(isAllFound ? "" : [process.env.PATH, await readShellPath()].join(":"));
   return Promise.all(agents.map((agent) => checkVersion(agent, path)));
 }
 
-async function checkVersion(agent: Agent, path: string): Promise<Draft> {
+async function checkVersion(agent: Agent, path: string): Promise<Advice> {
   const { label, program, testedVersions, npmPackage } = agent;
   const ranges = testedVersions.map(({ from, to }) => (from === to ? from : `${from} to ${to}`));
   const tested = `Beckon was tested with ${new Intl.ListFormat("en").format(ranges)}.`;
-  const note = (message: string, remedy: string): Draft => ({ level: "note", message: `${message} ${tested}`, remedy });
+  const warn = (message: string, remedy: string) => note(`${message} ${tested}`, remedy);
   const unknown = (cause: string) =>
-    note(`${label}'s version is unknown: ${cause}.`, `See what \`${program} --version\` prints in your terminal.`);
+    warn(`${label}'s version is unknown: ${cause}.`, `See what \`${program} --version\` prints in your terminal.`);
 
   const file = findOnPath(program, path);
   if (!file) return unknown(`${program} is not on your shell's PATH`);
@@ -38,10 +36,10 @@ async function checkVersion(agent: Agent, path: string): Promise<Draft> {
 
   const reached = testedVersions.filter(({ from }) => compareVersions(release, from) >= 0);
   if (reached.some(({ to }) => compareVersions(release, to) <= 0))
-    return { level: "ok", message: `${label} ${version} is among the tested versions.` };
+    return ok(`${label} ${version} is among the tested versions.`);
   return reached.length
-    ? note(`${label} ${version} is untested.`, "If its sessions show a wrong state, update Beckon.")
-    : note(`${label} ${version} is older than any tested version.`, `Update ${label}.`);
+    ? warn(`${label} ${version} is untested.`, "If its sessions show a wrong state, update Beckon.")
+    : warn(`${label} ${version} is older than any tested version.`, `Update ${label}.`);
 }
 
 /** Undefined if the file is not inside that package, as a version manager's shim is not. */

@@ -7,9 +7,18 @@ import { defaultHome, type Paths } from "../../shared/paths";
 import { RELEASE } from "../../shared/release";
 import { shellCommand } from "../../shared/text";
 import { terminalNotifier } from "../alerts/desktop/notifier";
-import { makePrivateFolder, readText, removeTree, tilde, toJson, writeAtomically } from "../system/files";
+import {
+  makePrivateFolder,
+  readText,
+  removeIfEmpty,
+  removeTree,
+  tilde,
+  toJson,
+  writeAtomically,
+} from "../system/files";
 import { asset, BUNDLE, ENTRY, EXTENSION_SOURCE } from "../system/release";
 import { hookScript, installHook } from "./hook-script";
+import { readRecord, updateRecord } from "./record";
 
 /** What lies beside the bundle. The Raycast extension brings only the first. */
 const PARTS = ["assets", "store", "Beckon.alfredworkflow"];
@@ -97,4 +106,30 @@ export function copyApp(folder: string): void {
   // An extension's archive may not keep the mode of a program.
   const notifier = terminalNotifier(folder);
   if (notifier.startsWith(folder)) chmodSync(notifier, 0o755);
+}
+
+/** Removes Beckon's files by name, because BECKON_HOME may hold other things. Returns a remark on what stays. */
+export function removeApp(paths: Paths, purge: boolean): string | undefined {
+  const { folders, disconnected, made = [] } = readRecord(paths);
+  const foreign = foreignParts(paths);
+  const parts = [paths.app, paths.hook, paths.launcher, paths.socket, paths.locks, paths.setupLock, paths.install];
+  parts.filter((part) => !foreign.includes(part)).forEach(removeTree);
+  if (purge) [paths.backups, ...storedFiles(paths)].forEach(removeTree);
+  else if ([folders, disconnected ?? {}].flatMap(Object.values).flat().length)
+    updateRecord(paths, () => ({ folders, disconnected }));
+  [...made, dirname(paths.launcher), paths.runs, dirname(paths.backups), paths.home].forEach(removeIfEmpty);
+
+  if (!existsSync(paths.home)) return undefined;
+  return purge
+    ? `${tilde(paths.home)} stays: it holds files that are not Beckon's.`
+    : `Your settings, the state and the log stay in ${tilde(paths.home)}.`;
+}
+
+/** The settings, state and log files, with their .old, .tmp and .unread copies. */
+function storedFiles({ home, config, endpoint, remotes, state, log }: Paths): string[] {
+  const isOurs = (file: string) =>
+    [config, endpoint, remotes, state, log].includes(file.replace(/\.old$|\.\d+\.(tmp|unread)$/, ""));
+  return readdirSync(home)
+    .map((name) => join(home, name))
+    .filter(isOurs);
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Outcome, Step } from "../../shared/actions";
 import { BeckonError, toProblem } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
-import { LeftAlone } from "../system/editing/left-alone";
+import { LeftAlone } from "../system/editing/edit";
 import { acquireLock, type Lock } from "../system/lock";
 import { meaningOf } from "./actions";
 

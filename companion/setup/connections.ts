@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
+import { orUndefined } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import { AGENTS, findAgent } from "../agents/index";
 import { detectFolders } from "../agents/install/detect";
 import type { Target } from "../agents/install/plan";
 import { requireNoNewer } from "./app";
 import { hookSetup } from "./hook-script";
-import { connectFolder, disconnectFolder } from "./managed-folders";
-import { readRecord, updateRecord } from "./record";
+import { connectFolder, connectionStatus, disconnectFolder } from "./managed-folders";
+import { readRecord, updateRecord, type InstallRecord } from "./record";
 
 /** One config folder of one agent. */
 export interface Connection {
@@ -56,4 +57,19 @@ export async function removeHooks(paths: Paths, connection: Connection, isForGoo
   list(paths, "folders", connection, !!remains);
   if (isForGood) list(paths, "disconnected", connection, true);
   return remains;
+}
+
+/**
+ * The guard's hook starts a process before each write, so it is installed only while the guard is on. This rewrites the
+ * installs that differ in that alone. Any other is setup's to mend, since the user or another release has changed it.
+ */
+export function switchGuardHook(paths: Paths, connected: InstallRecord["folders"], isGuardOn: boolean): void {
+  const targets = AGENTS.flatMap(({ name: agent }) =>
+    (connected[agent] ?? []).map((folder) => targetOf(paths, { agent, folder })),
+  );
+  for (const target of targets) {
+    const isCurrent = (isOn: boolean) =>
+      orUndefined(() => connectionStatus({ ...target, isGuardOn: isOn })) === "current";
+    if (!isCurrent(isGuardOn) && isCurrent(!isGuardOn)) connectFolder({ ...target, isGuardOn });
+  }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Finding } from "../../shared/actions";
 import { withClient } from "../../shared/client";
-import { messageOf, remedyFields, remedyOf, toProblem, type Remedy } from "../../shared/errors";
+import { messageOf, remedyOf, toProblem, type Remedy } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Problem, Result, UnreadFolder } from "../../shared/protocol";
 import { compareVersions, RELEASE } from "../../shared/release";
@@ -13,6 +13,7 @@ import { linux } from "../alerts/desktop/linux";
 import { checkNotificationService } from "../alerts/desktop/notification-service";
 import { readOrBeWary } from "../config/follow";
 import { KEYS } from "../config/settings";
+import { note, ok, problem, type Advice } from "../system/advice";
 import { tilde } from "../system/files";
 import { checkVersions } from "./agent-versions";
 import { appStatus } from "./app";
@@ -25,24 +26,16 @@ import { findRaycast } from "./raycast";
 import { loginService } from "./service";
 import { findSilencers } from "./silencers";
 
-type Draft = Omit<Finding, "topic">;
 type Status = Result<"status">;
 
-function finding(level: Finding["level"]) {
-  return (message: string, remedy?: Remedy): Draft => ({ level, message, ...(remedy && remedyFields(remedy)) });
-}
-const ok = finding("ok");
-const note = finding("note");
-const problem = finding("problem");
-
 const fromProblem = (found: Problem) => problem(found.message, remedyOf(found));
-const failure = (error: unknown): Draft[] => [fromProblem(toProblem(error))];
+const failure = (error: unknown): Advice[] => [fromProblem(toProblem(error))];
 
 export async function diagnose(paths: Paths): Promise<Finding[]> {
   const companion = withClient(paths.socket, ({ request, snapshot }) => Promise.all([request("status", {}), snapshot]));
   const [status] = await companion.catch(() => []);
 
-  const checks: Record<string, () => Draft[] | Promise<Draft[]>> = {
+  const checks: Record<string, () => Advice[] | Promise<Advice[]>> = {
     install: () => checkInstall(paths),
     curl() {
       requireCurl();
@@ -61,13 +54,13 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
     raycast: () => checkRaycast(status),
   };
   const findings = Object.entries(checks).map(async ([topic, check]) => {
-    const drafts = await Promise.resolve().then(check).catch(failure);
-    return drafts.map((draft) => ({ topic, ...draft }));
+    const found = await Promise.resolve().then(check).catch(failure);
+    return found.map((advice) => ({ topic, ...advice }));
   });
   return (await Promise.all(findings)).flat();
 }
 
-function checkInstall(paths: Paths): Draft[] {
+function checkInstall(paths: Paths): Advice[] {
   const home = tilde(paths.home);
   const status = appStatus(paths);
   if (status === "current") return [ok(`Beckon ${RELEASE} is installed in ${home}.`)];
@@ -78,7 +71,7 @@ function checkInstall(paths: Paths): Draft[] {
   return [problem(message, { action: { name: "repair-app" } })];
 }
 
-function checkConfig(paths: Paths): Draft[] {
+function checkConfig(paths: Paths): Advice[] {
   const { unknownKeys, problem: fault } = readOrBeWary(configFileOf(paths));
   const remedy: Remedy = { advice: `The settings are ${KEYS.join(", ")}.`, action: { name: "edit-config" } };
   const notes = unknownKeys.map((key) =>
@@ -87,13 +80,13 @@ function checkConfig(paths: Paths): Draft[] {
   return fault ? [fromProblem(fault), ...notes] : notes;
 }
 
-function checkCompanion({ pid, port }: Status, problems: Problem[]): Draft[] {
+function checkCompanion({ pid, port }: Status, problems: Problem[]): Advice[] {
   const running = ok(`The companion is running (pid ${pid}${port ? `, port ${port}` : ""}).`);
   // The config file has a check of its own.
   return [running, ...problems.filter(({ code }) => code !== "bad-config").map(fromProblem)];
 }
 
-async function checkService(paths: Paths): Promise<Draft[]> {
+async function checkService(paths: Paths): Promise<Advice[]> {
   const { file, kind, isEnabled, isAvailable, howToEnable } = loginService(paths);
   const message = "The companion does not start at login.";
   const action = { name: "install-service" } as const;
@@ -105,14 +98,14 @@ async function checkService(paths: Paths): Promise<Draft[]> {
   ];
 }
 
-async function checkAgents(paths: Paths, status?: Status): Promise<Draft[]> {
+async function checkAgents(paths: Paths, status?: Status): Promise<Advice[]> {
   const all = findConnections(paths);
   if (!all.length)
     return [note("No agent is installed.", { advice: `Install one of ${AGENT_LABELS}.`, action: { name: "set-up" } })];
   const checked = await Promise.all(
     all.map(async ({ skipped, ...connection }) => {
-      const drafts = await checkConnection(paths, connection, skipped).catch(failure);
-      return drafts.map((draft) => ({ ...draft, connection }));
+      const found = await checkConnection(paths, connection, skipped).catch(failure);
+      return found.map((advice) => ({ ...advice, connection }));
     }),
   );
   const heard = connectedAgents(status ? all : []).map(({ name, label, install }) => {
@@ -144,9 +137,9 @@ async function checkConnection(paths: Paths, connection: Connection, skipped?: s
 }
 
 /** Reports how far a jump to each session would get, and whether alerts are paused. */
-const checkSessions = (paths: Paths): Promise<Draft[]> =>
+const checkSessions = (paths: Paths): Promise<Advice[]> =>
   withClient(paths.socket, async ({ snapshot, request }) => {
-    const drafts = snapshot.sessions.map(async ({ id, title }) => {
+    const asked = snapshot.sessions.map(async ({ id, title }) => {
       const { reached, reason, obstacle, command } = await request("reach", { session: id });
       const nowhere = `A jump to ${title} would get nowhere: ${reason}.`;
       if (command) return note(nowhere, { action: { name: "open-session", session: id } });
@@ -154,12 +147,12 @@ const checkSessions = (paths: Paths): Promise<Draft[]> =>
       return (obstacle ? note : ok)(`A jump to ${title} would reach the ${reached}: ${reason}.`);
     });
     // A session may have ended meanwhile.
-    const found = (await Promise.all(drafts.map((draft) => draft.catch(() => [])))).flat();
+    const found = (await Promise.all(asked.map((each) => each.catch(() => [])))).flat();
     const paused = describePause(snapshot.pausedUntil);
     return paused ? [...found, note(`${paused}.`, { action: { name: "resume-alerts" } })] : found;
   });
 
-function explainUnread({ folder, cause }: UnreadFolder): Draft {
+function explainUnread({ folder, cause }: UnreadFolder): Advice {
   const isMac = process.platform === "darwin";
   const effect = "so its sessions show no branch";
   if (cause === "silent") {
@@ -177,7 +170,7 @@ function explainUnread({ folder, cause }: UnreadFolder): Draft {
 }
 
 /** A link that is down is among the companion's own problems. */
-const checkRemotes = (status?: Status): Draft[] =>
+const checkRemotes = (status?: Status): Advice[] =>
   (status?.remotes ?? []).flatMap(({ name: remote, release, connected }) => {
     if (!connected) return [];
     if (release === RELEASE) return ok(`${remote} is followed.`);
@@ -186,7 +179,7 @@ const checkRemotes = (status?: Status): Draft[] =>
     return note(message, { action: { name: "update-remote", remote } });
   });
 
-async function checkNotifications(paths: Paths): Promise<Draft[]> {
+async function checkNotifications(paths: Paths): Promise<Advice[]> {
   if (process.platform === "darwin") {
     const faults = await diagnoseBanners(paths);
     return faults.length ? faults : [ok("macOS allows Beckon's banners.")];
@@ -198,7 +191,7 @@ async function checkNotifications(paths: Paths): Promise<Draft[]> {
 /** The menu bar fetches every 10 s, though Raycast's timing is loose. */
 const MENU_BAR_SILENCE_MS = 5 * 60_000;
 
-function checkRaycast(status?: Status): Draft[] {
+function checkRaycast(status?: Status): Advice[] {
   const { heardAt, gaveUp } = status?.menuBar ?? {};
   const advice = "In Raycast, run Agent Status once, and leave its background refresh on.";
   if (!heardAt) {

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { BeckonError, orUndefined } from "../../shared/errors";
 import { describeInstall, install, pathsWritten, statusOf, uninstall } from "../agents/install/installer";
 import type { Target } from "../agents/install/plan";
-import { LeftAlone } from "../system/editing/left-alone";
+import { LeftAlone } from "../system/editing/edit";
 import { realPath, removeIfEmpty, removeTree, tilde } from "../system/files";
 
 /** Where Beckon keeps its plugin for a read-only folder. The path is the same on each machine that shares dotfiles. */

@@ -1,8 +1,8 @@
-import { BeckonError, remedyFields, type Remedy } from "../../shared/errors";
+import { BeckonError, type Remedy } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import { excerpt } from "../../shared/text";
-import { problem, type Advice } from "../agents/install/plan";
 import { notifierBundle, terminalNotifier } from "../alerts/desktop/notifier";
+import { note, problem, type Advice } from "../system/advice";
 import { run } from "../system/run";
 
 /** terminal-notifier gives up on the notification service after 10 s. */
@@ -33,11 +33,9 @@ export async function diagnoseBanners(paths: Paths): Promise<Advice[]> {
   if (authorization === NEVER_ASKED)
     return [problem("macOS has not been asked to allow Beckon's banners.", { action: { name: "allow-banners" } })];
   if (authorization === "denied") return [problem("macOS does not allow Beckon's banners.", inSettings(ALLOW))];
-  return faults.map((fault) => ({
-    level: /^(Sounds|Scheduled Summary)/.test(fault) ? "note" : "problem",
-    message: `terminal-notifier says: ${fault}`,
-    ...remedyFields(inSettings("Its settings are in System Settings > Notifications.")),
-  }));
+  const remedy = inSettings("Its settings are in System Settings > Notifications.");
+  const levelOf = (fault: string) => (/^(Sounds|Scheduled Summary)/.test(fault) ? note : problem);
+  return faults.map((fault) => levelOf(fault)(`terminal-notifier says: ${fault}`, remedy));
 }
 
 /** Opens the notifier as an application, so that macOS asks to allow banners. Run as a program, it may not ask. */

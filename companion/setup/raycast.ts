@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { cpSync, existsSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -7,8 +7,8 @@ import { stripVTControlCharacters } from "node:util";
 import { BeckonError } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import { excerpt } from "../../shared/text";
-import { RAYCAST_APPS } from "../alerts/raycast-apps";
-import { isRunning } from "../system/mac-apps";
+import { removeTree } from "../system/files";
+import { isRunning, RAYCAST_APPS } from "../system/mac-apps";
 import { becomesTrue } from "../system/wait";
 import { BUNDLE, EXTENSION_SOURCE } from "../system/release";
 import { run, searchPath } from "../system/run";
@@ -37,7 +37,7 @@ export const needsDownload = (): boolean => !existsSync(join(CLONE, RAY));
 
 /** Builds in Beckon's home, since the package may be read-only. Returns the name of the Raycast that imported it. */
 export async function importExtension(raycast: string, { extensionSource: build }: Paths): Promise<string> {
-  rmSync(build, { recursive: true, force: true });
+  removeTree(build);
   cpSync(EXTENSION_SOURCE, build, { recursive: true });
   try {
     if (needsDownload()) await download(build);
@@ -47,7 +47,7 @@ export async function importExtension(raycast: string, { extensionSource: build 
     return name;
   } finally {
     // Raycast records the folder that it was given, so the source stays. Only the build needed the packages.
-    rmSync(join(build, "node_modules"), { recursive: true, force: true });
+    removeTree(join(build, "node_modules"));
   }
 }
 

@@ -6,7 +6,7 @@ import type { Paths } from "../../shared/paths";
 import { run, type Outcome } from "../system/run";
 
 /** A login service. It restarts a companion that crashes, but not one that `beckon stop` ended. */
-export interface Service {
+interface Service {
   kind: string;
   file: string;
   content(): Promise<string>;

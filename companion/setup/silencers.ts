@@ -1,6 +1,6 @@
 import type { Agent } from "../agents/agent";
-import type { Advice } from "../agents/install/plan";
 import { isAgentsCommand } from "../agents/kit/launch";
+import { note, problem, type Advice } from "../system/advice";
 import { readProcessTable } from "../system/processes";
 import { readShellVariables } from "../system/shell";
 
@@ -16,15 +16,11 @@ export async function findSilencers(agents: Agent[]): Promise<Advice[]> {
   return agents.flatMap(({ label, launchRule, silencers = [] }) =>
     silencers.flatMap((name): Advice[] => {
       if (isOn(variables[name]))
-        return [
-          { level: "problem", message: `${name} is set, so ${label} does not report to Beckon.`, remedy: "Unset it." },
-        ];
+        return [problem(`${name} is set, so ${label} does not report to Beckon.`, "Unset it.")];
       const sessions = running.filter(({ args }) => args.includes(name) && isAgentsCommand(args, launchRule));
-      return [...new Set(sessions.map(({ tty }) => tty))].map((tty) => ({
-        level: "note",
-        message: `${label} on ${tty} runs with ${name}, so it does not report to Beckon.`,
-        remedy: `Start it without ${name}.`,
-      }));
+      return [...new Set(sessions.map(({ tty }) => tty))].map((tty) =>
+        note(`${label} on ${tty} runs with ${name}, so it does not report to Beckon.`, `Start it without ${name}.`),
+      );
     }),
   );
 }

@@ -1,5 +1,11 @@
 import { run } from "./run";
 
+/** Raycast 1 and the released Raycast 2 are the first of these. */
+export const RAYCAST_APPS = [
+  { name: "Raycast", bundleId: "com.raycast.macos", scheme: "raycast" },
+  { name: "Raycast Beta", bundleId: "com.raycast-x.macos", scheme: "raycast-x" },
+];
+
 /** A hint to add to a network error: macOS can keep a login service from reaching the local network. */
 export const localNetworkHint = (cause: string): string =>
   process.platform === "darwin" && /No route to host|EHOSTUNREACH/.test(cause)

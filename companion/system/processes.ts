@@ -3,7 +3,7 @@ import type { ProcessId } from "../sessions/evidence";
 import type { Probe, ProcessInfo, ProcessSource } from "./process-source";
 import { procfs } from "./procfs";
 import { ps } from "./ps";
-import { run } from "./run";
+import { outputOf } from "./run";
 
 export type { ProcessInfo };
 
@@ -61,7 +61,5 @@ export async function identify(pid: number): Promise<ProcessId> {
 export const isTerminalDevice = (file = ""): boolean => /^\/dev\/(pts|tty)/.test(file);
 
 /** The device goes to `stty` as standard input, since macOS and Linux name it by different options. */
-export async function isInRawMode(device = ""): Promise<boolean> {
-  const settings = await run("/bin/sh", ["-c", 'exec stty -a <"$0"', device]);
-  return settings.ok && /(^|\s)-icanon\b/.test(settings.stdout);
-}
+export const isInRawMode = async (device = ""): Promise<boolean> =>
+  /(^|\s)-icanon\b/.test(await outputOf("/bin/sh", ["-c", 'exec stty -a <"$0"', device]));

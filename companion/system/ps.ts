@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { OpenFiles, Probe, ProcessSource } from "./process-source";
-import { run } from "./run";
+import { outputOf, run } from "./run";
 
 // The start time is printed in the locale's words and the local zone. Paths need UTF-8 to come through whole.
 const env = { LC_ALL: "", LC_TIME: "C", LC_CTYPE: "UTF-8", TZ: "UTC" };
@@ -26,18 +26,15 @@ export const ps: ProcessSource = {
   },
 
   async environment(pid) {
-    const commandLine = (flags: string) => run("/bin/ps", [flags, "-o", "command=", "-p", `${pid}`], { env });
+    const commandLine = (flags: string) => outputOf("/bin/ps", [flags, "-o", "command=", "-p", `${pid}`], { env });
     const withVariables = await commandLine("eww");
-    if (!withVariables.ok || !withVariables.stdout.includes("=")) return undefined;
+    if (!withVariables.includes("=")) return undefined;
     // The variables follow the arguments with no mark between, and a prompt can hold words such as HOME=/tmp.
     const bare = await commandLine("-ww");
-    return bare.ok ? parseEnvironment(withVariables.stdout.slice(bare.stdout.trimEnd().length)) : undefined;
+    return bare ? parseEnvironment(withVariables.slice(bare.trimEnd().length)) : undefined;
   },
 
-  async openFiles(pid) {
-    const outcome = await run("lsof", ["-nP", "-Fftn", "-p", `${pid}`], { env });
-    return parseOpenFiles(outcome.ok ? outcome.stdout : "");
-  },
+  openFiles: async (pid) => parseOpenFiles(await outputOf("lsof", ["-nP", "-Fftn", "-p", `${pid}`], { env })),
 };
 
 function lazily<T>(read: () => Promise<T>): () => Promise<T> {

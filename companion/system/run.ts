@@ -15,7 +15,7 @@ const STARTS_APPLICATIONS = ["open", "osascript"];
 export type Outcome =
   { ok: true; stdout: string; stderr?: string } | { ok: false; error: string; stdout?: string; timedOut?: boolean };
 
-export interface RunOptions {
+interface RunOptions {
   env?: Record<string, string>;
   timeoutMs?: number;
   /** For standard input. A user's text goes there, since other accounts can read a program's arguments. */
@@ -45,6 +45,12 @@ export async function run(program: string, args: string[], options: RunOptions =
       resolve({ ok: false, error: `${program} could not start (${messageOf(error)})` });
     }
   });
+}
+
+/** What a program printed, for a caller that needs no cause of a failure. Empty if it failed. */
+export async function outputOf(program: string, args: string[], options?: RunOptions): Promise<string> {
+  const outcome = await run(program, args, options);
+  return outcome.ok ? outcome.stdout : "";
 }
 
 /** A login service has almost no PATH, so the usual folders of package managers are searched too. */

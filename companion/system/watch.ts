@@ -1,4 +1,5 @@
 import { statSync, watch, type FSWatcher } from "node:fs";
+import { basename, dirname } from "node:path";
 import { orUndefined } from "../../shared/errors";
 
 const POLL_MS = 1000;
@@ -43,3 +44,7 @@ export function watchFolder(folder: string, onChange: (name?: string) => void, s
     polls.delete(poll);
   });
 }
+
+/** Calls back when a file may have changed, appeared or vanished. */
+export const watchFile = (file: string, onChange: () => void, signal: AbortSignal): void =>
+  watchFolder(dirname(file), (name) => (!name || name === basename(file)) && onChange(), signal);

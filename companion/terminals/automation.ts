@@ -16,7 +16,7 @@ export type Grants = Record<string, string>;
 export type RunScript = (script: string, args: string[]) => Promise<Outcome>;
 
 /** `isBlocked`: macOS refused the script, or may be asking about it. The application itself is not at fault. */
-export type ScriptOutcome = Outcome & { isBlocked?: boolean };
+type ScriptOutcome = Outcome & { isBlocked?: boolean };
 
 export interface Automation {
   /** Runs a script for something that the user did, so macOS may show a permission prompt. */

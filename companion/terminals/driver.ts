@@ -105,3 +105,19 @@ export function parseTable<Field extends string>(fields: readonly Field[], outpu
   const toRecord = (values: string[]) => Object.fromEntries(fields.map((field, i) => [field, values[i] ?? ""]));
   return (output.match(/[^\n]+/g) ?? []).map((line) => toRecord(line.split("\t")) as Record<Field, string>);
 }
+
+/** The bookmark of a macOS terminal. The script `front` prints the id of the tab in front, and `select` takes that id. */
+export function scriptedBookmark(
+  app: App,
+  reach: Spot["reach"],
+  front: string,
+  select: (id: string, automation: Automation) => Promise<Attempt>,
+): Bookmark {
+  return {
+    key: app.id,
+    async read(automation) {
+      const id = await automation.peek(app, front);
+      return id ? { id, reach, name: `your tab in ${app.name}`, restore: (later) => select(id, later) } : undefined;
+    },
+  };
+}

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import QuickLRU from "quick-lru";
-import { processes, type ProcessInfo } from "../system/processes";
+import { processes, type ProcessInfo, type ProcessTable } from "../system/processes";
 import { run, type Outcome } from "../system/run";
 import type { Place } from "./place";
 
@@ -53,3 +53,20 @@ const connect = (socket: string, pid: number, PATH: string): TmuxServer => ({
   pid,
   tmux: (...args) => run("tmux", ["-u", "-S", socket, ...args], { env: { PATH } }),
 });
+
+/**
+ * tmux has no format that tells of a popup, so this goes by processes: a popup's program is a child of the server that
+ * has a terminal and is not a pane's.
+ */
+export function readPopups(server: number, panes: { pane_pid: string }[], table: ProcessTable) {
+  const isPopup = ({ pid, parent, tty }: ProcessInfo) =>
+    parent === server && !!tty && !panes.some(({ pane_pid }) => pane_pid === `${pid}`);
+  return {
+    /** Whether the process runs in a popup. */
+    holds: async (pid: number) => (await table.lineage({ pid })).some(isPopup),
+    /** On any client: which one cannot be told. */
+    isAnyOpen: async () => (await table.children(server)).some(isPopup),
+  };
+}
+
+export type Popups = ReturnType<typeof readPopups>;

@@ -3,11 +3,12 @@ import { homedir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import * as z from "zod";
 import { parseJson, withoutBom } from "../../../shared/text";
+import { note, type Advice } from "../../system/advice";
 import { systemClock } from "../../system/clock";
 import { readText, tilde, toJson } from "../../system/files";
 import { agentAsset } from "../../system/release";
 import { fillScript } from "../install/own-files";
-import type { Advice, AgentConfigFolder, HookSetup, InstallPlan } from "../install/plan";
+import type { AgentConfigFolder, HookSetup, InstallPlan } from "../install/plan";
 import { realWorld } from "../world";
 import { lenient } from "../kit/fields";
 import { EVENTS, TOOL_EVENTS, WRITE_TOOLS } from "./payload";
@@ -112,8 +113,7 @@ async function diagnoseNotifications({ folder }: AgentConfigFolder): Promise<Adv
   const channel = settings.preferredNotifChannel ?? state.preferredNotifChannel ?? "auto";
   if (channel === "notifications_disabled" || channel === "terminal_bell") return [];
   const message = `Claude Code's own notifications (preferredNotifChannel: ${channel}) double Beckon's in iTerm2, Ghostty and kitty.`;
-  const remedy = "To keep only Beckon's, disable notifications in Claude Code's /config.";
-  return [{ level: "note", message, remedy }];
+  return [note(message, "To keep only Beckon's, disable notifications in Claude Code's /config.")];
 }
 
 const settings = z

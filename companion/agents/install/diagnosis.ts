@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { orUndefined } from "../../../shared/errors";
 import { fieldsOf } from "../../../shared/text";
+import { problem, type Advice } from "../../system/advice";
 import { readUsersFile } from "../../system/editing/edit";
 import { tilde } from "../../system/files";
 import { hooksIn } from "./installer";
-import { problem, type Advice, type Switch, type Target } from "./plan";
+import type { Switch, Target } from "./plan";
 
 export const ASK_ADMINISTRATOR = "Ask your administrator to allow your own hooks.";
 

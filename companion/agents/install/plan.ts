@@ -1,7 +1,6 @@
 import type { Snippet } from "../../../shared/actions";
-import { remedyFields, type Remedy } from "../../../shared/errors";
 import type { Paths } from "../../../shared/paths";
-import type { Problem } from "../../../shared/protocol";
+import type { Advice } from "../../system/advice";
 import type { Edit } from "../../system/editing/edit";
 import type { Entry, HookEntries } from "./hooks-file";
 
@@ -89,11 +88,3 @@ export interface Target extends AgentConfigFolder {
   label: string;
   plan: InstallPlan;
 }
-
-export type Advice = Omit<Problem, "code"> & { level: "note" | "problem" };
-
-export const problem = (message: string, remedy: Remedy): Advice => ({
-  level: "problem",
-  message,
-  ...remedyFields(remedy),
-});

@@ -2,10 +2,9 @@ import { resolve } from "node:path";
 import { beckonPaths } from "../../../shared/paths";
 import { printable, shellCommand } from "../../../shared/text";
 import { readRemotes, type Remote } from "../../remotes/list";
-import { tryAndFollow } from "../../setup/add-remote";
 import { companionStatus } from "../../setup/companion-process";
 import { installOn } from "../../setup/remote-install";
-import { askedFor, describeLink, findRemote, followRemote, replaceRemote } from "../../setup/remotes";
+import { askedFor, describeLink, findRemote, followRemote, replaceRemote, tryAndFollow } from "../../setup/remotes";
 import { findOnPath } from "../../system/run";
 import { colours, print, printJson, printText } from "../output";
 

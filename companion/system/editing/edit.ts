@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { messageOf } from "../../../shared/errors";
+import type { Snippet } from "../../../shared/actions";
+import { BeckonError, messageOf } from "../../../shared/errors";
 import type { Paths } from "../../../shared/paths";
 import { withoutBom } from "../../../shared/text";
 import { readText, rewrite, tilde, writeAtomically } from "../files";
-import { LeftAlone } from "./left-alone";
 
 /** A change to a user's file. `apply` and `undo` take its text ("" for no file), and throw if it does not parse. */
 export interface Edit {
@@ -18,6 +18,18 @@ export interface Edit {
   undo(text: string): string;
   /** For the user to paste, if the file cannot be changed. */
   snippet: string;
+}
+
+/** A file that Beckon could not change, with the text for the user to put in or take out. */
+export class LeftAlone extends BeckonError {
+  constructor(
+    message: string,
+    advice: string,
+    readonly snippet: Snippet,
+    options?: ErrorOptions,
+  ) {
+    super("no-edit", message, `${advice}\n${snippet.text}`, options);
+  }
 }
 
 /** The file's text without its byte order mark. */

@@ -6,9 +6,8 @@ import { pathToFileURL } from "node:url";
 import { becomesTrue } from "../../system/wait";
 import { processes } from "../../system/processes";
 import { wrap, type Automation } from "../automation";
-import { attempt, only, parseTable, type Attempt, type Driver } from "../driver";
+import { attempt, only, parseTable, scriptedBookmark, type Attempt, type Driver } from "../driver";
 import { isIn, type Place } from "../place";
-import { scriptedBookmark } from "../scripted-tabs";
 
 export const APP = { name: "Ghostty", id: "com.mitchellh.ghostty" };
 const MARKER_MS = 1000;

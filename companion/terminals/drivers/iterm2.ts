@@ -1,7 +1,6 @@
 import { wrap, type Automation } from "../automation";
-import { only, parseTable, type Attempt, type Driver } from "../driver";
+import { only, parseTable, scriptedBookmark, type Attempt, type Driver } from "../driver";
 import { isIn, type Place } from "../place";
-import { scriptedBookmark } from "../scripted-tabs";
 import { openUrl } from "./mac-app";
 
 export const APP = { name: "iTerm2", id: "com.googlecode.iterm2" };

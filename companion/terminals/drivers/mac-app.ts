@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { excerpt } from "../../../shared/text";
 import { isRunning } from "../../system/mac-apps";
 import type { ProcessInfo } from "../../system/processes";
-import { run } from "../../system/run";
+import { outputOf, run } from "../../system/run";
 import { attempt, type Attempt, type Bookmark, type Driver, type Spot } from "../driver";
 import type { Place } from "../place";
 
@@ -59,19 +59,18 @@ function mainProcess(program: ProcessInfo, bundle: string, place: Place): Proces
 
 /** The serial numbers of the applications that an `lsappinfo` command lists. */
 async function listApps(command: "front" | "visibleProcessList"): Promise<string[]> {
-  const listed = await run("lsappinfo", [command]);
+  const listed = await outputOf("lsappinfo", [command]);
   // macOS 14 can leave out the second 0x, and then does not know the number itself.
-  const found = (listed.ok ? listed.stdout : "").matchAll(/ASN:(0x\w+)-(?:0x)?(\w+)/g);
-  return [...found].map(([, high, low]) => `ASN:${high}-0x${low}:`);
+  return [...listed.matchAll(/ASN:(0x\w+)-(?:0x)?(\w+)/g)].map(([, high, low]) => `ASN:${high}-0x${low}:`);
 }
 
 async function isFront({ pid, id }: App): Promise<boolean> {
   const [front] = await listApps("front");
   if (!front) return false;
-  const info = await run("lsappinfo", ["info", "-only", id ? "bundleid" : "pid", front]);
+  const info = await outputOf("lsappinfo", ["info", "-only", id ? "bundleid" : "pid", front]);
   // In each pattern, the first alternative is the output of older macOS versions.
   const pattern = id ? /(?:"CFBundleIdentifier"|bundleID)="([^"]*)"/ : /(?:"pid"=|\bpid = )(\d+)/;
-  return info.ok && pattern.exec(info.stdout)?.[1] === (id ?? `${pid}`);
+  return pattern.exec(info)?.[1] === (id ?? `${pid}`);
 }
 
 /** The applications through which a jump is asked for. They are in front only for that moment. */

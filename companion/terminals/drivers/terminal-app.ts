@@ -1,8 +1,7 @@
 import { becomesTrue } from "../../system/wait";
 import { wrap, type Automation } from "../automation";
-import type { Attempt, Driver } from "../driver";
+import { scriptedBookmark, type Attempt, type Driver } from "../driver";
 import { isIn } from "../place";
-import { scriptedBookmark } from "../scripted-tabs";
 
 export const APP = { name: "Terminal", id: "com.apple.Terminal" };
 

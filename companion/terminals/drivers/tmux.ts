@@ -10,8 +10,7 @@ import {
   type WindowOptions,
 } from "../driver";
 import type { Place, Subject } from "../place";
-import { readPopups, type Popups } from "../tmux-popups";
-import { findServer, isTmux, type TmuxServer } from "../tmux-server";
+import { findServer, isTmux, readPopups, type Popups, type TmuxServer } from "../tmux-server";
 import { ANY_PORT, findSshPort } from "./ssh";
 
 const PANE_FIELDS = [

@@ -1,5 +1,5 @@
 import { excerpt } from "../../../shared/text";
-import { findOnAgentsPath, run } from "../../system/run";
+import { findOnAgentsPath, outputOf, run } from "../../system/run";
 import { attempt, only, type Bookmark, type Driver } from "../driver";
 import type { Variables } from "../place";
 import { hasNoTabs } from "./plain";
@@ -20,20 +20,16 @@ export const x11: Driver = {
     const env = (await place.env()) ?? {};
     if (!env.DISPLAY || !lineage.length) return undefined;
     if (!(await findOnAgentsPath("xdotool", env.PATH))) return { obstacle: "raising a window needs xdotool" };
-    async function xdotool(...args: string[]) {
-      const outcome = await run("xdotool", args, { env: displayOf(env) });
-      return outcome.ok ? outcome.stdout.split("\n").filter(Boolean) : [];
-    }
 
     // Whatever shares the agent's tty is inside the terminal.
     for (const { pid, command } of lineage.filter(({ tty }) => !tty || tty !== lineage[0]?.tty)) {
-      const owned = await xdotool("search", "--pid", `${pid}`);
+      const owned = await listWindows(env, "search", "--pid", `${pid}`);
       if (!owned.length) continue;
       const name = excerpt(command);
       const window =
         owned.find((id) => id === env.WINDOWID) ??
         only(owned) ??
-        only(await xdotool("search", "--onlyvisible", "--pid", `${pid}`));
+        only(await listWindows(env, "search", "--onlyvisible", "--pid", `${pid}`));
       if (!window) return { obstacle: `Beckon cannot tell which window of ${name} it is in` };
       return {
         reach: "window",
@@ -41,7 +37,7 @@ export const x11: Driver = {
         isWhole: pid === owner?.pid && hasNoTabs(command),
         bookmark: { ...bookmarkOf(env), ownId: () => window },
         focus: () => activate(window, env),
-        isInFront: async () => (await activeWindow(env)) === window,
+        isInFront: async () => (await listWindows(env, "getactivewindow")).includes(window),
       };
     }
     return undefined;
@@ -51,15 +47,13 @@ export const x11: Driver = {
 const activate = async (window: string, env: Variables) =>
   attempt(await run("xdotool", ["windowactivate", "--sync", window], { env: displayOf(env) }));
 
-async function activeWindow(env: Variables): Promise<string | undefined> {
-  const active = await run("xdotool", ["getactivewindow"], { env: displayOf(env) });
-  return active.ok ? active.stdout.trim() : undefined;
-}
+const listWindows = async (env: Variables, ...query: string[]): Promise<string[]> =>
+  (await outputOf("xdotool", query, { env: displayOf(env) })).split("\n").filter(Boolean);
 
 const bookmarkOf = (env: Variables): Bookmark => ({
   key: `x11 ${env.DISPLAY}`,
   async read() {
-    const id = await activeWindow(env);
+    const [id] = await listWindows(env, "getactivewindow");
     return id ? { id, reach: "window", name: "your window", restore: () => activate(id, env) } : undefined;
   },
 });

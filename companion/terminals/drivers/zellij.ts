@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { excerpt, shellCommand } from "../../../shared/text";
 import type { ProcessTable } from "../../system/processes";
-import { run } from "../../system/run";
+import { outputOf, run } from "../../system/run";
 import { only, type Driver, type Level } from "../driver";
 import type { Subject } from "../place";
 
@@ -34,8 +34,8 @@ export const zellij: Driver = {
       };
 
     const client = focused.length === 1 ? await findClient(session, table) : undefined;
-    const version = await run("zellij", ["--version"], { env: own });
-    const isOld = version.ok && /^zellij 0\.([0-3]?\d\.|4[0-3]\.|44\.0\b)/.test(version.stdout);
+    const version = await outputOf("zellij", ["--version"], { env: own });
+    const isOld = /^zellij 0\.([0-3]?\d\.|4[0-3]\.|44\.0\b)/.test(version);
     const isFocused = focused.every((each) => each === pane);
     if (isOld && !isFocused) return { obstacle: "reaching a pane needs Zellij 0.44.1", client, viewers: [] };
     return {
