@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { shellCommand } from "../../shared/text";
 import { endGroupOnExit } from "../system/children";
-import { findProgram, outputOf, run, searchPath } from "../system/run";
+import { findProgram, outputOf, searchPath } from "../system/run";
 import type { Remote } from "./list";
 
 /** The link must never prompt, nor take over the forwardings and commands that the user's SSH config sets up. */
