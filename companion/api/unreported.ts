@@ -6,7 +6,7 @@ import { identify, pidExists, readProcessTable } from "../system/processes";
 
 /** How long an agent has to report before it is listed as unconfirmed. */
 const REPORT_MS = 4000;
-/** The stand-in row goes under a name that no agent has, so that no adapter takes it for one of its own sessions. */
+/** The stand-in row goes under a name that no agent has, so that no agent takes it for one of its own sessions. */
 const SOURCE = "launch";
 
 export type Started = Pick<Facts, "cwd" | "title"> & Required<Pick<Facts, "awaited">>;

@@ -68,14 +68,14 @@ export interface Facts {
 export interface Request {
   /** Random, and public. */
   id: string;
-  /** The adapter's own id for the request, by which the adapter closes it. */
+  /** The agent's own id for the request, by which it is closed. */
   key: string;
   kind: RequestKind;
   /** A background subagent's dialog, say, stays up when the main turn ends. */
   outlivesTurn: boolean;
   /** The request may be settled with no dialog, as by another hook. It counts only once the witness, if any, agrees. */
   tentative?: boolean;
-  /** No witness can see the request, so it never goes stale. Only its adapter or the end of its turn closes it. */
+  /** No witness can see the request, so it never goes stale. Only its agent or the end of its turn closes it. */
   unwitnessed?: boolean;
   /** The agent reports every way in which the request can end, so it does not go stale while Beckon listens. */
   announcesEnd?: boolean;
@@ -88,7 +88,7 @@ export interface Request {
   /** The answers that Beckon can send, for as long as it can send one. `wasOffered` stays set afterwards. */
   offer?: Offer;
   wasOffered?: boolean;
-  /** Why there will be no offer, where the adapter knows. */
+  /** Why there will be no offer, where that is known. */
   cannotAnswer?: string;
 }
 

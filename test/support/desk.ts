@@ -7,7 +7,7 @@ export const FILE = "/project/a.ts";
 const STEP_MS = 4000;
 
 /** A companion, and terminals in which an actor plays an agent. */
-export async function openDesk(agent, usualActor, { config = {}, copies = 1 } = {}) {
+export async function openDesk(agent, usualActor, { config = {}, copies = 1, hasTabIds = true } = {}) {
   const run = await startReplay(agent, { config: { ...BRISK, ...config }, startAt: EPOCH });
   const { world, clock } = run;
   const pass = (ms = STEP_MS) => run.runTo(clock.now() + ms);
@@ -16,7 +16,7 @@ export async function openDesk(agent, usualActor, { config = {}, copies = 1 } = 
   /** A process of the agent, outside tmux, in a terminal of its own. */
   async function launch(conversation, isHeadless = false, actor = usualActor) {
     const pid = ++lastPid;
-    const env = { TERM_SESSION_ID: `${pid}` };
+    const env = hasTabIds ? { TERM_SESSION_ID: `${pid}` } : { TERM_PROGRAM: "ghostty" };
     const sent = [];
     const send = (hook) => run.hook(clock.now(), hook.event, hook.payload, { ...env, ...hook.env }, own.runner);
     async function hook(event, payload, env = {}) {
@@ -47,13 +47,23 @@ export async function openDesk(agent, usualActor, { config = {}, copies = 1 } = 
     }
 
     await does("start");
-    return { pid, does, repeats };
+    return { pid, own, does, repeats };
+  }
+
+  /** As when `ps` fails, or a hook has given up before its process is looked up. */
+  async function withoutLookUps(happen) {
+    const { read } = world.processes;
+    world.processes.read = () => ({ probe: async () => "unknown", find: async () => undefined, args: async () => [] });
+    const result = await happen();
+    world.processes.read = read;
+    return result;
   }
 
   const rows = () => run.ledger.rows();
   return {
     run,
     launch,
+    withoutLookUps,
     pass,
     rows,
     states: () => rows().map(({ state }) => state),

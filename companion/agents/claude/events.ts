@@ -15,7 +15,7 @@ const LATE_REQUEST_MS = 1000;
 export const FROM_SUBAGENT =
   "A subagent is asking, and its dialog would stay hidden while Beckon waited for an answer.";
 
-/** What one hook event says about the state of its memory. */
+/** What one hook event says about the state of its conversation. */
 export function interpret(event: Event, payload: Payload, context: EventContext): AgentEvent[] {
   const { memory, view, at, late } = context;
   const { calls, team } = memory;

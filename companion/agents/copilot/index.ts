@@ -60,6 +60,7 @@ function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
   return {
     locate,
     heirOf,
+    holdsMany: true,
     roleOf: (caller) => roleBy(headlessRule, caller, host),
     follow: ({ restored }) => follow(restored, logs.close),
     pane: { dialog: { cue: CUE, find: formIn, mayShow: (conversation) => conversation.isCallingServer() } },

@@ -24,7 +24,7 @@ export const gemini: Agent<Signal, Conversation> = {
     // /resume changes the conversation with no hook of its own, so the next prompt opens it.
     locate: locateBy(EVENTS, payload, { SessionStart: "opened", BeforeAgent: "opened", SessionEnd: "closed" }),
     roleOf: (caller) => roleBy(headlessRule, caller, host),
-    follow: () => follow(hidesTitle),
+    follow: () => follow((transcript) => hidesTitle(host, transcript)),
     pane: {
       title: (text, conversation) => conversation.stateInTitle(text),
       dialog: { cue: CUE, find: (text) => dialogIn(text, DIALOGS) },

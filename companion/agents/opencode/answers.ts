@@ -4,7 +4,7 @@ import type { Delivery } from "../commands";
 import { questionsOf } from "../kit/describe";
 import type { Host } from "../observer";
 import { terminalWasFirst } from "../refusals";
-import { servedIn, type Conversation, type Row } from "./conversation";
+import { servedIn, type Conversation, type OpenCodeTrack } from "./conversation";
 import { answerableQuestions, fillIn } from "./forms";
 import type { Asked, Given } from "./reports";
 import type { Viewers } from "./viewers";
@@ -14,43 +14,43 @@ const DECISIONS = { allow: "once", always: "always", deny: "reject" } as const;
 /** An answer is an order to a plugin, so a request is offered one for as long as that plugin listens. */
 export function createAnswers({ orders, tracks }: Host<Conversation>, viewers: Viewers) {
   /** Only a terminal can answer a form. */
-  const listenerFor = (row: Row, { form }: Asked) =>
-    (form ? viewers.find(servedIn(row)) : row.follower.server)?.listener ?? "";
+  const listenerFor = (track: OpenCodeTrack, { form }: Asked) =>
+    (form ? viewers.find(servedIn(track)) : track.follower.server)?.listener ?? "";
 
-  function reviewOffer(row: Row, { key, parts, isPartial, offer }: Request) {
-    const asked = row.follower.asked.get(key);
+  function reviewOffer(track: OpenCodeTrack, { key, parts, isPartial, offer }: Request) {
+    const asked = track.follower.asked.get(key);
     if (!asked || !parts || isPartial) return;
-    const isAnswerable = orders.isListening(listenerFor(row, asked));
+    const isAnswerable = orders.isListening(listenerFor(track, asked));
     if (isAnswerable === !!offer) return;
     const answers = { key, offer: isAnswerable ? offerFor(asked) : undefined };
-    row.report([{ type: "noted", notes: { answers } }], "plugin");
+    track.report([{ type: "noted", notes: { answers } }], "plugin");
   }
 
   function reviewOffers() {
-    for (const row of tracks()) for (const request of row.view().requests) reviewOffer(row, request);
+    for (const track of tracks()) for (const request of track.view().requests) reviewOffer(track, request);
   }
   orders.onChange(reviewOffers);
 
   return {
     reviewOffers,
 
-    async give(row: Row, { key }: Request, answer: Answer): Promise<Delivery | undefined> {
-      const asked = row.follower.asked.get(key);
+    async give(track: OpenCodeTrack, { key }: Request, answer: Answer): Promise<Delivery | undefined> {
+      const asked = track.follower.asked.get(key);
       if (!asked) return undefined;
       const order = {
         do: "answer",
-        conversation: row.conversation,
+        conversation: track.conversation,
         request: key,
         answer: toGiven(asked, answer),
       } as const;
-      const receipt = await orders.send(listenerFor(row, asked), order);
+      const receipt = await orders.send(listenerFor(track, asked), order);
       if (receipt === "approved" || receipt === "answered") throw terminalWasFirst(receipt);
       return { confirm: async () => receipt === "taken" };
     },
 
     /** Offers only "allow" while other permissions are open, since OpenCode applies a denial or a rule to them too. */
-    async inspect(row: Row, { id, kind, offer }: Request): Promise<{ offer?: Offer }> {
-      const hasCompany = row.view().requests.some((other) => other.id !== id && other.kind === "permission");
+    async inspect(track: OpenCodeTrack, { id, kind, offer }: Request): Promise<{ offer?: Offer }> {
+      const hasCompany = track.view().requests.some((other) => other.id !== id && other.kind === "permission");
       if (!offer || kind !== "permission" || !hasCompany) return { offer };
       return { offer: { ...offer, decisions: ["allow"], rule: undefined } };
     },

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Commands } from "../commands";
 import type { Host } from "../observer";
 import { NOT_SHOWN } from "../refusals";
-import { servedIn, type Conversation, type Row } from "./conversation";
+import { servedIn, type Conversation, type OpenCodeTrack } from "./conversation";
 import { exchange } from "./reports";
 import type { Viewers } from "./viewers";
 
@@ -15,29 +15,29 @@ const READ_MS = 2000;
 
 /** Reads, replies, interrupts and selects a tab through the plugins in `inside/`. */
 export function createCommands({ orders }: Host<Conversation>, viewers: Viewers): Commands<unknown, Conversation> {
-  const serverOf = ({ follower }: Row) => follower.server?.listener ?? "";
-  const terminalOf = (row: Row) => viewers.find(servedIn(row))?.listener ?? "";
+  const serverOf = ({ follower }: OpenCodeTrack) => follower.server?.listener ?? "";
+  const terminalOf = (track: OpenCodeTrack) => viewers.find(servedIn(track))?.listener ?? "";
 
   return {
-    async read(row) {
-      const reading = orders.send(serverOf(row), { do: "read", conversation: row.conversation }).catch(() => {});
+    async read(track) {
+      const reading = orders.send(serverOf(track), { do: "read", conversation: track.conversation }).catch(() => {});
       return exchange.parse(await Promise.race([reading, sleep(READ_MS, undefined, { ref: false })]));
     },
-    async interrupt(row) {
-      await orders.send(serverOf(row), { do: "interrupt", conversation: row.conversation });
+    async interrupt(track) {
+      await orders.send(serverOf(track), { do: "interrupt", conversation: track.conversation });
     },
     /** A reply goes through the terminal, which alone knows the mode. */
-    async reply(row, text) {
-      await orders.send(terminalOf(row), { do: "reply", conversation: row.conversation, text });
+    async reply(track, text) {
+      await orders.send(terminalOf(track), { do: "reply", conversation: track.conversation, text });
     },
-    async reveal(row) {
-      await orders.send(terminalOf(row), { do: "reveal", conversation: row.conversation });
+    async reveal(track) {
+      await orders.send(terminalOf(track), { do: "reveal", conversation: track.conversation });
     },
 
-    whyUnreachable: (row) => (orders.isListening(serverOf(row)) ? undefined : NO_PLUGIN),
-    whyNoReply(row) {
-      if (viewers.find(servedIn(row))?.left.includes(row.conversation)) return NOT_SHOWN;
-      return orders.isListening(terminalOf(row)) ? undefined : NO_TERMINAL_PLUGIN;
+    whyUnreachable: (track) => (orders.isListening(serverOf(track)) ? undefined : NO_PLUGIN),
+    whyNoReply(track) {
+      if (viewers.find(servedIn(track))?.left.includes(track.conversation)) return NOT_SHOWN;
+      return orders.isListening(terminalOf(track)) ? undefined : NO_TERMINAL_PLUGIN;
     },
   };
 }

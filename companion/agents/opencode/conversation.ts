@@ -34,12 +34,12 @@ export interface Conversation extends Follower<Signal | undefined> {
   endedInTerminal?: boolean;
 }
 
-export type Row = Track<Conversation>;
+export type OpenCodeTrack = Track<Conversation>;
 
-export const servedIn = (row: Row): Served => ({
-  conversation: row.conversation,
-  only: row.follower.server?.isShared === false ? row.pid : undefined,
-  current: row.view().facts.terminal?.process?.pid,
+export const servedIn = (track: OpenCodeTrack): Served => ({
+  conversation: track.conversation,
+  only: track.follower.server?.isShared === false ? track.pid : undefined,
+  current: track.view().facts.terminal?.process?.pid,
 });
 
 /** The plugin's reports cover every change of state, so each is a status too. */

@@ -61,19 +61,20 @@ export function observe(host: Host<Conversation>): Observer<Signal | undefined, 
     const { caller } = plugin;
     const { conversation, event, isBusy, requests } = report;
     const { command, isShared } = readInvocation(caller?.args ?? []);
-    const process = caller && { pid: caller.pid, start: caller.start };
+    const pid = caller?.pid ?? report.pid;
+    const process = pid && host.processes.exists(pid) ? { pid, start: caller?.start } : undefined;
     const terminal = isShared && command ? UNKNOWN_TERMINAL : { process, env: hook.env };
-    const place = viewers.placeOf({ conversation, only: isShared ? undefined : caller?.pid }) ?? { terminal };
+    const place = viewers.placeOf({ conversation, only: isShared ? undefined : pid }) ?? { terminal };
     const sighting = {
       conversation,
       process,
-      isUntraced: !!hook.parent && !caller,
+      isUntraced: !process,
       signal: { report, isShared, place },
     };
     if (event?.type === "deleted") return { ...sighting, phase: "closed" };
     // The plugin also repeats conversations that its terminal left long ago.
     if (!isBusy && !requests.length) return { ...sighting, isAside: true };
-    const isListed = host.tracks(conversation).some((track) => track.pid === caller?.pid && track.view().isListed);
+    const isListed = host.tracks(conversation).some((track) => track.pid === pid && track.view().isListed);
     return { ...sighting, phase: "opened", ...(!isListed && (await admit(report, caller))) };
   }
 

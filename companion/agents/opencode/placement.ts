@@ -2,7 +2,7 @@ import { RESTING_MS, SLOW_MS } from "../../system/adaptive-poll";
 import { createAlarm } from "../../system/clock";
 import type { Host } from "../observer";
 import { surveyClients } from "./clients";
-import { servedIn, type Conversation, type Row } from "./conversation";
+import { servedIn, type Conversation, type OpenCodeTrack } from "./conversation";
 import { NO_TERMINAL, pairWithClients } from "./pairing";
 import type { Report } from "./reports";
 import type { Place, Viewers } from "./viewers";
@@ -21,29 +21,29 @@ export function createPlacement(host: Host<Conversation>, viewers: Viewers) {
   let isOutdated = false;
   let surveyedAt = -Infinity;
 
-  const rows = () => host.tracks().filter((row) => row.follower.server && row.view().isListed);
-  const isIdle = (row: Row) => row.view().shown?.state === "idle";
-  const hasViewer = (row: Row) => !!viewers.find(servedIn(row));
+  const listed = () => host.tracks().filter((track) => track.follower.server && track.view().isListed);
+  const isIdle = (track: OpenCodeTrack) => track.view().shown?.state === "idle";
+  const hasViewer = (track: OpenCodeTrack) => !!viewers.find(servedIn(track));
   const isKnownRun = (conversation: string) => [...runs.values()].includes(conversation);
 
   /** The conversations of shared servers that no terminal has reported as its own. */
-  const unviewed = () => rows().filter((row) => row.follower.server?.isShared && !hasViewer(row));
+  const unviewed = () => listed().filter((track) => track.follower.server?.isShared && !hasViewer(track));
 
   /** Moves a row to its terminal, or ends it once it is idle and has none. Returns whether it has moved. */
-  function place(row: Row, { terminal, isInHiddenTab = false }: Place): boolean {
-    const { facts, turn } = row.view();
-    const state = row.follower;
+  function place(track: OpenCodeTrack, { terminal, isInHiddenTab = false }: Place): boolean {
+    const { facts, turn } = track.view();
+    const state = track.follower;
     state.orphanedAt = terminal?.missing === "none" ? (state.orphanedAt ?? clock.now()) : undefined;
-    state.endedInTerminal = isIdle(row) && (state.endedInTerminal || !!facts.terminal?.process);
+    state.endedInTerminal = isIdle(track) && (state.endedInTerminal || !!facts.terminal?.process);
     // A turn that ended with no terminal stays until the user has seen it.
     const isUnseen = !state.endedInTerminal && turn?.end && !turn.end.viewed && turn.end.reason !== "interrupted";
-    const isLeft = isIdle(row) && !isUnseen && clock.now() - (state.orphanedAt ?? Infinity) >= SETTLE_MS;
+    const isLeft = isIdle(track) && !isUnseen && clock.now() - (state.orphanedAt ?? Infinity) >= SETTLE_MS;
     const hasMoved =
       terminal?.process?.pid !== facts.terminal?.process?.pid ||
       terminal?.missing !== facts.terminal?.missing ||
       isInHiddenTab !== !!facts.isInHiddenTab;
-    if (isLeft) row.end(SOURCE);
-    else if (hasMoved) row.report([{ type: "seen", facts: { terminal, isInHiddenTab } }], SOURCE);
+    if (isLeft) track.end(SOURCE);
+    else if (hasMoved) track.report([{ type: "seen", facts: { terminal, isInHiddenTab } }], SOURCE);
     return hasMoved;
   }
 
@@ -60,12 +60,12 @@ export function createPlacement(host: Host<Conversation>, viewers: Viewers) {
       // A terminal interface that is its own server, and has no other client, shows what it is asked to do.
       const isAlone = found.clients.length === 1 && found.clients[0]?.process.pid === server;
       const terminals = pairWithClients(
-        interactive.map((row) => row.view().facts),
+        interactive.map((track) => track.view().facts),
         { ...found, hasStrangers: found.hasStrangers && !isAlone },
       );
-      for (const row of served) {
-        const terminal = terminals[interactive.indexOf(row)] ?? NO_TERMINAL;
-        hasMoved = place(row, { terminal }) || hasMoved;
+      for (const track of served) {
+        const terminal = terminals[interactive.indexOf(track)] ?? NO_TERMINAL;
+        hasMoved = place(track, { terminal }) || hasMoved;
       }
     }
     return hasMoved;
@@ -73,14 +73,14 @@ export function createPlacement(host: Host<Conversation>, viewers: Viewers) {
 
   /** Terminals that report themselves cost nothing to follow. The others take a survey, at most one a second. */
   async function review() {
-    for (const row of rows()) {
-      const viewed = viewers.placeOf(servedIn(row));
-      const isLeft = !row.follower.server?.isShared && viewers.has(row.pid) && isIdle(row);
-      if (viewed || isLeft) place(row, viewed ?? { terminal: NO_TERMINAL });
+    for (const track of listed()) {
+      const viewed = viewers.placeOf(servedIn(track));
+      const isLeft = !track.follower.server?.isShared && viewers.has(track.pid) && isIdle(track);
+      if (viewed || isLeft) place(track, viewed ?? { terminal: NO_TERMINAL });
     }
     if (isSurveying) return;
     // A terminal that exits sends no report.
-    const mayChange = rows().some(({ follower }) => follower.server?.isShared || follower.orphanedAt);
+    const mayChange = listed().some(({ follower }) => follower.server?.isShared || follower.orphanedAt);
     if (!unviewed().length) return reviewAfter(mayChange ? SETTLE_MS : Infinity);
     const tooSoonMs = surveyedAt + SETTLE_MS - clock.elapsed();
     if (tooSoonMs > 0) return reviewAfter(tooSoonMs);
@@ -93,7 +93,7 @@ export function createPlacement(host: Host<Conversation>, viewers: Viewers) {
     surveyedAt = clock.elapsed();
     // An event may come before its client is found, so each is followed by a second survey.
     if (hasMoved || wasOutdated || isOutdated) return reviewAfter(SETTLE_MS);
-    reviewAfter(rows().every((row) => isIdle(row) && !hasViewer(row)) ? RESTING_MS : SLOW_MS);
+    reviewAfter(listed().every((track) => isIdle(track) && !hasViewer(track)) ? RESTING_MS : SLOW_MS);
   }
 
   return {

@@ -50,6 +50,8 @@ export const report = z.object({
   /** The name under which the plugin waits for orders. It counts its reports in `serial`. */
   listener: id,
   serial: z.number(),
+  /** Names the process even if the hook script has given up, and can no longer be traced. */
+  pid: lenient(z.int().positive()),
   isBusy: z.boolean(),
   /** Those of subagents too. */
   requests: firstItems(z.object({ id, kind: z.enum(["permission", "question"]) })),

@@ -66,22 +66,30 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
     return { process, role, env, isCaller: true, holdsMany };
   }
 
-  function close(track: Track, source: string, at: number) {
+  function close(track: Track, { isUntraced }: Sender, source: string, at: number) {
     const heir = track.rowId() && observer.heirOf?.(track);
     if (heir) {
       const sighting: Sighting = { conversation: heir.conversation, phase: "opened", replaces: [track] };
       roster.enter(sighting, track.sender())?.report([{ type: "seen", facts: heir.facts }], source, at);
     }
-    track.end(source);
+    // The hook may be another process's. If it was this one's, its exit will end the row.
+    const mayStay = isUntraced && track.pid && world.processes.exists(track.pid);
+    if (mayStay) track.report([{ type: "seen", facts: { isLeaving: true } }], source, at);
+    else track.end(source);
   }
 
   /** Returns the events that it has reported. */
-  function tell(track: Track, { phase, signal }: Sighting & { signal: unknown }, hook: Hook): AgentEvent[] {
+  function tell(
+    track: Track,
+    { phase, signal }: Sighting & { signal: unknown },
+    sender: Sender,
+    hook: Hook,
+  ): AgentEvent[] {
     const { event, at, partial = false } = hook;
     const source = `${event} hook`;
     // Without a process, the next conversation could not be tied to this row.
     if (phase === "closed" || (phase === "cleared" && !track.pid)) {
-      close(track, source, at);
+      close(track, sender, source, at);
       return [];
     }
     observer.catchUp?.(signal, track);
@@ -103,8 +111,9 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
   async function hear(hook: Hook): Promise<HookOutput | undefined> {
     const sighting = await observer.locate(hook);
     if (!sighting) return undefined;
-    const track = roster.enter(sighting, await senderOf(sighting, hook));
-    const events = track ? tell(track, sighting, hook) : [];
+    const sender = await senderOf(sighting, hook);
+    const track = roster.enter(sighting, sender);
+    const events = track ? tell(track, sighting, sender, hook) : [];
     const session = track?.view().isListed ? track.rowId() : undefined;
     const response = await observer.respond?.(sighting.signal, session ? track : undefined);
     // What a hook prints is built from its payload, so part of a payload gets nothing.
@@ -129,7 +138,6 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
       const track = roster.tracks(facts.agentSessionId).find((each) => each.rowId() === id);
       return track && { track, commands: observer.commands };
     },
-    // The roster lets go of a track as soon as it finds its row gone.
-    forget: ({ facts }) => roster.tracks(facts.agentSessionId),
+    forget: ({ facts }) => roster.dropLost(facts.agentSessionId),
   };
 }

@@ -30,11 +30,16 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
   const departures = new QuickLRU<string, Departure[]>({ maxSize: KEPT_DEPARTURES });
   const cleared = new WeakSet<OwnTrack<F>>();
 
+  const kept = (conversation?: string) =>
+    conversation === undefined ? [...byConversation.values()].flat() : (byConversation.get(conversation) ?? []);
+
+  function dropLost(conversation?: string) {
+    for (const track of kept(conversation)) if (track.hasLostRow()) track.retire();
+  }
+
   function tracks(conversation?: string): OwnTrack<F>[] {
-    const found = conversation === undefined ? [...byConversation.values()].flat() : byConversation.get(conversation);
-    const lost = found?.filter((track) => track.hasLostRow()) ?? [];
-    for (const track of lost) track.retire();
-    return found?.filter((track) => !lost.includes(track)) ?? [];
+    dropLost(conversation);
+    return kept(conversation);
   }
 
   function add(origin: Beginning<F>, restoredId?: string): OwnTrack<F> {
@@ -53,7 +58,7 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
     departures.set(conversation, [...earlier, { pid, env: track.sender().env, at: clock.elapsed() }]);
   }
 
-  const hasExited = ({ pid }: OwnTrack<F>) => !!pid && !world.processes.exists(pid);
+  const hasExited = ({ pid }: { pid?: number }) => !!pid && !world.processes.exists(pid);
 
   const recentDepartures = (conversation: string) =>
     departures.get(conversation)?.filter(({ at }) => clock.elapsed() - at < LATE_MS) ?? [];
@@ -71,32 +76,32 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
     const isFromDeparted = env && recentDepartures(conversation).some((left) => isDeepStrictEqual(left.env, env));
     // Other variables are those of another terminal. A server's are not saved, so they prove nothing.
     const mayBeIts = (track: OwnTrack<F>) => !isUntraced || !track.pid || track.sender().role === "server";
-    return alike ?? (isFromDeparted ? undefined : present.find(mayBeIts));
+    // Every tab of some terminals has the same variables.
+    if (isFromDeparted) return isUntraced ? undefined : alike;
+    return alike ?? present.find(mayBeIts);
   }
 
   /** A sign from a process that has left the conversation must not bring its row back. */
   function isLate({ conversation, phase }: Sighting, { process, role, isCaller }: Sender): boolean {
     const left = departures.get(conversation) ?? [];
     if (phase === "opened" && role === "server" && !process) return false;
-    if (phase === "opened")
-      return left.length > 0 && (process ? !world.processes.exists(process.pid) : left.some(({ pid }) => pid));
+    if (phase === "opened") return left.length > 0 && (process ? hasExited(process) : left.some(hasExited));
     // The hook of a process that has exited is adopted by another, which then looks like its caller.
     if (isCaller && recentDepartures(conversation).length) return true;
     return left.some(({ pid }) => !pid || !process || pid === process.pid);
   }
 
   function open({ conversation }: Sighting, sender: Sender): OwnTrack<F> {
-    const { process, holdsMany } = sender;
     // A conversation that is resumed straight after a crash gets its id back.
     for (const track of tracks(conversation)) if (hasExited(track)) track.end("process table");
-    const all = tracks();
-    for (const track of all.filter((each) => !each.rowId()).slice(0, -KEPT_UNLISTED)) track.retire();
-
-    const earlier = all.filter((track) => process && track.pid === process.pid && (!holdsMany || cleared.has(track)));
-    const track = add({ conversation, previous: earlier[0]?.follower });
-    takeOver(track, earlier);
-    return track;
+    const unlisted = tracks().filter((track) => !track.rowId());
+    for (const track of unlisted.slice(0, -KEPT_UNLISTED)) track.retire();
+    return add({ conversation, previous: leftBy(sender)[0]?.follower });
   }
+
+  /** The tracks that a process leaves by going to another conversation. */
+  const leftBy = ({ process, holdsMany }: Sender) =>
+    process ? tracks().filter((track) => track.pid === process.pid && (!holdsMany || cleared.has(track))) : [];
 
   function takeOver(track: OwnTrack<F>, earlier: OwnTrack<F>[]) {
     for (const previous of earlier) {
@@ -114,6 +119,7 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
 
   return {
     tracks,
+    dropLost,
 
     /** Looking a process up starts programs on macOS, so it is done only where the answer is in doubt. */
     needsLookUp({ conversation, phase }: Sighting, env: Sender["env"]): boolean {
@@ -130,12 +136,11 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
       const track =
         find(conversation, sender) ?? (mayOpen && !isLate(sighting, sender) ? open(sighting, sender) : undefined);
       if (!track) return undefined;
+      // A track's process may become known only with a later hook.
+      if (!track.pid) takeOver(track, leftBy(sender));
       introduce(track, sender);
-      if (replaces.length)
-        takeOver(
-          track,
-          tracks().filter((each) => replaces.includes(each)),
-        );
+      const replaced = replaces.length ? tracks().filter((each) => replaces.includes(each)) : [];
+      takeOver(track, replaced);
       if (phase === "cleared") cleared.add(track);
       return track;
     },
@@ -149,5 +154,3 @@ export function createRoster<F extends Follower<never>>(around: Surroundings, ne
     },
   };
 }
-
-export type Roster<F extends Follower<never>> = ReturnType<typeof createRoster<F>>;

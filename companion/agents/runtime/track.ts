@@ -58,7 +58,7 @@ export function createTrack<F extends Follower<never>>(around: Surroundings, opt
     return sessions.get(plain) ? rowId(agent, `${conversation}.${sender.process?.pid}`) : plain;
   }
 
-  const isHidden = () => !reporter && sender.role === "headless" && !around.listHeadless();
+  const isHidden = () => sender.role === "headless" && !around.listHeadless();
   const wantsRow = (events: AgentEvent[]) => !isHidden() && (follower.wantsRow?.(view(), events) ?? true);
 
   function removeRows(source: string, at: number) {

@@ -85,9 +85,10 @@ const bookmark: Bookmark = {
 async function firstOf(command: Parameters<typeof listApps>[0]): Promise<Spot | undefined> {
   const [serial] = await listApps(command);
   const info = serial ? await run("lsappinfo", ["info", serial]) : undefined;
-  const [pid, id, bundle] = [/\bpid = (\d+)/, /\bbundleID="(.+)"/, /\bbundle path="(\/.+)"/].map(
-    (pattern) => pattern.exec(info?.stdout ?? "")?.[1],
-  );
+  const field = (pattern: RegExp) => pattern.exec(info?.stdout ?? "")?.[1];
+  const pid = field(/\bpid = (\d+)/);
+  const id = field(/\bbundleID="(.+)"/);
+  const bundle = field(/\bbundle path="(\/.+)"/);
   if (!pid || !id || !bundle || LAUNCHERS.test(id)) return undefined;
   const name = excerpt(nameOf(bundle));
   const restore = async (): Promise<Attempt> =>

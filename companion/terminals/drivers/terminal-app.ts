@@ -49,7 +49,8 @@ const bookmark = scriptedBookmark(APP, "tab", SCRIPTS.front, select);
 export const terminalApp: Driver = {
   layer: "terminal",
   platform: "darwin",
-  variables: ["TERM_PROGRAM"],
+  // The second tells the hooks of one tab from another's.
+  variables: ["TERM_PROGRAM", "TERM_SESSION_ID"],
   opener: {
     name: "terminal",
     process: /\/Terminal\.app\//,

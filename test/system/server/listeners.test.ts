@@ -87,7 +87,7 @@ test("each request gets one reply, and a bad one an error with a remedy", async 
   const error = (code, id = 7) => ({
     type: "reply",
     id,
-    error: { code, message: expect.any(String), remedy: expect.any(String) },
+    error: expect.objectContaining({ code, message: expect.any(String), remedy: expect.any(String) }),
   });
 
   expect(await reply("{")).toEqual(error("bad-request", null));

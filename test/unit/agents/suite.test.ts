@@ -148,6 +148,58 @@ describe.each(WAYS)("%s", (_, agent, actor) => {
     expect(rows()).toMatchObject([{ agentSessionId: SECOND, state: "waiting" }]);
   });
 
+  describe("a process that cannot be looked up", () => {
+    test("does not end a terminal's wait by exiting, even where all tabs have the same variables", async () => {
+      const { terminal, launch, states, pass } = await deskAfter(UP_TO_A_DIALOG, { hasTabIds: false });
+      function quit(own) {
+        own.world.processes.kill(own.pid);
+        return actor.quit(own);
+      }
+      const script = await launch(FIRST, true, { ...actor, quit });
+      await script.does("prompt", "finish", "quit");
+      expect(states()).toEqual(["waiting"]);
+      await pass(20_000);
+      await terminal.does(...TO_THE_END, ...UP_TO_A_DIALOG);
+      expect(states()).toEqual(["waiting"]);
+    });
+
+    test("at /clear has one row from its next turn on", async () => {
+      const { terminal, withoutLookUps, states } = await deskAfter(["prompt", "finish"]);
+      await withoutLookUps(() => terminal.does("clear"));
+      await terminal.does(...UP_TO_A_DIALOG);
+      expect(states()).toEqual(["waiting"]);
+    });
+
+    test("as it goes back to a cleared conversation has its wait counted", async () => {
+      const { terminal, withoutLookUps, states, pass } = await deskAfter([
+        "prompt",
+        "finish",
+        "clear",
+        "prompt",
+        "finish",
+      ]);
+      await pass(60_000);
+      terminal.own.conversation = FIRST;
+      await withoutLookUps(() => terminal.does("start", "prompt"));
+      await terminal.does("startEdit", "ask");
+      expect(states()).toContain("waiting");
+    });
+
+    test("loses its row once it turns out to be headless", async () => {
+      const { launch, withoutLookUps, states, alerts } = await openDesk(agent, actor);
+      const script = await withoutLookUps(() => launch(FIRST, true));
+      await script.does("prompt", "finish");
+      expect([states(), alerts()]).toEqual([[], []]);
+    });
+
+    test("after a restart has its wait counted", async () => {
+      const { terminal, run, withoutLookUps, states } = await deskAfter(["prompt", "startEdit"]);
+      await run.restart();
+      await withoutLookUps(() => terminal.does("ask"));
+      expect(states()).toEqual(["waiting"]);
+    });
+  });
+
   describe("a restart", () => {
     test("keeps a wait, with no second alert, and its end is heard", async () => {
       const { terminal, run, rows, states, alerts, pass } = await deskAfter(UP_TO_A_DIALOG);

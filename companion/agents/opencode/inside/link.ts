@@ -39,7 +39,7 @@ export function createLink(greet: () => void): Link {
     greetIfNew,
 
     send(event, payload, options) {
-      const body = JSON.stringify({ listener, ...payload });
+      const body = JSON.stringify({ listener, pid: process.pid, ...payload });
       if (options?.skipsQueue) queue = Promise.resolve();
       // With no companion there is no need to start a process: the next is greeted.
       queue = queue.then(() => (companionId() ? runHook(event, body) : undefined)).catch(() => {});

@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import os from "node:os";
 import { gemini } from "../../../../companion/agents/gemini";
 import { sleepOn } from "../../../../companion/system/clock";
 import { startReplay } from "../../../support/replay";
@@ -16,6 +14,7 @@ async function replay(lines, listPanes = async (panes) => panes) {
   world.listPanes = () => listPanes(world.panes, run);
   return play(run, lines, (line, t) => {
     if (line.kind === "title") return run.at(t, () => (pane.title = line.title));
+    if (line.kind === "settings") return world.files.write("/home/user/.gemini/settings.json", line.text);
     if (line.kind === "screen") return run.at(t, () => (pane.text = line.text));
     if (line.kind !== "hook") return;
     return run.hook(t, line.payload.hook_event_name, line.payload, { TMUX: "/tmp/tmux,1,0" }, pidOf(line));
@@ -112,15 +111,12 @@ describe("dialogs that only the pane's text tells of", () => {
 });
 
 describe("after Hide Window Title, which leaves Ready in the title", () => {
-  const folder = mkdtempSync(`${os.homedir()}/gemini-`);
-  const recorded = JSON.stringify(readTrace("gemini", "hidden-title"));
-  const lines = JSON.parse(recorded.replaceAll("/home/user/.gemini", folder));
-  afterEach(() => rmSync(`${folder}/settings.json`, { force: true }));
+  const lines = readTrace("gemini", "hidden-title");
 
   test("the hooks decide, if it is in the user's settings", async () => {
-    writeFileSync(`${folder}/settings.json`, '{ "ui": { /* Tidy. */ "hideWindowTitle": true } }');
+    const settings = { t: 0, kind: "settings", text: '\uFEFF{ "ui": { /* Tidy. */ "hideWindowTitle": true } }' };
     // The recorded screens were classified with the title's help, so they miss the start of the second turn.
-    expect(await judge(lines)).toMatchObject({
+    expect(await judge([settings, ...lines])).toMatchObject({
       rows: "ready working finished working finished",
       alerts: [DONE, DONE],
     });

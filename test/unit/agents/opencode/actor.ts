@@ -20,7 +20,7 @@ export const actor = {
   interactive: "opencode",
   headless: "opencode run hello",
   start(own) {
-    own.plugin = startTracker((event, payload) => own.hook(event, payload));
+    own.plugin = startTracker((event, payload) => own.hook(event, { pid: own.pid, ...payload }));
     own.hear = followEvents(own.plugin.tracker, "/project");
   },
   prompt: (own) => status(own, "busy"),
