@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { BeckonError, codeOf } from "../../shared/errors";
 import { parseJson } from "../../shared/text";
-import { describeExcess, readWholeFields } from "./json-limits";
+import { describeExcess, describeGrossExcess, readWholeFields } from "./json-limits";
 
 const MB = 2 ** 20;
 /** No other session is heard while a body is parsed. The worst of this size takes about a second, and 220 MB. */
@@ -62,7 +62,10 @@ async function receive(request: IncomingMessage) {
 }
 
 function parse(chunks: Buffer[]): unknown {
-  const payload = parseJson(Buffer.concat(chunks).toString());
+  const text = Buffer.concat(chunks).toString();
+  const grossExcess = describeGrossExcess(text);
+  if (grossExcess) throw tooLarge(grossExcess);
+  const payload = parseJson(text);
   if (payload === undefined)
     throw new BeckonError("bad-payload", "The body is not valid JSON.", "Send the hook's payload unchanged.");
   const excess = describeExcess(payload);

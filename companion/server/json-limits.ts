@@ -7,6 +7,16 @@ const MAX_DEPTH = 100;
 /** Each value costs time and memory at every step from parsing to showing. */
 const MAX_VALUES = 50_000;
 
+const TOO_MANY = `holds more than ${MAX_VALUES} values`;
+
+/** As `describeExcess`, for a text so far beyond the limit that parsing it would hold up every session for seconds. */
+export function describeGrossExcess(text: string): string | undefined {
+  const withoutStrings = text.replace(/\\./gs, "").replace(/"[^"]*"/g, "");
+  // Each value accounts for at most two of these marks.
+  const most = 2 * MAX_VALUES + 2;
+  return withoutStrings.split(/[[{,]/, most + 1).length > most ? TOO_MANY : undefined;
+}
+
 /** Such as "holds more than 50000 values". Undefined for a value that is within the limits. */
 export function describeExcess(value: unknown): string | undefined {
   let level = [value].filter(isContainer);
@@ -15,7 +25,7 @@ export function describeExcess(value: unknown): string | undefined {
     if (depth > MAX_DEPTH) return `is nested more than ${MAX_DEPTH} deep`;
     const children = level.flatMap((container): unknown[] => Object.values(container));
     count += children.length;
-    if (count > MAX_VALUES) return `holds more than ${MAX_VALUES} values`;
+    if (count > MAX_VALUES) return TOO_MANY;
     level = children.filter(isContainer);
   }
   return undefined;

@@ -1,4 +1,4 @@
-import { describeExcess, readWholeFields } from "../../../companion/server/json-limits";
+import { describeExcess, describeGrossExcess, readWholeFields } from "../../../companion/server/json-limits";
 
 const nested = (depth) => `${"[".repeat(depth)}0${"]".repeat(depth)}`;
 
@@ -32,4 +32,10 @@ test("the limits are 100 levels and 50,000 values", () => {
   expect(describeExcess(JSON.parse(nested(101)))).toBe("is nested more than 100 deep");
   expect(describeExcess({ a: Array(49_999).fill(0) })).toBeUndefined();
   expect(describeExcess({ a: Array(50_000).fill(0) })).toBe("holds more than 50000 values");
+});
+
+test("a text far beyond the limit is refused unparsed, and marks within its strings do not count", () => {
+  expect(describeGrossExcess(nested(200_000))).toBe("holds more than 50000 values");
+  expect(describeGrossExcess(JSON.stringify(Array(50_000).fill({})))).toBeUndefined();
+  expect(describeGrossExcess(JSON.stringify({ code: '\\"[{,'.repeat(200_000) }))).toBeUndefined();
 });
