@@ -73,7 +73,7 @@ function openRequest(session: Session, { request, at }: EvidenceOf<"request-open
 function summarise(evidence: SessionEvidence): string {
   switch (evidence.type) {
     case "status":
-      return evidence.testimony?.state ?? "no status";
+      return evidence.testimony?.state ?? (evidence.overdueFrom ? "no status" : "witness lost");
     case "turn-ended":
       return `turn ${evidence.reason === "ready" ? "over" : evidence.reason}`;
     case "request-opened":

@@ -15,7 +15,7 @@ test("a process that vanishes has died, unless it was leaving or no companion ra
   await box.expectRows([{}, {}, {}]);
   rmSync(leaving.pidFile);
   await eventually(async () =>
-    expect((await box.ask("explain", { session: leaving.id })).evidence.at(-1).said).toBe("no status"),
+    expect((await box.ask("explain", { session: leaving.id })).evidence.at(-1).said).toBe("witness lost"),
   );
   for (const { child } of [killed, leaving]) await end(child);
   await box.expectRows([{}]);
