@@ -5,7 +5,7 @@ import type { Track } from "./events";
 /** What Beckon can ask of an agent. Each resolves once the agent has taken it, or throws. */
 export interface Commands<Signal = unknown, F = unknown> {
   /** Reads the last exchange from the agent's own record. */
-  read?(track: Track<F>): Exchange | Promise<Exchange>;
+  read(track: Track<F>): Exchange | Promise<Exchange>;
 
   /** One route for an answer: the hook waits for it. `opened` is the key of the request that the hook opened, if any. */
   hold?(track: Track<F>, signal: Signal, opened: string | undefined): Hold | undefined;

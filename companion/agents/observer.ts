@@ -91,7 +91,7 @@ export interface Origin<F> {
   runner(): { process?: ProcessId; role?: Role };
 }
 
-/** Turns the signals of one conversation in one process into events. It does no I/O. */
+/** Turns the signals of one conversation in one process into events. */
 export interface Follower<Signal = unknown> {
   /** `view` is as it was before this signal, and `at` is when the hook was heard. */
   hear(signal: Signal, view: View, at: number): AgentEvent[];
