@@ -7,7 +7,7 @@ import { excerpt, fieldsOf } from "./text";
 export const RELEASE = version;
 
 /** A companion of an earlier release, here or on another machine, is refused until it has been updated. */
-export const MINIMUM_RELEASE = "0.3.0";
+export const MINIMUM_RELEASE = "0.3.1";
 
 export const MISMATCH = "mismatch";
 
