@@ -125,10 +125,10 @@ export function removeApp(paths: Paths, purge: boolean): string | undefined {
     : `Your settings, the state and the log stay in ${tilde(paths.home)}.`;
 }
 
-/** The settings, state and log files, with their .old, .tmp and .unread copies. */
+/** The settings, state and log files, with their journal and their .old, .tmp and .unread copies. */
 function storedFiles({ home, config, endpoint, remotes, state, log }: Paths): string[] {
   const isOurs = (file: string) =>
-    [config, endpoint, remotes, state, log].includes(file.replace(/\.old$|\.\d+\.(tmp|unread)$/, ""));
+    [config, endpoint, remotes, state, log].includes(file.replace(/\.(old|journal)$|\.\d+\.(tmp|unread)$/, ""));
   return readdirSync(home)
     .map((name) => join(home, name))
     .filter(isOurs);

@@ -76,7 +76,7 @@ ExecStart=/bin/sh ${quoted} serve
 StandardError=append:${paths.log.replaceAll("%", "%%")}
 Restart=on-failure
 RestartSec=2
-# Each banner has a waiting process, which the next companion needs in order to withdraw it.
+# A terminal that Beckon has opened must outlive the companion.
 KillMode=process
 
 [Install]

@@ -180,6 +180,8 @@ describe("uninstall", () => {
     expect((await box.exec(box.paths.launcher, ["uninstall", "--yes"])).stdout).toContain("With --purge, the settings");
     expect((await box.beckon("list")).code).toBe(3);
     expect(tree(box.paths.home)).toEqual(["beckon.log", "config.json", "endpoint.json", "state.json"]);
+    // A companion that is killed leaves its journal behind.
+    write(`${box.paths.state}.journal`, "");
     await box.beckon("uninstall", "--yes", "--purge");
     expect(tree(box.home)).toEqual([".claude", ".claude/settings.json"]);
   });
