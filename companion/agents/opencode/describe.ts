@@ -7,7 +7,9 @@ import type { Asked, Permission } from "./reports";
 /** Only the `kind` is sure to be known of a request whose report was cut short. */
 export function describeRequest(asked: Asked, kind?: RequestKind): Description {
   if (asked.form) return describeForm(asked.form);
-  return kind === "permission" ? describePermission(asked.permission ?? {}) : describeQuestions({ questions: asked.questions });
+  return kind === "permission"
+    ? describePermission(asked.permission ?? {})
+    : describeQuestions({ questions: asked.questions });
 }
 
 function describePermission({ name, patterns = [], metadata }: Partial<Permission>): Description {
