@@ -74,14 +74,13 @@ test("a body that is too large, too deep or too wide is refused by name", async 
     status: 413,
     message: "The body is larger than 8 MB.",
   });
-  expect(await ask(nested(3_000_000))).toMatchObject({
+  expect(await ask(nested(30_000))).toMatchObject({
     status: 413,
     message: "The body is nested more than 100 deep.",
   });
-  expect(await ask(nested(1, `${"{},".repeat(2_000_000)}0`))).toMatchObject({
-    status: 413,
-    message: "The body holds more than 50000 values.",
-  });
+  for (const flood of [nested(3_000_000), nested(1, `${"{},".repeat(2_000_000)}0`)]) {
+    expect(await ask(flood)).toMatchObject({ status: 413, message: "The body holds more than 50000 values." });
+  }
   expect(await box.rows()).toHaveLength(1);
 
   for (const within of [nested(98, `${"0,".repeat(49_000)}0`), JSON.stringify(`\\"${"[,".repeat(2_000_000)}`)]) {
