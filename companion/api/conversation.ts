@@ -64,8 +64,7 @@ export function conversationMethods(
       // What the main agent said last has nothing to do with a subagent's request.
       const isMute =
         row.state === "running" || dialogsOf(session).some((each) => each.outlivesTurn && !each.unwitnessed);
-      const recalled =
-        prompt && (isMute || end?.reply) ? {} : ((await controls?.commands.read?.(controls.track)) ?? {});
+      const recalled = prompt && (isMute || end?.reply) ? {} : ((await controls?.commands.read(controls.track)) ?? {});
       return {
         session: row,
         turn: turnIdOf(session),

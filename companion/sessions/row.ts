@@ -49,7 +49,7 @@ function toAgentsRow(session: Session): Row | undefined {
     interruptible: route !== "closed" && !idle && !turn?.end,
     snoozedUntil: session.snooze?.until,
     note: [noteOf(session), missing && TERMINAL_NOTES[missing]].filter(Boolean).join("; ") || undefined,
-    contextPercent: session.contextPercent,
+    contextPercent: session.contextPercent && Math.round(session.contextPercent),
     conflict: session.conflict,
     resumeCommand: resumeCommandOf(facts),
   };

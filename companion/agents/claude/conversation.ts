@@ -100,8 +100,8 @@ export function follow({ conversation, restored, previous }: Origin<Conversation
     hear(signal, view, at) {
       if (signal.event === "Guard") return [];
       if (signal.event !== "StatusLine") return hearEvent(signal, view, at);
-      const { contextPercent: percent } = signal;
-      return percent === undefined ? [] : [{ type: "noted", notes: { contextPercent: Math.round(percent) } }];
+      const { contextPercent } = signal;
+      return contextPercent === undefined ? [] : [{ type: "noted", notes: { contextPercent } }];
     },
     loseFile(view, isDeleted) {
       memory.file = undefined;

@@ -94,7 +94,7 @@ function openReader(host: Host<Thread>, track: Track<Thread>, rollout: string, i
     const { limits, contextPercent } = parseUsage(lines);
     host.noteLimits(conversation, account, limits);
     if (contextPercent === undefined) return;
-    track.report(thread.news([{ type: "noted", notes: { contextPercent: Math.round(contextPercent) } }]), "rollout");
+    track.report(thread.news([{ type: "noted", notes: { contextPercent } }]), "rollout");
   }
 
   function readIndex(lines: string[]) {

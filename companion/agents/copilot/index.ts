@@ -32,7 +32,7 @@ fi`,
 function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
   const logs = watchLogs(host);
 
-  async function locate({ event, env, partial, payload: raw }: Hook): Promise<Located<Signal>> {
+  function locate({ event, env, partial, payload: raw }: Hook): Located<Signal> {
     if (!oneOf(EVENTS)(event)) return undefined;
     const folder = env.COPILOT_HOME && isAbsolute(env.COPILOT_HOME) ? env.COPILOT_HOME : defaultFolder();
     const signal = { ...parsePayload(payload, raw), event, folder };
@@ -40,8 +40,6 @@ function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
     // A subagent has no row: its parent's log tells what it does. A hook that is cut short loses `agentId` first.
     if (signal.agentId) return undefined;
     const isAside = partial && !filesIn(folder, host).isSession(conversation);
-    // What the log has from before this hook, such as a rewind, must not be taken for news of the turn that it starts.
-    await Promise.all(host.tracks(conversation).map(logs.read));
     return { conversation, phase: phaseOf(signal), isAside, signal };
   }
 
@@ -59,15 +57,17 @@ function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
 
   return {
     locate,
+    // What the log has from before a hook, such as a rewind, must not be taken for news of the turn that it starts.
+    catchUp: (_, track) => logs.read(track),
     heirOf,
     holdsMany: true,
     roleOf: (caller) => roleBy(headlessRule, caller, host),
     follow: ({ restored }) => follow(restored, logs.close),
     pane: { dialog: { cue: CUE, find: formIn, mayShow: (conversation) => conversation.isCallingServer() } },
     watch: logs.start,
-    async respond(_, track) {
+    respond(_, track) {
       if (!track) return;
-      await logs.read(track);
+      logs.read(track);
       logs.hurry();
     },
     commands: { read: (track) => exchangeIn(track.view().facts.transcript) },

@@ -32,16 +32,16 @@ export function watchLogs(host: Host<Conversation>) {
     track.report(follower.read({ ...log.read(follower.turnId()), status }, track.view(), clock.now()), LOG);
   }
 
-  async function read(track: Track<Conversation>) {
+  function read(track: Track<Conversation>) {
     const file = track.view().facts.transcript;
     if (!file) return;
     const lose = () => track.report([{ type: "status" }], LOG);
     if (host.isDisconnected(folderOf(file))) lose();
-    else await supervise("session logs", () => readNow(track, file), lose);
+    else void supervise("session logs", () => readNow(track, file), lose);
   }
 
   async function poll(): Promise<number> {
-    await Promise.all(host.tracks().map(read));
+    for (const track of host.tracks()) read(track);
     const states = host.tracks().map((track) => track.view());
     const isBusy = states.some(
       ({ isListed, shown }) => isListed && shown?.state !== "idle" && shown?.state !== "stale",

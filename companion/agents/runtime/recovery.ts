@@ -11,7 +11,7 @@ export async function recoverText({ controlsOf }: Observers, { sessions, annotat
     if (session.requests.some(({ parts }) => !parts)) await commands.recover?.(track);
     const end = session.turn?.end;
     if (!end || end.viewed || end.preview) return;
-    const { reply } = (await commands.read?.(track)) ?? {};
+    const { reply } = await commands.read(track);
     if (track.view().turn?.end?.at === end.at) annotate(session.id, { reply });
   }
   // A session whose text cannot be read stays listed without it.

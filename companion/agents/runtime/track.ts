@@ -13,7 +13,7 @@ export interface Sender {
   role?: Role;
   /** The variables of its hook. */
   env?: Record<string, string>;
-  /** The process that ran the hook is the one that shows the conversation, unless it is a server. */
+  /** It is known from a hook that it ran, and not by the agent's naming it. Unless it is a server, it shows the row. */
   isCaller?: boolean;
   /** It was looked for and not found: it has exited, or its hook has given up. */
   isUntraced?: boolean;
@@ -40,6 +40,8 @@ export function createTrack<F extends Follower<never>>(around: Surroundings, opt
   const reporterFor = (id: string) => createReporter(around, id, options.warnsOfConflicts);
   let reporter: Reporter | undefined = restoredId ? reporterFor(restoredId) : undefined;
   let sender: Sender = {};
+  /** The row has yet to be told of the latest sender. */
+  let hasNewSender = true;
   /** The ids of the rows whose place the next report takes. */
   let predecessors: string[] = [];
   let isOver = false;
@@ -78,8 +80,6 @@ export function createTrack<F extends Follower<never>>(around: Surroundings, opt
     if (!refusal) reporter ??= reporterFor(id);
     return refusal;
   }
-
-  let hasNewSender = true;
 
   function report(events: AgentEvent[], source: string, at = clock.now()): Problem | undefined {
     if (isOver) return undefined;
