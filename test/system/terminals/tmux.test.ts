@@ -34,6 +34,10 @@ async function layout() {
   };
 }
 
+/** Compares the whole outcome, so that a failure shows its reason. */
+const expectLanding = (outcome) =>
+  expect(outcome).toEqual({ reached: "pane", confirmed: true, reason: expect.stringMatching(/^tmux pane /) });
+
 /** The command that opens a popup returns only when the popup closes. */
 const openPopup = (box, { socket }, command) => box.background("tmux", ["-S", socket, "display-popup", "-E", command]);
 
@@ -54,7 +58,7 @@ describeWith(["tmux"], "jumping in tmux", () => {
     const onAgents = await server.attach("agents é");
     await sleep(1100);
     const onWork = await server.attach("work");
-    await jump();
+    expectLanding(await jump());
     expect([await onAgents.view(), await onWork.view()]).toEqual([`agents é ${pane.id}`, `work ${work.id}`]);
   });
 
@@ -63,7 +67,7 @@ describeWith(["tmux"], "jumping in tmux", () => {
     const older = await server.attach("work");
     await sleep(1100);
     const newer = await server.attach("work");
-    await jump();
+    expectLanding(await jump());
     expect([await older.view(), await newer.view()]).toEqual([`work ${work.id}`, `agents é ${pane.id}`]);
   });
 
@@ -71,7 +75,7 @@ describeWith(["tmux"], "jumping in tmux", () => {
     const { server, pane, jump } = await layout();
     await server.tmux("new-session", "-d", "-s", "twin", "-t", "agents é");
     const client = await server.attach("twin");
-    await jump();
+    expectLanding(await jump());
     expect(await client.view()).toBe(`twin ${pane.id}`);
   });
 
@@ -79,7 +83,7 @@ describeWith(["tmux"], "jumping in tmux", () => {
     const { server, pane, jump, [which]: zoomed } = await layout();
     const client = await server.attach("work");
     await server.tmux("resize-pane", "-Z", "-t", zoomed.id);
-    await jump();
+    expectLanding(await jump());
     expect(await client.view()).toBe(`agents é ${pane.id}`);
     expect(await server.tmux("display", "-p", "-t", pane.id, "#{window_zoomed_flag}")).toBe("1");
   });
@@ -88,7 +92,7 @@ describeWith(["tmux"], "jumping in tmux", () => {
     const { server, work, pane, jump } = await layout();
     const client = await server.attach("agents é");
     await server.tmux("join-pane", "-d", "-s", pane.id, "-t", work.id);
-    await jump();
+    expectLanding(await jump());
     expect(await client.view()).toBe(`work ${pane.id}`);
   });
 
@@ -159,7 +163,7 @@ describeWith(["tmux"], "jumping in tmux", () => {
     const { box, server, first, pane, jump } = await layout();
     await box.agent("a", { pid: pane.pid, env: { TMUX_PANE: first.id } }).hook("PermissionRequest", BASH);
     const client = await server.attach("work");
-    await jump();
+    expectLanding(await jump());
     expect(await client.view()).toBe(`agents é ${pane.id}`);
   });
 
@@ -177,7 +181,7 @@ describeWith(["tmux"], "jumping in tmux", () => {
       reached: "none",
       reason: "its tmux pane is gone",
     });
-    await box.ask("focus", { session: "b" });
+    expectLanding(await box.ask("focus", { session: "b" }));
     expect(await client.view()).toBe(`agents é ${first.id}`);
     await box.expectRows([{}, { id: "claude:c", unseen: true }, { id: "claude:b", unseen: false }]);
   });
@@ -196,13 +200,13 @@ describeWith(["tmux"], "jumping in tmux", () => {
       stdout: "Could not jump back: there has been no jump to go back from\n",
     });
 
-    await jump();
+    expectLanding(await jump());
     await server.tmux("select-pane", "-t", neighbour.id);
-    await box.ask("focus", { session: "b" });
+    expectLanding(await box.ask("focus", { session: "b" }));
     expect(await box.ask("back")).toEqual({ reached: "pane", confirmed: true, reason: "tmux pane agents é:1.0" });
     expect(await client.view()).toBe(`agents é ${neighbour.id}`);
 
-    await jump();
+    expectLanding(await jump());
     await server.tmux("kill-pane", "-t", neighbour.id);
     expect(await box.ask("back")).toMatchObject({ reached: "none", reason: "tmux pane agents é:1.0 is gone" });
   });
