@@ -1,7 +1,7 @@
 // What the extension and the hidden command `beckon manage` say to each other. It is a command and not a method of the
 // companion, since it must work before setup, and since no method may change an agent's files or the list of machines.
 import * as z from "zod";
-import { change, connection, finding, outcome, problem, step } from "./actions";
+import { change, connection, finding, outcome, problem, step, type Step } from "./actions";
 
 /** What a plan is for. */
 const goal = z.union([
@@ -12,11 +12,28 @@ const goal = z.union([
 ]);
 export type Goal = z.infer<typeof goal>;
 
+/** What is left of a plan once the user has declined some steps. Declining an agent disconnects it, so that it stays out. */
+export function withoutDeclined(steps: Step[], declined: Step[]): Omit<Step, "does">[] {
+  const leftOut = declined.flatMap(({ action }) => (action.name === "connect" ? action : []));
+  const isLeftOut = (wanted: z.infer<typeof connection>) =>
+    leftOut.some(({ agent, folder }) => agent === wanted.agent && folder === wanted.folder);
+  return steps.flatMap((step): Omit<Step, "does">[] => {
+    const { action } = step;
+    if (action.name === "connect" && isLeftOut(action)) return [{ action: { ...action, name: "disconnect" } }];
+    if (action.name === "add-extra" && isLeftOut(action)) return [];
+    return declined.includes(step) ? [] : [step];
+  });
+}
+
+/** An outcome, with what the step has left for the user to do. */
+const applied = outcome.extend({ leftToDo: z.string().optional() });
+export type Applied = z.infer<typeof applied>;
+
 const folderStatus = connection.extend({
   /** The folder, with ~ for the home. */
   shortFolder: z.string(),
   state: z.enum(["current", "outdated", "missing", "unreadable", "disconnected", "deleted"]),
-  extras: z.array(z.object({ extra: z.string(), does: z.string() })),
+  extras: z.array(z.object({ extra: z.string(), title: z.string(), benefit: z.string(), isOn: z.boolean() })),
 });
 export type FolderStatus = z.infer<typeof folderStatus>;
 
@@ -34,15 +51,18 @@ const overview = z.object({
 });
 export type Overview = z.infer<typeof overview>;
 
-const value = z.union([z.boolean(), z.number(), z.string()]);
+const choice = z.object({ value: z.string(), title: z.string() });
+export type Choice = z.infer<typeof choice>;
+
+/** A field of the settings form: a list if it has choices, and otherwise a checkbox. */
 const setting = z.object({
   key: z.string(),
-  type: z.enum(["switch", "number", "text", "choice", "secret"]),
-  choices: z.array(z.string()).optional(),
-  default: value,
-  description: z.string(),
-  /** For a secret, only whether it is set. */
-  value,
+  /** A checkbox with no title stands under that of the one above. */
+  title: z.string().optional(),
+  label: z.string().optional(),
+  info: z.string().optional(),
+  choices: z.array(choice).optional(),
+  value: z.string(),
 });
 export type Setting = z.infer<typeof setting>;
 
@@ -52,6 +72,7 @@ export const manageRequest = z.discriminatedUnion("ask", [
   z.object({ ask: z.literal("plan"), goal }),
   z.object({ ask: z.literal("apply"), steps: z.array(step.omit({ does: true })) }),
   z.object({ ask: z.literal("change-settings"), values: z.record(z.string(), z.string()) }),
+  z.object({ ask: z.literal("remove-extra"), extra: z.string(), ...connection.shape }),
 ]);
 export type ManageRequest = z.infer<typeof manageRequest>;
 
@@ -60,10 +81,10 @@ export const manageResults = {
   overview,
   settings: setting,
   plan: step,
-  apply: outcome,
+  apply: applied,
   "test-wait": outcome,
-  /** The values that were refused. If there is any, nothing was changed. */
-  "change-settings": z.object({ key: z.string(), error: z.string() }),
+  "change-settings": z.never(),
+  "remove-extra": z.never(),
 };
 export type ManageResult<Ask extends ManageRequest["ask"]> = z.infer<(typeof manageResults)[Ask]>;
 

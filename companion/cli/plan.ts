@@ -1,8 +1,10 @@
 import type { Step } from "../../shared/actions";
 import { BeckonError } from "../../shared/errors";
+import { withoutDeclined } from "../../shared/manage";
 import { beckonPaths } from "../../shared/paths";
 import { printable } from "../../shared/text";
 import { applySteps, type StepResult } from "../setup/apply";
+import { toSteps } from "../setup/plans";
 import { colours, confirm, print } from "./output";
 
 export interface Consent {
@@ -21,9 +23,7 @@ export async function runPlan(title: string, steps: Step[], { yes, dryRun }: Con
     print("Nothing was changed.");
     return undefined;
   }
-  const agreed: Step[] = [];
-  for (const step of steps)
-    if (step.kind !== "optional" || yes || (await confirm(`${step.does}?`, true))) agreed.push(step);
+  const agreed = yes ? steps : await askAboutOptional(steps);
 
   const results: StepResult[] = [];
   for await (const result of applySteps(beckonPaths(), agreed)) {
@@ -35,5 +35,21 @@ export async function runPlan(title: string, steps: Step[], { yes, dryRun }: Con
     results.push(result);
     if (agreed[results.length]?.action.name === "import-extension") print("Building the Raycast extension...");
   }
+  printLeftToDo(results);
   return results;
+}
+
+async function askAboutOptional(steps: Step[]): Promise<Step[]> {
+  const declined: Step[] = [];
+  for (const step of steps) {
+    const isOpen = step.kind === "optional" && withoutDeclined(steps, declined).includes(step);
+    if (isOpen && !(await confirm(`${printable(step.does)}?`, true))) declined.push(step);
+  }
+  return toSteps(beckonPaths(), withoutDeclined(steps, declined));
+}
+
+function printLeftToDo(results: StepResult[]): void {
+  const tasks = new Set(results.flatMap(({ leftToDo }) => leftToDo ?? []));
+  if (tasks.size) print("\nLeft for you:");
+  for (const task of tasks) print(`  - ${printable(task)}`);
 }

@@ -17,12 +17,12 @@ export async function guideThroughRaycast(paths: Paths, attended: boolean): Prom
   const importedAt = Date.now();
   const hasCalled = async () => ((await companionStatus(paths))?.menuBar.heardAt ?? 0) > importedAt;
 
-  print("\nThree steps are left for you to do:");
+  print("\nLeft for you in Raycast:");
   print(attended ? `${STEPS[0]} (Waiting for up to two minutes.)` : STEPS[0]);
   const called = await becomesTrue(hasCalled, attended ? PATIENCE_MS : 0, 500);
   print(STEPS[1]);
   if (called) await callCompanion("wakeMenuBar", {});
   print(`${STEPS[2]}\n`);
-  if (called) print("The extension has called the companion, so the menu bar works.");
-  else print("Not confirmed: the extension has not called yet. After step 1, `beckon doctor` shows whether it has.");
+  if (called) print("The menu bar works.");
+  else print("The menu bar is not on yet. After step 1, `beckon doctor` shows whether it works.");
 }

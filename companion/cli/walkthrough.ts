@@ -66,9 +66,7 @@ async function count(client: Client, findings: Findings) {
   const { waiting } = tally(client.snapshot.sessions);
   const hasMenuBar = (await client.request("status", {})).menuBar.heardAt !== undefined;
   if (!hasMenuBar)
-    print(
-      `The companion counts ${waiting} waiting. Skipping the menu bar: run Agent Status in Raycast once to turn it on.`,
-    );
+    print(`Beckon counts ${waiting} waiting. Skipping the menu bar: run Agent Status in Raycast once to turn it on.`);
   const isShown = !hasMenuBar || (await confirm(`Does the menu bar show ${waiting}?`, true));
   findings.set("Count", { ok: isListed && isShown, detail: hasMenuBar ? undefined : "no menu bar" });
 }
@@ -83,7 +81,7 @@ async function click({ request }: Client, findings: Findings) {
   print("Switch to another tab or window, then click the banner (in dunst, with the middle button).");
   const lastJump = async () => (await request("reach", { session: SESSION })).lastJump;
   const isClicked = await becomesTrue(async () => !!(await lastJump())?.fromBanner, CLICK_MS, 500);
-  findings.set("Click", { ok: isClicked, detail: isClicked ? undefined : "none reached the companion" });
+  findings.set("Click", { ok: isClicked, detail: isClicked ? undefined : "none reached Beckon" });
 }
 
 async function jump({ request }: Client, findings: Findings) {
@@ -119,7 +117,7 @@ async function printReport({ snapshot, request }: Client, findings: Findings) {
   const companion = "pid" in status ? `${status.release} on Node ${status.node}` : status.message;
   const nodePath = "pid" in status && status.nodePath;
   heading("Report, to paste into a bug");
-  print(`Beckon ${RELEASE}, companion ${companion}, ${process.platform} ${release()} ${process.arch}`);
+  print(`Beckon ${RELEASE}, running ${companion}, ${process.platform} ${release()} ${process.arch}`);
   const { TERM_PROGRAM, TERM_PROGRAM_VERSION, TERM } = process.env;
   printText(`Terminal: ${[TERM_PROGRAM, TERM_PROGRAM_VERSION, TERM].filter(Boolean).join(" ")}`);
   if (process.platform === "darwin" && nodePath) printText(await describeSignature(nodePath));

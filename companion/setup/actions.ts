@@ -1,12 +1,13 @@
-import type { Change, Outcome } from "../../shared/actions";
+import type { Change } from "../../shared/actions";
 import { withClient } from "../../shared/client";
+import type { Applied } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";
 import { describeJump } from "../../shared/wording";
-import { addExtra, describeExtra } from "../agents/install/installer";
+import { addExtra, describeExtra, findExtra } from "../agents/install/installer";
 import { tilde } from "../system/files";
 import { installApp, removeApp } from "./app";
 import { installService, leaveLogin, removeService, restart, shutDown } from "./companion-process";
-import { addHooks, removeHooks, targetOf } from "./connections";
+import { addHooks, hasHooks, removeHooks, targetOf } from "./connections";
 import { describeConnecting, describeLinks } from "./managed-folders";
 import { askForBanners } from "./notifications";
 import { createLink, removeLink } from "./path-link";
@@ -18,7 +19,7 @@ import { loginService } from "./service";
 
 /** What an action does, in words, and the work itself, which may return a remark for the user. */
 type Meaning = [does: string, run: () => Said | Promise<Said>];
-type Said = string | Pick<Outcome, "remark" | "snippet"> | void;
+type Said = string | Pick<Applied, "remark" | "snippet" | "leftToDo"> | void;
 
 /** For work whose result is not for the user. */
 function withNoRemark(does: string, work: () => Promise<unknown>): Meaning {
@@ -47,35 +48,40 @@ export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> 
     case "install-service": {
       const { isAvailable, kind, file } = loginService(paths);
       const does = (await isAvailable())
-        ? `Start the companion now and at each login, as a ${kind} (${tilde(file)})`
-        : "Start the companion in the background (there is no service manager to start it at login)";
+        ? `Start Beckon now and at each login, as a ${kind} (${tilde(file)})`
+        : "Start Beckon in the background (there is no service manager to start it at login)";
       return [does, () => installService(paths)];
     }
     case "remove-service":
-      return ["Stop the companion and remove its login service", () => removeService(paths)];
+      return ["Stop Beckon and remove its login service", () => removeService(paths)];
     case "leave-login":
       return [`Remove the login service (${tilde(loginService(paths).file)})`, () => leaveLogin(paths)];
     case "stop":
-      return withNoRemark("Stop the companion", () => shutDown(paths));
+      return withNoRemark("Stop Beckon", () => shutDown(paths));
     // A start also restarts, since a companion that seems to be down may be hung.
     case "start":
-      return ["Start the companion in the background", () => restart(paths)];
+      return ["Start Beckon in the background", () => restart(paths)];
     case "restart":
-      return ["Restart the companion", () => restart(paths)];
+      return ["Restart Beckon", () => restart(paths)];
 
-    case "connect":
-      return [describeConnecting(targetOf(paths, action)), () => addHooks(paths, action)];
+    case "connect": {
+      const target = targetOf(paths, action);
+      const run = () => ({ remark: addHooks(paths, action) ?? undefined, leftToDo: target.plan.afterInstall });
+      return [describeConnecting(target), run];
+    }
     case "add-extra": {
       const target = targetOf(paths, action);
-      const extra = target.plan.extras?.find(({ name }) => name === action.extra);
+      const extra = findExtra(target, action.extra);
       if (!extra) return ["", () => {}];
       const does = describeExtra(extra, target);
       return [does ? does + describeLinks([extra.edit(target).file]) : "", () => addExtra(extra, target)];
     }
     case "disconnect":
     case "remove-hooks": {
-      const does = `Remove the hooks from ${targetOf(paths, action).label} in ${tilde(action.folder)}`;
-      return [does, () => removeHooks(paths, action, action.name === "disconnect")];
+      const isForGood = action.name === "disconnect";
+      const verb = isForGood && !hasHooks(paths, action) ? "Leave out" : "Remove the hooks from";
+      const does = `${verb} ${targetOf(paths, action).label} in ${tilde(action.folder)}`;
+      return [does, () => removeHooks(paths, action, isForGood)];
     }
 
     case "link":
@@ -83,7 +89,7 @@ export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> 
     case "unlink":
       return [`Remove the link ${tilde(action.link)}`, () => removeLink(action.link, paths)];
     case "allow-banners":
-      return ["Ask macOS to allow banners", () => askForBanners(paths)];
+      return ["Ask macOS to allow banners", async () => ({ leftToDo: await askForBanners(paths) })];
     case "import-extension": {
       const build = needsDownload() ? "Fetch Raycast's build tool with npm, build" : "Build";
       const run = async () => `It was handed to ${await importExtension(action.raycast, paths)}.`;

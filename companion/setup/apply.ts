@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Outcome, Step } from "../../shared/actions";
+import type { Step } from "../../shared/actions";
 import { BeckonError, toProblem } from "../../shared/errors";
+import type { Applied } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";
 import { LeftAlone } from "../system/editing/edit";
 import { acquireLock, type Lock } from "../system/lock";
@@ -14,7 +15,7 @@ const NOT_YET = {
   remedy: "Mend what failed above, then try again.",
 };
 
-export type StepResult = Step & Outcome;
+export type StepResult = Step & Applied;
 
 /** Carries out a plan, and yields each step's result. Two plans never run at once: the second waits for the first. */
 export async function* applySteps(paths: Paths, steps: Step[]): AsyncGenerator<StepResult> {

@@ -34,6 +34,12 @@ export function targetOf(paths: Paths, { agent, folder }: Connection): Target {
   return { ...hookSetup(paths, agent), label, plan, folder };
 }
 
+/** A file that cannot be read counts as having none. */
+export function hasHooks(paths: Paths, connection: Connection): boolean {
+  const state = orUndefined(() => connectionStatus(targetOf(paths, connection)));
+  return state === "current" || state === "outdated";
+}
+
 /** Puts a folder on one of the record's lists, or takes it off. */
 const list = (paths: Paths, name: "folders" | "disconnected", { agent, folder }: Connection, isOn: boolean) =>
   updateRecord(paths, ({ [name]: lists = {} }) => {

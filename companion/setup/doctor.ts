@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Finding } from "../../shared/actions";
 import { withClient } from "../../shared/client";
-import { messageOf, remedyOf, toProblem, type Remedy } from "../../shared/errors";
+import { codeOf, messageOf, NOT_RUNNING, remedyOf, toProblem, type Remedy } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
 import type { Problem, Result, UnreadFolder } from "../../shared/protocol";
 import { compareVersions, RELEASE } from "../../shared/release";
 import { shellCommand } from "../../shared/text";
 import { describeDuration, describePause } from "../../shared/wording";
+import type { Agent } from "../agents/agent";
 import { AGENT_LABELS, findAgent } from "../agents/index";
 import { diagnoseSettings } from "../agents/install/diagnosis";
 import { linux } from "../alerts/desktop/linux";
@@ -27,6 +28,8 @@ import { loginService } from "./service";
 import { findSilencers } from "./silencers";
 
 type Status = Result<"status">;
+/** Each check, by the topic of its findings. */
+type Checks = Record<string, () => Advice[] | Promise<Advice[]>>;
 
 const fromProblem = (found: Problem) => problem(found.message, remedyOf(found));
 const failure = (error: unknown): Advice[] => [fromProblem(toProblem(error))];
@@ -35,13 +38,23 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
   const companion = withClient(paths.socket, ({ request, snapshot }) => Promise.all([request("status", {}), snapshot]));
   const [status] = await companion.catch(() => []);
 
-  const checks: Record<string, () => Advice[] | Promise<Advice[]>> = {
+  const basics: Checks = {
     install: () => checkInstall(paths),
     curl() {
       requireCurl();
       return [];
     },
     config: () => checkConfig(paths),
+  };
+  // Before setup most of the other checks would fail, and all for that one reason.
+  const isDown = await companion.then(
+    () => false,
+    (error) => codeOf(error) === NOT_RUNNING,
+  );
+  if (isDown && isBeforeSetup(paths)) return runChecks(basics);
+
+  return runChecks({
+    ...basics,
     companion: () => companion.then(([status, { problems }]) => checkCompanion(status, problems)),
     service: () => checkService(paths),
     agents: () => checkAgents(paths, status),
@@ -52,7 +65,10 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
     remotes: () => checkRemotes(status),
     notifications: () => checkNotifications(paths),
     raycast: () => checkRaycast(status),
-  };
+  });
+}
+
+async function runChecks(checks: Checks): Promise<Finding[]> {
   const findings = Object.entries(checks).map(async ([topic, check]) => {
     const found = await Promise.resolve().then(check).catch(failure);
     return found.map((advice) => ({ topic, ...advice }));
@@ -60,13 +76,16 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
   return (await Promise.all(findings)).flat();
 }
 
+export const isBeforeSetup = (paths: Paths): boolean => appStatus(paths) === "missing" && !existsSync(paths.install);
+
 function checkInstall(paths: Paths): Advice[] {
+  if (isBeforeSetup(paths)) return [problem("Beckon is not set up.", { action: { name: "repair-app" } })];
   const home = tilde(paths.home);
   const status = appStatus(paths);
   if (status === "current") return [ok(`Beckon ${RELEASE} is installed in ${home}.`)];
   const message = {
-    outdated: `The app or the hook script in ${home} is outdated.`,
-    missing: `The app, its launcher or the hook script is missing from ${home}.`,
+    outdated: `Beckon's files in ${home} are outdated.`,
+    missing: `Some of Beckon's files are missing from ${home}.`,
   }[status];
   return [problem(message, { action: { name: "repair-app" } })];
 }
@@ -81,21 +100,19 @@ function checkConfig(paths: Paths): Advice[] {
 }
 
 function checkCompanion({ pid, port }: Status, problems: Problem[]): Advice[] {
-  const running = ok(`The companion is running (pid ${pid}${port ? `, port ${port}` : ""}).`);
+  const running = ok(`Beckon is running (pid ${pid}${port ? `, port ${port}` : ""}).`);
   // The config file has a check of its own.
   return [running, ...problems.filter(({ code }) => code !== "bad-config").map(fromProblem)];
 }
 
 async function checkService(paths: Paths): Promise<Advice[]> {
   const { file, kind, isEnabled, isAvailable, howToEnable } = loginService(paths);
-  const message = "The companion does not start at login.";
+  const message = "Beckon does not start at login.";
   const action = { name: "install-service" } as const;
   if (!existsSync(file) && (await isAvailable())) return [note(message, { action })];
   if (!existsSync(file)) return [note(message, `Have your login script run: ${shellCommand(paths.launcher, "start")}`)];
-  if (await isEnabled()) return [ok(`The companion starts at login, as a ${kind}.`)];
-  return [
-    note(`The companion's ${kind} is switched off, so it does not start at login.`, { advice: howToEnable, action }),
-  ];
+  if (await isEnabled()) return [ok(`Beckon starts at login, as a ${kind}.`)];
+  return [note(`Beckon's ${kind} is switched off, so it does not start at login.`, { advice: howToEnable, action })];
 }
 
 async function checkAgents(paths: Paths, status?: Status): Promise<Advice[]> {
@@ -108,16 +125,19 @@ async function checkAgents(paths: Paths, status?: Status): Promise<Advice[]> {
       return found.map((advice) => ({ ...advice, connection }));
     }),
   );
-  const heard = connectedAgents(status ? all : []).map(({ name, label, install }) => {
-    const at = status?.agentsHeardAt[name];
-    return at
-      ? ok(`${label} was last heard ${ago(at)}.`)
-      : note(`${label} has never been heard.`, {
-          advice: `Start a session. ${install.afterInstall}`,
-          action: { name: "new-session" },
-        });
+  return [...checked.flat(), ...(status ? checkReports(connectedAgents(all), status) : [])];
+}
+
+function checkReports(agents: Agent[], { agentsHeardAt }: Status): Advice[] {
+  const reported = agents.flatMap(({ name, label }) => {
+    const at = agentsHeardAt[name];
+    return at ? ok(`${label} last reported ${ago(at)}.`) : [];
   });
-  return [...checked.flat(), ...heard];
+  const silent = agents.filter(({ name }) => !agentsHeardAt[name]).map(({ label }) => label);
+  if (!silent.length) return reported;
+  const names = new Intl.ListFormat("en", { type: "disjunction" }).format(silent);
+  const remedy: Remedy = { advice: "Try a session that starts after setup.", action: { name: "new-session" } };
+  return [...reported, note(`No session of ${names} has reported yet.`, remedy)];
 }
 
 const connectedAgents = (connections: (Connection & { skipped?: string })[]) => [
@@ -198,9 +218,9 @@ function checkRaycast(status?: Status): Advice[] {
     const raycast = findRaycast();
     if (!raycast) return [note("Raycast is not installed, so there is no menu bar.")];
     const action = { name: "import-extension", raycast } as const;
-    return status ? [problem("The menu bar has never been heard.", { advice, action })] : [];
+    return status ? [problem("The menu bar is not turned on.", { advice, action })] : [];
   }
-  const message = `The menu bar was last heard ${ago(heardAt)}.`;
+  const message = `The menu bar last refreshed ${ago(heardAt)}.`;
   const action = { name: "show-menu-bar" } as const;
   const heard = Date.now() - heardAt < MENU_BAR_SILENCE_MS ? ok(message) : note(message, { advice, action });
   if (!gaveUp) return [heard];

@@ -41,7 +41,7 @@ export async function diagnoseBanners(paths: Paths): Promise<Advice[]> {
 /** Opens the notifier as an application, so that macOS asks to allow banners. Run as a program, it may not ask. */
 export async function askForBanners(paths: Paths): Promise<string | undefined> {
   const { authorization = NEVER_ASKED } = await readDiagnosis(paths);
-  if (authorization === "denied") return `macOS does not allow them. ${ALLOW}`;
+  if (authorization === "denied") return `macOS does not allow banners. ${ALLOW}`;
   if (authorization !== NEVER_ASKED) return undefined;
   const banner = ["-title", "Beckon", "-message", "Banners like this one tell you when an agent waits."];
   const opened = await run("open", ["-n", notifierBundle(paths.app), "--args", ...banner], { timeoutMs: DIAGNOSE_MS });

@@ -3,7 +3,7 @@ import { orUndefined } from "../../shared/errors";
 import type { FolderStatus, Overview } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";
 import { AGENTS } from "../agents/index";
-import { describeExtra } from "../agents/install/installer";
+import { describeExtra, isExtraOn } from "../agents/install/installer";
 import { serverOf, topicOf } from "../alerts/phone/ntfy";
 import { readRemotes } from "../remotes/list";
 import { tilde } from "../system/files";
@@ -52,8 +52,10 @@ function readFolder(paths: Paths, { skipped, ...connection }: ReturnType<typeof 
   const target = targetOf(paths, connection);
   const state = skipped ?? orUndefined(() => connectionStatus(target)) ?? "unreadable";
   const extras = (state === "current" ? (target.plan.extras ?? []) : []).flatMap((extra) => {
-    const does = describeExtra(extra, target);
-    return does ? { extra: extra.name, does } : [];
+    const { name, title, benefit, isProposed } = extra;
+    const isOn = isExtraOn(extra, target);
+    const isOffered = isProposed?.() !== false && describeExtra(extra, target);
+    return isOn || isOffered ? { extra: name, title, benefit, isOn } : [];
   });
   return { ...connection, shortFolder: tilde(connection.folder), state, extras };
 }

@@ -1,11 +1,12 @@
 import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import type { Outcome } from "../../shared/actions";
 import { STARTED_BY } from "../../shared/environment";
 import { orUndefined } from "../../shared/errors";
+import type { Applied } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";
 import { shellCommand } from "../../shared/text";
+import { tilde } from "../system/files";
 import { findOnPath } from "../system/run";
 import { readShellPath } from "../system/shell";
 import { recordFoldersOf, updateRecord } from "./record";
@@ -34,15 +35,18 @@ const isOurs = (link: string, paths: Paths) => orUndefined(() => readlinkSync(li
 export const findLink = (paths: Paths) => usualLinks().find((link) => isOurs(link, paths));
 
 /** Returns what is left for the user to do, if anything is. */
-export async function createLink(link: string, paths: Paths): Promise<Pick<Outcome, "remark" | "snippet"> | undefined> {
+export async function createLink(
+  link: string,
+  paths: Paths,
+): Promise<Pick<Applied, "leftToDo" | "snippet"> | undefined> {
   updateRecord(paths, () => ({ link }));
   recordFoldersOf(link, paths);
   mkdirSync(dirname(link), { recursive: true });
   if (!isOurs(link, paths)) symlinkSync(paths.launcher, link);
   if ((await pathFolders()).includes(dirname(link))) return undefined;
   const text = `export PATH=${shellCommand(dirname(link))}:"$PATH"`;
-  const remark = `That folder is not on your PATH yet. Add to your shell's profile: ${text}`;
-  return { remark, snippet: { file: "Shell Profile", text } };
+  const leftToDo = `${tilde(dirname(link))} is not on your PATH yet. Add to your shell's profile: ${text}`;
+  return { leftToDo, snippet: { file: "Shell Profile", text } };
 }
 
 export function removeLink(link: string, paths: Paths): void {

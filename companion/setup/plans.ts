@@ -11,7 +11,7 @@ import { EXTENSION_SOURCE } from "../system/release";
 import { meaningOf } from "./actions";
 import { appStatus } from "./app";
 import { companionStatus } from "./companion-process";
-import { findConnections, targetOf, type Connection } from "./connections";
+import { findConnections, hasHooks, targetOf, type Connection } from "./connections";
 import { requireCurl } from "./hook-script";
 import { connectionStatus } from "./managed-folders";
 import { findLink, proposeLink } from "./path-link";
@@ -34,9 +34,11 @@ export async function planSetup(
   requireCurl();
   const link = await proposeLink();
   const raycast = service && existsSync(EXTENSION_SOURCE) && findRaycast();
+  const offer = (connection: Connection) =>
+    connecting(connection, extras, hasHooks(paths, connection) ? undefined : "optional");
   return toSteps(paths, [
     { action: { name: "install-app" }, kind: "vital" },
-    ...findConnections(paths).flatMap(({ skipped, ...connection }) => (skipped ? [] : connecting(connection, extras))),
+    ...findConnections(paths).flatMap(({ skipped, ...connection }) => (skipped ? [] : offer(connection))),
     link && { action: { name: "link", link }, kind: "optional" },
     service && { action: { name: "install-service" }, kind: "vital" },
     service && process.platform === "darwin" && { action: { name: "allow-banners" } },
@@ -130,11 +132,11 @@ function choose(paths: Paths, agent: string, folder?: string): Connection[] {
 const noFolder = (agent: string, remedy: string) =>
   new BeckonError("no-folder", `No config folder of ${findAgent(agent).label} was found.`, remedy);
 
-const connecting = (connection: Connection, requested: string[]): Draft[] => [
-  { action: { name: "connect", ...connection } },
-  ...(findAgent(connection.agent).install.extras ?? []).flatMap(({ name: extra, optionHelp }): Draft[] => {
+const connecting = (connection: Connection, requested: string[], kind?: Step["kind"]): Draft[] => [
+  { action: { name: "connect", ...connection }, kind },
+  ...(findAgent(connection.agent).install.extras ?? []).flatMap(({ name: extra, optionHelp, isProposed }): Draft[] => {
     const action = { name: "add-extra", extra, ...connection } as const;
-    if (!optionHelp) return [{ action, kind: "optional" }];
-    return requested.includes(extra) ? [{ action }] : [];
+    if (optionHelp) return requested.includes(extra) ? [{ action }] : [];
+    return isProposed?.() === false ? [] : [{ action, kind: "optional" }];
   }),
 ];

@@ -44,14 +44,15 @@ export const install: InstallPlan = {
   extras: [
     {
       name: "statusline",
+      title: "Claude Code's Usage Limits",
+      benefit: "Shows them, and warns before you reach one",
       optionHelp: "also get Claude Code's usage limits, through its status line",
       edit: statusLineEdit,
-      describe: (file) => `Pass the status line's input to Beckon, in ${file}`,
+      describe: (file) =>
+        `Read Claude Code's usage limits through its status line, in ${file}. Yours will look the same. If you have none, Claude Code will show a small one`,
     },
   ],
-  describe: (show) =>
-    `Add Claude Code's hooks as a plugin in ${show(PLUGIN)}, and beside it a mod that sends your replies and interrupts, and reports tool calls`,
-  afterInstall: "Claude Code sessions that are already running need /reload-plugins to say what they are asking.",
+  afterInstall: "Type /reload-plugins in any Claude Code session that is already running.",
   switches: [{ file: "settings.json", setting: "disableAllHooks" }],
   policy: { paths: POLICY, settings: ["disableAllHooks", "allowManagedHooksOnly"] },
   diagnose: diagnoseNotifications,

@@ -16,7 +16,7 @@ import { configFile, readSettings } from "./config";
 import { connectToDaemon } from "./rpc";
 
 export const HOOKS_FILE = "hooks.json";
-export const HOW_TO_TRUST = 'Start Codex and choose "Trust all and continue", or review them with /hooks.';
+export const HOW_TO_TRUST = `Start Codex and choose "Trust all and continue", or review Beckon's hooks with /hooks.`;
 
 const listedHook = z.object({ command: text, trustStatus: z.string(), enabled: z.boolean().default(true) });
 const listing = z.object({ data: z.array(z.object({ hooks: z.array(listedHook) })) });

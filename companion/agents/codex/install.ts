@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { findProgram } from "../../system/run";
 import type { InstallPlan } from "../install/plan";
 import { hasOtherNotify, notifyEdit, titleEdit } from "./config";
 import { diagnose, HOOKS_FILE, HOW_TO_TRUST } from "./diagnosis";
@@ -15,12 +16,17 @@ export const install: InstallPlan = {
   extras: [
     {
       name: "codex-title",
+      title: "Codex in tmux",
+      benefit: "Tells a session from its /side conversations",
+      isProposed: () => !!findProgram("tmux"),
       edit: titleEdit,
-      describe: (file) =>
-        `Add the session's id to Codex's terminal title in ${file}, which tells it from a /side conversation in tmux`,
+      describe: (file) => `Track Codex better in tmux, by its title in ${file}`,
     },
     {
       name: "codex-notify",
+      title: "Codex Without Hooks",
+      benefit: "Reports finished turns where hooks cannot run",
+      isProposed: () => false,
       optionHelp: "also set Codex's `notify`, for sessions that run with neither hooks nor daemon",
       edit: notifyEdit,
       describe: (file) => `Set Codex's notify in ${file}, unless you have your own`,
@@ -28,7 +34,6 @@ export const install: InstallPlan = {
         hasOtherNotify(configFolder) ? "You have your own, and Codex runs only one. It was left alone." : undefined,
     },
   ],
-  describe: (show) => `Add Codex's hooks to ${show(HOOKS_FILE)}, after your own`,
-  afterInstall: `Codex skips new hooks until you trust them, once. ${HOW_TO_TRUST}`,
+  afterInstall: HOW_TO_TRUST,
   diagnose,
 };

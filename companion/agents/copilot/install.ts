@@ -12,7 +12,7 @@ export const install: InstallPlan = {
   usualFolder: defaultFolder,
   chosenFolder: () => process.env.COPILOT_HOME,
   own: { roots: [HOOKS_FILE], files },
-  afterInstall: "Copilot CLI sessions that are already running are listed once they have been restarted.",
+  afterInstall: "Restart any Copilot CLI session that is already running.",
   // Copilot CLI kept its settings in config.json before it had settings.json.
   switches: ["settings.json", "config.json"].map((file) => ({ file, setting: "disableAllHooks" })),
   policy: { paths: [join(POLICY_FOLDER, "managed-settings.json")], settings: ["allowManagedHooksOnly"] },

@@ -9,7 +9,7 @@ export const install: InstallPlan = {
   chosenFolder: () => process.env.GEMINI_CLI_HOME && join(process.env.GEMINI_CLI_HOME, ".gemini"),
   // The timeout is in milliseconds. Without a name, Gemini CLI shows a hook's whole command while it runs.
   hooks: { file: "settings.json", comments: true, events: EVENTS, fields: { name: "beckon", timeout: 5000 } },
-  afterInstall: "Gemini CLI sessions that are already running are listed once they have been restarted.",
+  afterInstall: "Restart any Gemini CLI session that is already running.",
   switches: [{ file: "settings.json", setting: "hooksConfig", turnsOff }],
 };
 

@@ -1,6 +1,6 @@
 // Carries out any agent's plan in one config folder. A string that a change returns is a remark for the user.
-import { join } from "node:path";
-import { orUndefined } from "../../../shared/errors";
+import { dirname, join } from "node:path";
+import { BeckonError, orUndefined } from "../../../shared/errors";
 import { applyEdit, readUsersFile, undoEdit } from "../../system/editing/edit";
 import { tilde } from "../../system/files";
 import { hooksFile } from "./hooks-file";
@@ -21,8 +21,9 @@ export function statusOf(target: Target): "current" | "outdated" | "missing" {
 }
 
 export function describeInstall({ plan, label, folder }: Target): string {
-  const show = (path: string) => tilde(join(folder, path));
-  return plan.describe?.(show) ?? `Add ${label}'s hooks to ${pathsWritten(plan).map(show).join(" and ")}`;
+  const paths = pathsWritten(plan);
+  const places = new Set(paths.length > 1 ? paths.map(dirname) : paths);
+  return `Connect ${label} by adding to ${[...places].map((place) => tilde(join(folder, place))).join(" and ")}`;
 }
 
 export function install(target: Target): string | undefined {
@@ -37,7 +38,7 @@ export async function uninstall(target: Target): Promise<string | undefined> {
   const moved = describeMovedHooks(target);
   const remains = (await ownIn(target)?.uninstall()) ?? [];
   // Two extras may change one file, which gets back to its backup only if the later is undone first.
-  const extras = (plan.extras ?? []).toReversed().flatMap(({ edit, copy }) => [edit(target), copy?.(target)]);
+  const extras = (plan.extras ?? []).toReversed().flatMap((extra) => editsOf(extra, target));
   const remarks = [hooksIn(target)?.edit, ...extras].map((edit) => edit && undoEdit(edit, paths));
   return [...new Set([...remains, ...remarks, moved])].filter(Boolean).join("\n  ") || undefined;
 }
@@ -48,6 +49,15 @@ function describeMovedHooks(target: Target): string | undefined {
   const events = entries.filter(({ isFollowed }) => isFollowed).map(({ event }) => event);
   if (!events.length) return undefined;
   return `Your later hooks for ${events.join(", ")} have moved up, so ${target.label} will ask you to trust them again.`;
+}
+
+const editsOf = ({ edit, copy }: Extra, target: Target) => [edit(target), copy?.(target)];
+
+export const findExtra = ({ plan }: Target, name: string) => plan.extras?.find((extra) => extra.name === name);
+
+export function isExtraOn(extra: Extra, target: Target): boolean {
+  const { file, undo } = extra.edit(target);
+  return orUndefined(() => undo(readUsersFile(file)) !== readUsersFile(file)) ?? false;
 }
 
 /** Undefined if setup has no need to offer the extra. */
@@ -61,4 +71,11 @@ export function describeExtra(extra: Extra, target: Target): string | undefined 
 export function addExtra(extra: Extra, target: Target): string | undefined {
   const remark = applyEdit(extra.edit(target), target.paths);
   return extra.remark?.(target) ?? remark;
+}
+
+export function removeExtra(extra: Extra, target: Target): void {
+  for (const edit of editsOf(extra, target)) if (edit) undoEdit(edit, target.paths);
+  if (!isExtraOn(extra, target)) return;
+  const message = `Beckon did not add this to ${tilde(extra.edit(target).file)}.`;
+  throw new BeckonError("no-edit", message, "Take it out there yourself.");
 }

@@ -16,9 +16,7 @@ export interface InstallPlan {
   hooks?: HookEntries;
   own?: OwnFiles;
   extras?: Extra[];
-  /** What the user is asked to agree to, if not simply to add hooks. `show` gives a path as the user is to read it. */
-  describe?(show: (path: string) => string): string;
-  /** What the user must do or know afterwards. */
+  /** What is left for the user to do afterwards, as an instruction. */
   afterInstall: string;
   /** The user's settings that turn hooks off. */
   switches?: Switch[];
@@ -50,6 +48,11 @@ export interface OwnFiles {
 /** A further change to an agent's settings that helps, and that Beckon works without. */
 export interface Extra {
   name: string;
+  /** Its row in Manage Beckon: a title, and what the user gains. */
+  title: string;
+  benefit: string;
+  /** Whether to propose it on this machine. By default it is proposed. */
+  isProposed?(): boolean;
   /** If set, the change is made only by `beckon setup --<name>`, with this as its help. Otherwise setup offers it. */
   optionHelp?: string;
   edit(configFolder: AgentConfigFolder): Edit;

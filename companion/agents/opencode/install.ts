@@ -25,8 +25,7 @@ export const install: InstallPlan = {
     formerFiles: FORMER_MODULES.map((name) => inPlugins(MODULES, `${name}.js`)),
   },
   extras: [terminalPlugin],
-  describe: (show) => `Add OpenCode's plugin, ${show(inPlugins(ENTRY))} and the folder ${MODULES} beside it`,
-  afterInstall: "OpenCode 1 sessions that are already running are listed once they have been restarted.",
+  afterInstall: "Restart any OpenCode 1 session that is already running.",
 };
 
 /** The entry comes last, since OpenCode 2 loads it as soon as it is written. */

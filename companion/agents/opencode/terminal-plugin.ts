@@ -36,8 +36,10 @@ function listing(file: string, key: string): Edit {
 /** OpenCode 1 loads a plugin into its terminals only if tui.json names it. */
 export const terminalPlugin: Extra = {
   name: "opencode-terminal",
+  title: "Replies to OpenCode 1",
+  benefit: "Lets you reply from Beckon",
   edit: ({ folder }) => listing(join(folder, "tui.json"), "plugin"),
   // OpenCode 2 needs no entry, but copies that of tui.json at its first start.
   copy: ({ folder }) => listing(join(folder, "cli.json"), "plugins"),
-  describe: (file) => `Name Beckon's plugin in ${file}, which OpenCode 1 needs to take replies`,
+  describe: (file) => `Allow replies to OpenCode 1, in ${file}`,
 };

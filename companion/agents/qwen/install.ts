@@ -8,6 +8,6 @@ export const install: InstallPlan = {
   chosenFolder: () => process.env.QWEN_HOME,
   // Every version reads a timeout of 1000 or more as milliseconds. Only newer ones read a smaller one as seconds.
   hooks: { file: "settings.json", comments: true, events: EVENTS, fields: { name: "beckon", timeout: 5000 } },
-  afterInstall: "Qwen Code sessions that are already running are listed once they have been restarted.",
+  afterInstall: "Restart any Qwen Code session that is already running.",
   switches: [{ file: "settings.json", setting: "disableAllHooks" }],
 };

@@ -1,9 +1,9 @@
-import { repair, type Finding } from "../../../shared/actions";
+import { repair, type Finding, type Step } from "../../../shared/actions";
 import { toProblem } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import { printable } from "../../../shared/text";
-import { diagnose } from "../../setup/doctor";
-import { toSteps } from "../../setup/plans";
+import { diagnose, isBeforeSetup } from "../../setup/doctor";
+import { planFor, toSteps } from "../../setup/plans";
 import { callCompanion } from "../client";
 import { colours, print, printJson } from "../output";
 import { runPlan } from "../plan";
@@ -28,13 +28,17 @@ export async function doctor({ json, testAlert, fix, yes }: Options): Promise<vo
 }
 
 async function mend(paths: Paths, yes?: boolean): Promise<void> {
+  const steps = await (isBeforeSetup(paths) ? planFor(paths, { name: "setup" }) : planRepairs(paths));
+  if (steps.length && (await runPlan("Doctor", steps, { yes }))) print();
+}
+
+async function planRepairs(paths: Paths): Promise<Step[]> {
   const problems = (await diagnose(paths)).filter(({ level }) => level === "problem");
   const repairs = problems.flatMap(({ action }) => repair.safeParse(action).data ?? []);
   // Repairing the app restarts it too.
   const done = repairs.some(({ name }) => name === "repair-app") ? ["start", "restart"] : [];
   const drafts = repairs.filter(({ name }) => !done.includes(name)).map((action) => ({ action }));
-  const steps = await toSteps(paths, drafts);
-  if (steps.length && (await runPlan("Doctor", steps, { yes }))) print();
+  return toSteps(paths, drafts);
 }
 
 async function sendTestAlert(): Promise<Finding[]> {

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import type { Change, Outcome, Step } from "../../../shared/actions";
+import type { Change, Step } from "../../../shared/actions";
 import { BeckonError, toProblem } from "../../../shared/errors";
-import { manageRequest, type ManageRequest, type ManageResult } from "../../../shared/manage";
+import { manageRequest, type Applied, type ManageRequest, type ManageResult } from "../../../shared/manage";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import { parseJson } from "../../../shared/text";
-import { findAgent } from "../../agents/index";
+import { findExtra, removeExtra } from "../../agents/install/installer";
 import { applySteps } from "../../setup/apply";
+import { targetOf } from "../../setup/connections";
 import { readOverview } from "../../setup/overview";
 import { planFor, toSteps } from "../../setup/plans";
 import { findRemote } from "../../setup/remotes";
@@ -44,16 +45,21 @@ async function answer(paths: Paths, request: ManageRequest): Promise<Result[] | 
     case "settings":
       return describeSettings(paths);
     case "change-settings":
-      return changeSettings(paths, request.values);
+      changeSettings(paths, request.values);
+      return [];
+    case "remove-extra": {
+      const target = targetOf(paths, request);
+      const extra = findExtra(target, request.extra);
+      if (extra) removeExtra(extra, target);
+      return [];
+    }
   }
 }
 
-async function* apply(paths: Paths, steps: Step[]): AsyncGenerator<Outcome> {
+async function* apply(paths: Paths, steps: Step[]): AsyncGenerator<Applied> {
   for (const { action } of steps) keepSshAgent(paths, action);
-  for await (const { action, does, remark, problem, snippet } of applySteps(paths, steps)) {
-    const advice = action.name === "connect" && !problem && findAgent(action.agent).install.afterInstall;
-    yield { does, remark: [remark, advice].filter(Boolean).join(" ") || undefined, problem, snippet };
-  }
+  for await (const { does, remark, problem, snippet, leftToDo } of applySteps(paths, steps))
+    yield { does, remark, problem, snippet, leftToDo };
 }
 
 /** Raycast does not have the SSH agent of the user's shell, so a machine keeps its own while that one exists. */

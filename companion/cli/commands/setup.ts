@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { beckonPaths } from "../../../shared/paths";
 import { printable } from "../../../shared/text";
-import { AGENT_LABELS, findAgent } from "../../agents/index";
-import type { StepResult } from "../../setup/apply";
+import { AGENT_LABELS } from "../../agents/index";
 import { findConnections } from "../../setup/connections";
 import { planConnect, planDisconnect, planSetup, planUninstall, planUpdate } from "../../setup/plans";
 import { findRaycast } from "../../setup/raycast";
@@ -28,7 +27,7 @@ export async function setup(
   if (results.some(({ action, problem }) => action.name === "import-extension" && !problem))
     await guideThroughRaycast(paths, !consent.yes);
 
-  printAfterInstall(results);
+  print();
   const connections = findConnections(paths);
   if (!connections.length) print(`No agent was found. Install one of ${AGENT_LABELS}, then run setup again.`);
   for (const { agent, folder, skipped } of connections.filter(({ skipped }) => skipped))
@@ -37,10 +36,9 @@ export async function setup(
         `To use it: \`beckon connect ${agent} <folder>\`.`,
     );
   if (process.platform === "darwin") print(FOLDER_PROMPT);
-  print("To be asked before one session writes over another's file: `beckon config set guard.enabled true`.");
 
   if (!service) {
-    const restart = "Restart the companion to use this copy: `beckon stop`, then `beckon start`.";
+    const restart = "Restart Beckon to use this copy: `beckon stop`, then `beckon start`.";
     return print((await lockHolder(paths.locks)) ? restart : "Nothing was started. Run `beckon start`.");
   }
   if (consent.yes) print(`\`beckon doctor --walkthrough\` tries a test wait, ${WHY_TEST}.`);
@@ -49,8 +47,7 @@ export async function setup(
 }
 
 export async function connect(agent: string, folder: string | undefined, consent: Consent): Promise<void> {
-  const results = await runPlan("Connect", await planConnect(beckonPaths(), agent, folder), consent);
-  if (results) printAfterInstall(results);
+  await runPlan("Connect", await planConnect(beckonPaths(), agent, folder), consent);
 }
 
 export async function disconnect(agent: string, folder: string | undefined, consent: Consent): Promise<void> {
@@ -73,11 +70,4 @@ export async function uninstall({ yes, purge = false }: { yes?: boolean; purge?:
   if (!purge && existsSync(beckonPaths().home))
     print("\nWith --purge, the settings, the state and the log are removed too.");
   if (findRaycast()) print("\nThe Raycast extension stays. Remove it in Raycast's Settings > Extensions.");
-}
-
-function printAfterInstall(results: StepResult[]): void {
-  const agents = new Set(
-    results.flatMap(({ action, problem }) => (action.name === "connect" && !problem ? action.agent : [])),
-  );
-  print(["", ...[...agents].map((agent) => findAgent(agent).install.afterInstall)].join("\n"));
 }

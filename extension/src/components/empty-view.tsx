@@ -13,7 +13,7 @@ export function EmptyView({ problem, hasSessions }: { problem?: Problem; hasSess
       <List.EmptyView
         icon={Icon.Bell}
         title="Welcome to Beckon"
-        description="Press Enter to connect your coding agents. You will see what changes before anything does."
+        description="Press Enter to choose the agents that it follows. You will see what changes before anything does."
         actions={<Actions first={<SetUpAction />} />}
       />
     );

@@ -79,7 +79,7 @@ function diagnosis(authorization, ...faults) {
 
 test.each([
   ["not requested yet", true, "If macOS asks about terminal-notifier, choose Allow."],
-  ["denied", false, "macOS does not allow them. Allow terminal-notifier in System Settings"],
+  ["denied", false, "macOS does not allow banners. Allow terminal-notifier in System Settings"],
   ["authorized", false, "✓ Ask macOS to allow banners\n\n"],
 ])("with the permission %s, setup opens the installed notifier: %s", async (authorization, isOpened, said) => {
   const box = sandbox();
@@ -119,6 +119,7 @@ test.each([
   const box = sandbox();
   pretendMac(box);
   box.standIn("terminal-notifier", script);
+  await box.beckon("setup", "--yes", "--no-service");
   const { findings } = JSON.parse((await box.beckon("doctor", "--json")).stdout);
   expect(findings.filter(({ topic }) => topic === "notifications")).toMatchObject([{ level, message }]);
 });

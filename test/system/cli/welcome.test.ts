@@ -21,12 +21,32 @@ describeWith(["tmux"], "the first run on a terminal", () => {
     const box = sandbox();
     box.agent("a").status("waiting");
     const screen = await terminal(box, [BECKON, "welcome"]);
-    const answers = { "Go ahead?": "y", "on your PATH?": "y", "Try a test wait now": "n", "Show the live list?": "y" };
+    const answers = {
+      "Go ahead?": "y",
+      "~/.claude/skills?": "y",
+      "on your PATH?": "y",
+      "Try a test wait now": "n",
+      "Show the live list?": "y",
+    };
     for (const [question, answer] of Object.entries(answers)) {
       await screen.shows(question);
       await screen.press(answer, "Enter");
     }
     await screen.shows(/^1 waiting/);
+  });
+
+  test("leaves out an agent that is declined, and does not ask about its extra", async () => {
+    const box = sandbox();
+    const folder = join(box.home, ".config/opencode");
+    mkdirSync(folder, { recursive: true });
+    const screen = await terminal(box, [BECKON, "setup", "--no-service"]);
+    const answers = { "Go ahead?": "y", "opencode/plugins?": "n", "on your PATH?": "n" };
+    for (const [question, answer] of Object.entries(answers)) {
+      await screen.shows(question);
+      await screen.press(answer, "Enter");
+    }
+    await screen.shows("~/.config/opencode was left out");
+    expect(readdirSync(folder)).toEqual([]);
   });
 });
 

@@ -1,8 +1,15 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
-import { open, propsOf, show } from "../../support/raycast";
-import { confirmAlert, launchCommand, push as pushView, showToast } from "../../support/raycast-api";
+import { configFileOf } from "../../../companion/setup/config-file";
+import { open, propsOf, sections, show } from "../../support/raycast";
+import {
+  confirmAlert,
+  launchCommand,
+  open as openTarget,
+  push as pushView,
+  showToast,
+} from "../../support/raycast-api";
 import { BECKON, eventually, onCleanup, pretendMac, read, sandbox, write } from "../../support/sandbox";
 
 const USERS_SETTINGS = '{\n  // Mine.\n  "theme": "dark"\n}\n';
@@ -16,6 +23,10 @@ function newMac() {
 }
 
 const texts = (view) => propsOf(view.root, "Form.Description").map(({ text }) => text);
+const linesOf = (view, title) =>
+  propsOf(view.root, "Form.Description")
+    .filter((each) => each.title === title)
+    .flatMap(({ text }) => text.split("\n"));
 const lastToast = () => showToast.mock.calls.at(-1)[0];
 const push = async (view, title) => show((await view.action(title)).target);
 
@@ -37,19 +48,25 @@ test("a new user sets up in the list, tries a wait, and gets their files back on
   box.standIn("launchctl");
   const list = await open("show-waiting-agents", box);
   const plan = await push(list, "Set Up Beckon");
-  expect(texts(plan)).toEqual([
+  expect(linesOf(plan, "Beckon Will")).toEqual([
     "Install Beckon in ~/.beckon",
-    expect.stringContaining("~/.gemini/settings.json"),
     "Ask macOS to allow banners",
-    "Start the companion in the background",
+    "Start Beckon in the background",
     "Turn on the menu bar",
+  ]);
+  expect(propsOf(plan.root, "Form.Checkbox")).toMatchObject([
+    { label: "Connect Gemini CLI by adding to ~/.gemini/settings.json", defaultValue: true },
   ]);
   expect(existsSync(box.paths.app)).toBe(false);
 
   await plan.submit();
   expect(lastToast()).toMatchObject({ style: "Success", title: "Beckon is set up" });
   await plan.action("Done");
-  expect(propsOf(plan.root, "Form.Description").at(-1).text).toContain("choose Always");
+  expect(linesOf(plan, "Left for You")).toEqual([
+    "1. Restart any Gemini CLI session that is already running.",
+    expect.stringMatching(/^2\. .*choose Always/),
+    expect.stringMatching(/^3\. .*hotkey/),
+  ]);
   expect(read(settings)).toContain("beckon");
   expect(readdirSync(box.home).sort()).toEqual([".beckon", ".gemini"]);
   await list.choose("Start Agent Session");
@@ -57,15 +74,29 @@ test("a new user sets up in the list, tries a wait, and gets their files back on
 
   const view = await open("manage-beckon", box);
   await expectStatus(view, "Gemini CLI", "Connected");
+  expect(sections(view.root, "List").filter((section) => section.length > 1)).toEqual([
+    ["General", "Settings", "Beckon", "Test Wait", "Start at Login", "Terminal Command"],
+    ["Agents", "Gemini CLI", "Add Config Folder"],
+    ["Away from the Desk", "Add Machine", "Phone"],
+    ["Uninstall", "Remove Beckon"],
+  ]);
+  await view.select("Gemini CLI");
+  expect(view.actions().map(({ title }) => title)).toEqual([
+    "Show in Finder",
+    "Disconnect",
+    "Add Config Folder",
+    "Check Again",
+  ]);
   expect(propsOf(view.root, "List.Item").find(({ title }) => title === "Gemini CLI").icon.source).toBe(
     "agent-gemini.svg",
   );
   await expectStatus(view, "Start at Login", "Off");
   expect(view.search("ntfy")).toEqual(["Phone"]);
   view.search("");
-  const note = await pushFrom(view, "Gemini CLI has never been heard.", "Read in Full");
-  await note.expectDetail(/never been heard.*\n\nStart a session/);
-  await view.choose("Start Agent Session");
+  const checks = await pushFrom(view, "Beckon", "Show Checks");
+  const note = await pushFrom(checks, "No session of Gemini CLI has reported yet.", "Read in Full");
+  await note.expectDetail(/reported yet.*\n\nTry a session/);
+  await checks.choose("Start Agent Session");
   expect(launchCommand.mock.calls.slice(2)).toMatchObject([[{ name: "new-agent-session" }]]);
   await view.select("Test Wait");
   await Promise.all([view.choose("Start Test Wait"), box.expectRows([{ state: "waiting" }])]);
@@ -77,10 +108,61 @@ test("a new user sets up in the list, tries a wait, and gets their files back on
   await removal.submit();
   expect(read(settings)).toContain("beckon");
   await removal.submit();
-  await expectStatus(view, "Set Up Beckon", "Not Installed");
+  await expectStatus(view, "Set Up Beckon", "Not Set Up");
   expect(read(settings)).toBe(USERS_SETTINGS);
   expect(readdirSync(box.home)).toEqual([".gemini"]);
 }, 120_000);
+
+test("an agent that is left out of setup is not touched, is no problem, and can be connected later", async () => {
+  const { box, settings } = newMac();
+  const opencode = join(box.home, ".config/opencode");
+  mkdirSync(opencode, { recursive: true });
+  const plan = await push(await open("show-waiting-agents", box), "Set Up Beckon");
+  const { id } = propsOf(plan.root, "Form.Checkbox").find(({ label }) => label.startsWith("Connect OpenCode"));
+  await plan.submit({ [id]: false });
+  await plan.action("Done");
+  expect(linesOf(plan, "Done")).toContain("Leave out OpenCode in ~/.config/opencode");
+  expect(linesOf(plan, "Left for You").join()).not.toContain("OpenCode");
+  expect(read(settings)).toContain("beckon");
+
+  await box.beckon("setup", "--yes", "--no-service");
+  expect(readdirSync(opencode)).toEqual([]);
+  expect((await box.beckon("doctor")).stdout).not.toContain("✗");
+  const view = await open("manage-beckon", box);
+  await (await pushFrom(view, "OpenCode", "Connect")).submit();
+  await expectStatus(view, "OpenCode", "Connected");
+}, 120_000);
+
+test("an extra shows whether it is on, and turning it off restores the file", async () => {
+  const { box } = newMac();
+  const file = join(box.home, ".claude/settings.json");
+  const original = '{ "statusLine": { "type": "command", "command": "echo mine" } }\n';
+  write(file, original);
+  await box.beckon("connect", "claude", "--yes");
+  const view = await open("manage-beckon", box);
+  const extra = "Claude Code's Usage Limits";
+  await expectStatus(view, extra, "Off");
+  await (await pushFrom(view, extra, "Enable")).submit();
+  await expectStatus(view, extra, "On");
+  expect(read(file)).toContain("StatusLine");
+  await view.choose("Disable");
+  await expectStatus(view, extra, "Off");
+  expect(read(file)).toBe(original);
+});
+
+test("an extra that the user made by hand is not said to be turned off, and Codex's notify is not offered", async () => {
+  const { box } = newMac();
+  const file = join(box.home, ".codex/config.toml");
+  const original = '[tui]\nterminal_title = ["activity", "session-id"]\n';
+  write(file, original);
+  await box.beckon("connect", "codex", "--yes");
+  const view = await open("manage-beckon", box);
+  expect(sections(view.root, "List")).toContainEqual(["Extras", "Codex in tmux"]);
+  await view.select("Codex in tmux");
+  await view.choose("Disable");
+  expect(lastToast()).toMatchObject({ style: "Failure", title: "Beckon did not add this to ~/.codex/config.toml." });
+  expect(read(file)).toBe(original);
+});
 
 test("a file that is managed elsewhere gets a snippet to copy, and counts as connected once that is in it", async () => {
   const { box, settings } = newMac();
@@ -127,17 +209,17 @@ test("folders are added and disconnected, and the companion is stopped, started 
   await (await pushFrom(view, "Gemini CLI", "Disconnect")).submit();
   await expectStatus(view, "Gemini CLI", ["Disconnected", "Connected"]);
 
-  await view.select("Companion");
+  await view.select("Beckon");
   await view.choose("Stop Beckon");
-  await expectStatus(view, "Companion", "Not Running");
+  await expectStatus(view, "Beckon", "Not Running");
   await (await pushFrom(view, "Beckon is not running.", "Start Beckon")).submit();
-  await expectStatus(view, "Companion", "Running");
+  await expectStatus(view, "Beckon", "Running");
 
   await (await pushFrom(view, "Start at Login")).submit();
   await expectStatus(view, "Start at Login", "On");
   await (await pushFrom(view, "Start at Login", "Stop Starting at Login")).submit();
   await expectStatus(view, "Start at Login", "Off");
-  await expectStatus(view, "Companion", "Running");
+  await expectStatus(view, "Beckon", "Running");
 }, 120_000);
 
 test("a plan is carried out to its end when nobody reads its progress any more", async () => {
@@ -150,25 +232,64 @@ test("a plan is carried out to its end when nobody reads its progress any more",
   await eventually(() => expect(read(settings)).toContain("beckon"));
 });
 
-test("a wrong setting is marked at its field and changes nothing, and the token is never shown", async () => {
+test("the settings form lists the Mac's sounds and terminals, and writes only what was changed", async () => {
   const { box } = newMac();
-  write(box.paths.config, { phone: { token: "tk_secret", delaySeconds: 5 } });
+  for (const name of ["Gong.aiff", "notes.txt"]) write(join(box.home, "Library/Sounds", name), "");
+  write(box.paths.config, { alerts: { remindSeconds: 45, graceSeconds: 4 } });
+  await box.serve();
   const form = await pushFrom(await open("manage-beckon", box), "Settings", "Change Settings");
-  await form.submit({ "alerts.sound": false, port: "80" });
-  const errors = () => propsOf(form.root, "Form.TextField").flatMap(({ id, error }) => (error ? [id, error] : []));
-  await eventually(() => expect(errors()).toEqual(["port", "Give a port from 1024 to 65535, or 0."]));
-  expect(read(box.paths.config)).not.toContain("sound");
+  const choices = (id) => propsOf(form.root.findByProps({ id }), "Form.Dropdown.Item").map(({ title }) => title);
+  expect(choices("terminal")).toEqual(["Automatic", "Alacritty", "Ghostty", "iTerm2", "kitty", "Terminal", "WezTerm"]);
+  expect(choices("sounds.waiting")).toEqual(expect.arrayContaining(["Default (Ping)", "None", "Gong"]));
+  expect(choices("sounds.waiting")).not.toContain("notes");
+  expect(choices("alerts.remindSeconds")).toContain("Custom (45)");
 
-  // An emptied field goes back to its default.
-  await form.submit({ "alerts.sound": false, "phone.delaySeconds": "" });
+  await form.submit({ "alerts.finished": false, "sounds.waiting": "Gong", terminal: "iterm2" });
   expect(JSON.parse(read(box.paths.config))).toEqual({
     version: 1,
-    alerts: { sound: false },
-    phone: { token: "tk_secret", delaySeconds: 60 },
+    alerts: { remindSeconds: 45, graceSeconds: 4, finished: false },
+    sounds: { waiting: "Gong" },
+    terminal: "iterm2",
   });
+});
+
+test("each choice of each setting is a value that the setting takes", async () => {
+  const { box } = newMac();
+  write(box.paths.config, { phone: { url: "https://ntfy.example/topic" } });
   const { stdout } = await box.exec(BECKON, ["manage"], { input: '{"ask":"settings"}' });
-  expect(stdout).toContain("phone.token");
-  expect(stdout).not.toContain("tk_secret");
+  const lists = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).result)
+    .filter((setting) => setting?.choices);
+  expect(lists.map(({ key }) => key)).toContain("phone.delaySeconds");
+  const file = configFileOf(box.paths);
+  for (const { key, choices } of lists)
+    for (const { value } of choices) expect(`${file.check(key, value)}`).toBe(value);
+});
+
+test("one wrong value keeps all from being saved, and the phone's secrets stay out of the settings", async () => {
+  const { box } = newMac();
+  write(box.paths.config, { phone: { url: "https://ntfy.example/secret", token: "tk_secret" } });
+  const ask = async (request) => (await box.exec(BECKON, ["manage"], { input: JSON.stringify(request) })).stdout;
+  const values = { "alerts.sound": "false", port: "80" };
+  expect(await ask({ ask: "change-settings", values })).toContain("Give a port from 1024 to 65535, or 0.");
+  expect(read(box.paths.config)).not.toContain("sound");
+  const settings = await ask({ ask: "settings" });
+  expect(settings).toContain("phone.approve");
+  expect(settings).not.toContain("secret");
+});
+
+test("the settings file opens before any setting has been changed", async () => {
+  const { box } = newMac();
+  await box.serve();
+  rmSync(box.paths.config);
+  const view = await open("manage-beckon", box);
+  await view.select("Settings");
+  await view.choose("Open Settings File");
+  expect(openTarget.mock.calls).toEqual([[box.paths.config]]);
+  expect(await box.beckon("config", "get", "port")).toMatchObject({ stdout: "0\n", stderr: "" });
+  expect(existsSync(box.paths.config)).toBe(true);
 });
 
 test("the phone is set up and turned off, and a machine is added only by a name that works", async () => {

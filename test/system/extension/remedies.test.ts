@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { open, outcomes, propsOf, show } from "../../support/raycast";
+import { open, outcomes, propsOf } from "../../support/raycast";
 import { launchCommand, open as openTarget } from "../../support/raycast-api";
 import { BASH, BECKON, eventually, onCleanup, sandbox, write } from "../../support/sandbox";
 
@@ -34,8 +34,8 @@ test("a taken port gets a command in a terminal, and the settings in Raycast", a
 
   const manage = await open("manage-beckon", box);
   await manage.select(title);
-  const form = await show((await manage.action("Change Settings")).target);
-  expect(propsOf(form.root, "Form.TextField")).toContainEqual(expect.objectContaining({ id: "port" }));
+  await manage.choose("Open Settings File");
+  expect(openTarget.mock.calls).toEqual([[box.paths.config]]);
 });
 
 test("a session that has ended meanwhile is offered for resuming", async () => {

@@ -43,6 +43,7 @@ test("doctor names each connected agent's version, and does not start Gemini CLI
   write(join(installed, "package.json"), { version: "0.1.0" });
   symlinkSync(join(installed, "bundle/gemini.js"), join(box.bin, "gemini"));
 
+  await box.beckon("setup", "--yes", "--no-service");
   const { stdout } = await box.beckon("doctor");
   expect(stdout).toContain(`✓ Claude Code ${to} is among the tested versions.`);
   expect(stdout).toMatch(/• Gemini CLI 0.1.0 is older than any tested version. .*\n {2}Update Gemini CLI./);

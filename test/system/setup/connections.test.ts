@@ -127,13 +127,13 @@ test("doctor mends an app that has lost its bundle", async () => {
   const { box } = withAgents();
   await box.beckon(...SETUP);
   rmSync(join(box.paths.app, "dist/beckon.js"));
-  expect((await box.beckon("doctor", "--fix", "--yes")).stdout).not.toContain("Restart the companion");
+  expect((await box.beckon("doctor", "--fix", "--yes")).stdout).not.toContain("Restart Beckon");
   expect(await box.rows()).toEqual([]);
 });
 
-test("the mod is a plugin of its own, which setup names and uninstall removes", async () => {
+test("the mod is a plugin of its own, in the folder that setup names, and uninstall removes it", async () => {
   const { box, claude } = withAgents();
-  expect((await box.beckon(...SETUP)).stdout).toContain("a mod that sends your replies and interrupts");
+  expect((await box.beckon(...SETUP)).stdout).toContain("Connect Claude Code by adding to ~/.claude/skills\n");
   const hooksOf = (plugin) => Object.keys(JSON.parse(read(join(claude, "skills", plugin, "hooks/hooks.json"))));
   expect(["beckon", "beckon-reply"].map(hooksOf)).toEqual([["hooks"], ["modules"]]);
   const hooks = join(claude, "skills/beckon-reply/hooks");

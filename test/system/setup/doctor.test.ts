@@ -27,11 +27,30 @@ async function installed() {
   return box;
 }
 
-test("before setup it names each missing part, with its remedy", async () => {
+test("before setup it says only that", async () => {
   const box = sandbox();
   mkdirSync(join(box.home, ".claude"));
+  expect(await box.beckon("doctor")).toMatchObject({
+    code: 1,
+    stdout: "✗ Beckon is not set up.\n  Run `beckon setup`.\n",
+  });
+  expect((await box.beckon("doctor", "--fix", "--yes")).code).toBe(0);
+  expect((await doctor(box)).text).toContain("Claude Code's hooks in ~/.claude are installed.");
+});
+
+/** A machine that was set up before it had Claude Code, and has lost its copy of Beckon since. */
+async function damaged() {
+  const box = sandbox();
+  await box.beckon("setup", "--yes", "--no-service");
+  rmSync(box.paths.app, { recursive: true });
+  mkdirSync(join(box.home, ".claude"));
+  return box;
+}
+
+test("it names each missing part, with its remedy", async () => {
+  const box = await damaged();
   expect((await doctor(box)).problems).toEqual([
-    "The app, its launcher or the hook script is missing from ~/.beckon. Run `beckon setup`.",
+    "Some of Beckon's files are missing from ~/.beckon. Run `beckon setup`.",
     "Beckon is not running. Start it with `beckon start`.",
     `Claude Code's hooks in ~/.claude are missing. Run \`beckon connect claude ${shellCommand(join(box.home, ".claude"))}\`.`,
   ]);
@@ -39,13 +58,13 @@ test("before setup it names each missing part, with its remedy", async () => {
 
 test("it says when the agent and the menu bar were last heard", async () => {
   const box = await installed();
-  expect((await doctor(box)).text).toContain("Claude Code has never been heard.");
+  expect((await doctor(box)).text).toContain("No session of Claude Code has reported yet.");
   await box.agent("a").hook("SessionStart");
   await open("agent-status", box);
   const { problems, text } = await doctor(box);
   expect(problems).toEqual([]);
-  expect(text).toMatch(/Claude Code was last heard \d+s ago/);
-  expect(text).toMatch(/The menu bar was last heard \d+s ago/);
+  expect(text).toMatch(/Claude Code last reported \d+s ago/);
+  expect(text).toMatch(/The menu bar last refreshed \d+s ago/);
 });
 
 test("it notices an outdated hook script and outdated hooks, which setup mends", async () => {
@@ -54,7 +73,7 @@ test("it notices an outdated hook script and outdated hooks, which setup mends",
   write(box.paths.hook, "exit 0");
   rmSync(join(box.home, ".claude/skills/beckon/hooks/hooks.json"));
   expect((await doctor(box)).problems).toEqual([
-    "The app or the hook script in ~/.beckon is outdated. Run `beckon setup`.",
+    "Beckon's files in ~/.beckon are outdated. Run `beckon setup`.",
     `Claude Code's hooks in ~/.claude are outdated. Run \`beckon connect claude ${shellCommand(join(box.home, ".claude"))}\`.`,
   ]);
   await box.beckon("setup", "--yes");
@@ -107,9 +126,8 @@ test("a broken config is reported once, and a misspelt setting is pointed out", 
 });
 
 test("each problem that Beckon can mend names its action, and --fix carries them out", async () => {
-  const box = sandbox();
+  const box = await damaged();
   const folder = join(box.home, ".claude");
-  mkdirSync(folder);
   const { findings } = JSON.parse((await box.beckon("doctor", "--json")).stdout);
   expect(findings.filter(({ level }) => level === "problem").map(({ action }) => action)).toEqual([
     { name: "repair-app" },

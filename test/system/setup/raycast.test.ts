@@ -44,8 +44,8 @@ test("setup imports the extension, keeps its folder, and claims nothing while it
   await box.beckon("setup", "--yes", "--no-service");
   expect(readdirSync(given)).toEqual(expect.arrayContaining(["package.json", "src", "assets"]));
   expect(stdout).toMatch(/1\. In Raycast, run Agent Status.*\n2\. .*"Always".*\n3\. .*hotkey/);
-  expect(stdout).toContain("Not confirmed: the extension has not called yet.");
-  expect((await box.beckon("doctor")).stdout).toContain("✗ The menu bar has never been heard.");
+  expect(stdout).toContain("The menu bar is not on yet.");
+  expect((await box.beckon("doctor")).stdout).toContain("✗ The menu bar is not turned on.");
 });
 
 describeWith(["tmux"], "setup on a terminal", () => {
@@ -59,7 +59,7 @@ describeWith(["tmux"], "setup on a terminal", () => {
     await screen.press("n", "Enter");
     await screen.shows("Waiting for up to two minutes", 50_000);
     await open("agent-status", box);
-    await screen.shows("The extension has called the companion");
+    await screen.shows("The menu bar works.");
     expect(existsSync(join(box.home, ".local/bin/beckon"))).toBe(false);
   });
 

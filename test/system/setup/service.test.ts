@@ -32,7 +32,7 @@ test("doctor does not say that it starts at login once it has been switched off"
   pretendMac(box);
   box.standIn("launchctl", '[ "$1" = print ]');
   await box.beckon("setup", "--yes");
-  expect((await box.beckon("doctor")).stdout).toContain("✓ The companion starts at login");
+  expect((await box.beckon("doctor")).stdout).toContain("✓ Beckon starts at login");
   box.standIn("launchctl", "exit 113");
   expect((await box.beckon("doctor")).stdout).toMatch(/is switched off.*\n.*Login Items/);
 });

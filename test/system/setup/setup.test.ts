@@ -20,8 +20,8 @@ test("setup connects Claude Code and starts the companion, and the installed com
   const box = withClaude();
   const { code, stdout } = await box.beckon("setup", "--yes");
   expect(code).toBe(0);
-  expect(stdout).toContain("Add Claude Code's hooks as a plugin in ~/.claude/skills/beckon");
-  expect(stdout).toContain("/reload-plugins");
+  expect(stdout).toContain("Connect Claude Code by adding to ~/.claude/skills");
+  expect(stdout).toContain("Left for you:\n  - Type /reload-plugins");
   expect(read(join(box.folder, "settings.json"))).toBe(SETTINGS);
 
   const command = commandOf(box.folder, "PermissionRequest");
@@ -107,7 +107,7 @@ test("each CLAUDE_CONFIG_DIR stays connected, and one that cannot be written doe
   write(join(box.home, "broken/skills"), "a file");
   const { code, stdout } = await setUp("broken");
   expect(code).toBe(1);
-  expect(stdout).toMatch(/✗ .* in ~\/broken\/skills\/beckon, and beside it a mod .*\n {2}Cannot write/);
+  expect(stdout).toMatch(/✗ .* to ~\/broken\/skills\n {2}Cannot write/);
 
   await box.beckon("stop");
   box.agent("a", { folder: join(box.home, "work") }).status("waiting");

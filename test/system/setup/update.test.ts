@@ -110,5 +110,5 @@ test.each(["0.1.0", "0.2.0"])("until the update, a companion of %s is refused wi
   }
   expect((await box.beckon("count")).stdout).toBe("?\n");
   expect((await box.beckon("doctor")).stdout).toContain(`✗ ${refusal}`);
-  expect((await box.beckon("setup", "--yes", "--no-service")).stdout).toContain("Restart the companion");
+  expect((await box.beckon("setup", "--yes", "--no-service")).stdout).toContain("Restart Beckon");
 });

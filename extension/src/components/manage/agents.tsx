@@ -1,11 +1,12 @@
 import { Action, Color, Form, Icon, List, useNavigation } from "@raycast/api";
 import { useContext, useState } from "react";
 import type { FolderStatus } from "../../../../shared/manage";
+import { showSuccess, withToast } from "../../lib/feedback";
 import { agentIcon } from "../../lib/icons";
-import { titleCase } from "../../lib/title-case";
+import { manage } from "../../lib/manage";
 import { Submit } from "../form-parts";
-import { ChangeAction, PlanAction, PlanForm } from "./plan-form";
-import { Reload, Row, type SectionProps, type Status } from "./row";
+import { PlanAction, PlanForm } from "./plan-form";
+import { onOrOff, Reload, Row, type SectionProps, type Status } from "./row";
 
 const STATUSES: Record<FolderStatus["state"], Status> = {
   current: ["Connected", Color.Green],
@@ -30,7 +31,7 @@ export function Agents({ overview }: SectionProps) {
     const plan = (title: string, icon: Icon, name: "connect" | "disconnect") => (
       <PlanAction title={title} icon={icon} goal={{ name, agent, folder }} />
     );
-    const hasHooks = ["current", "outdated", "unreadable"].includes(state);
+    const isDamaged = state === "outdated" || state === "unreadable";
     // Hooks can be in place and still never run, as when the agent does not trust them yet.
     const hasProblem = overview.findings.some(
       ({ level, connection }) => level === "problem" && connection?.agent === agent && connection.folder === folder,
@@ -45,9 +46,10 @@ export function Agents({ overview }: SectionProps) {
         subtitle={shortFolder}
         status={state === "current" && hasProblem ? ["See Problems", Color.Red] : STATUSES[state]}
       >
-        {hasHooks ? plan("Repair", Icon.Hammer, "connect") : plan("Connect", Icon.Plug, "connect")}
-        {state !== "disconnected" && plan("Disconnect", Icon.XMarkCircle, "disconnect")}
+        {state !== "current" &&
+          (isDamaged ? plan("Repair", Icon.Hammer, "connect") : plan("Connect", Icon.Plug, "connect"))}
         {state !== "deleted" && <Action.ShowInFinder title="Show in Finder" path={folder} />}
+        {state !== "disconnected" && plan("Disconnect", Icon.XMarkCircle, "disconnect")}
         {addFolder(agent)}
       </Row>
     );
@@ -56,25 +58,11 @@ export function Agents({ overview }: SectionProps) {
   return (
     <List.Section title="Agents">
       {overview.agents.flatMap(({ label, folders }) => folders.map((folder) => folderRow(label, folder)))}
-      {overview.agents.map(
-        ({ name, label, folders }) =>
-          !folders.length && (
-            <Row
-              key={name}
-              id={`agent ${name}`}
-              icon={agentIcon(name).source}
-              title={label}
-              status={["Not Found", Color.SecondaryText]}
-            >
-              {addFolder(name)}
-            </Row>
-          ),
-      )}
       <Row
         id="add folder"
         icon={Icon.NewFolder}
         title="Add Config Folder"
-        subtitle="For a folder that only your shell knows of"
+        subtitle="For an agent that is not listed, or a second account"
       >
         {addFolder()}
       </Row>
@@ -83,23 +71,35 @@ export function Agents({ overview }: SectionProps) {
 }
 
 export function Extras({ overview }: SectionProps) {
-  const extras = overview.agents.flatMap(({ label, folders }) =>
-    folders.flatMap(({ agent, folder, extras }) => extras.map((extra) => ({ label, agent, folder, ...extra }))),
-  );
-  return (
-    <List.Section title="Extras">
-      {extras.map(({ label, does, ...extra }) => (
-        <Row
-          key={does}
-          id={`extra ${does}`}
-          icon={Icon.Stars}
-          title={`${label} ${titleCase(extra.extra.replace(`${extra.agent}-`, ""))}`}
-          subtitle={does}
-        >
-          <ChangeAction icon={Icon.Plus} action={{ name: "add-extra", ...extra }} />
+  const reload = useContext(Reload);
+
+  function extraRows({ agent, folder, shortFolder, extras }: FolderStatus, _: number, siblings: FolderStatus[]) {
+    return extras.map(({ extra, title, benefit, isOn }) => {
+      const which = { agent, folder, extra };
+      async function turnOff() {
+        await manage({ ask: "remove-extra", ...which }).finally(reload);
+        await showSuccess(`Turned off ${title}`);
+      }
+      const id = `extra ${extra} ${folder}`;
+      const subtitle = siblings.length > 1 ? `${benefit} (${shortFolder})` : benefit;
+      return (
+        <Row key={id} id={id} icon={Icon.Stars} title={title} subtitle={subtitle} status={onOrOff(isOn)}>
+          {isOn ? (
+            <Action icon={Icon.Switch} title="Disable" onAction={withToast(turnOff)} />
+          ) : (
+            <PlanAction
+              icon={Icon.Switch}
+              title="Enable"
+              goal={{ name: "one-action", action: { name: "add-extra", ...which } }}
+            />
+          )}
         </Row>
-      ))}
-    </List.Section>
+      );
+    });
+  }
+
+  return (
+    <List.Section title="Extras">{overview.agents.flatMap(({ folders }) => folders.flatMap(extraRows))}</List.Section>
   );
 }
 

@@ -1,8 +1,8 @@
 import { Action, ActionPanel, Form, Icon, useNavigation } from "@raycast/api";
-import { Fragment, useContext, useRef, useState } from "react";
+import { useContext, useRef, useState } from "react";
 import type { Change, Outcome, Step } from "../../../../shared/actions";
 import { problemOf } from "../../../../shared/errors";
-import type { Goal } from "../../../../shared/manage";
+import { withoutDeclined, type Applied, type Goal } from "../../../../shared/manage";
 import { printable } from "../../../../shared/text";
 import { useManage } from "../../hooks/use-manage";
 import { confirmDestructive, showOutcomes, showProgress, withToast } from "../../lib/feedback";
@@ -17,8 +17,13 @@ const WHEN_DONE: Partial<Record<Goal["name"], string>> = { setup: "Beckon is set
 
 const MENU_BAR = "Turn on the menu bar";
 /** Raycast lets no extension do these for the user. */
-const LEFT_TO_DO =
-  "When Raycast asks about opening Agent Status, choose Always. Give Jump to Waiting Agent a hotkey in Settings > Extensions.";
+const LEFT_IN_RAYCAST = [
+  "When Raycast asks about opening Agent Status, choose Always.",
+  "Give Jump to Waiting Agent a hotkey in Raycast's Settings > Extensions.",
+].join("\n");
+
+/** A checkbox's label has one line. One that may not fit is repeated in the tooltip. */
+const LABEL_LENGTH = 55;
 
 export function PlanAction({ icon, title, goal }: { icon: Icon; title: string; goal: Goal }) {
   const reload = useContext(Reload);
@@ -34,7 +39,7 @@ export const SetUpAction = () => <PlanAction icon={Icon.Download} title="Set Up 
 /** Shows what a plan will change, carries it out on request, and then shows what became of each step. */
 export function PlanForm({ title, goal, onChange }: Props) {
   const { results: steps, failure, isLoading } = useManage({ ask: "plan", goal });
-  const [outcomes, setOutcomes] = useState<Outcome[]>();
+  const [outcomes, setOutcomes] = useState<Applied[]>();
   const [isApplying, setIsApplying] = useState(false);
   const isSubmitted = useRef(false);
   const { pop } = useNavigation();
@@ -42,17 +47,16 @@ export function PlanForm({ title, goal, onChange }: Props) {
   async function apply(plan: Step[], wanted: Form.Values) {
     if (isSubmitted.current || (goal.name === "remove" && !(await confirmRemoval(goal.purge)))) return;
     isSubmitted.current = true;
-    const agreed = plan.filter(({ kind }, i) => kind !== "optional" || wanted[`step${i}`]);
-    const done: Outcome[] = [];
-    function record(outcome: Outcome) {
+    const declined = plan.filter(({ kind }, i) => kind === "optional" && !wanted[`step${i}`]);
+    const agreed = withoutDeclined(plan, declined);
+    const done: Applied[] = [];
+    function record(outcome: Applied) {
       done.push(outcome);
-      const next = agreed[done.length];
       setOutcomes([...done]);
-      if (next) void showProgress(next.does);
     }
     setIsApplying(true);
     try {
-      await showProgress(agreed[0]?.does ?? title);
+      await showProgress(title);
       await manage({ ask: "apply", steps: agreed }, record);
       const isUp = done.length === agreed.length && !done.at(-1)?.problem;
       if (goal.name === "setup" && isUp) record(await turnOnMenuBar());
@@ -84,7 +88,7 @@ export function PlanForm({ title, goal, onChange }: Props) {
       }
     >
       {failure && <Form.Description text={`${failure.message} ${failure.remedy}`} />}
-      {outcomes ? outcomes.map(describeOutcome) : steps && <Steps steps={steps} isSetup={goal.name === "setup"} />}
+      {outcomes ? <Outcomes outcomes={outcomes} /> : steps && <Steps steps={steps} isSetup={goal.name === "setup"} />}
       {steps && goal.name === "remove" && (
         <Form.Description title="Afterward" text="The extension stays. Remove it in Raycast's Settings > Extensions." />
       )}
@@ -95,24 +99,38 @@ export function PlanForm({ title, goal, onChange }: Props) {
 /** The optional steps come last, since a title seems to head every row below it. */
 function Steps({ steps, isSetup }: { steps: Step[]; isSetup: boolean }) {
   const certain = steps.filter(({ kind }) => kind !== "optional").map(({ does }) => does);
+  const firstOptional = steps.findIndex(({ kind }) => kind === "optional");
   return (
     <>
-      {[...certain, ...(isSetup ? [MENU_BAR] : [])].map((does, i) => (
-        <Form.Description key={i} title={i ? undefined : "Beckon Will"} text={printable(does)} />
-      ))}
-      {steps.map(
-        ({ does, kind }, i) =>
+      <Lines title="Beckon Will" lines={isSetup ? [...certain, MENU_BAR] : certain} />
+      {steps.map(({ does, kind }, i) => {
+        const title = i === firstOptional ? "And If You Want" : undefined;
+        const label = printable(does);
+        const info = label.length > LABEL_LENGTH ? label : undefined;
+        return (
           kind === "optional" && (
-            <Fragment key={i}>
-              {/* Not in the checkbox's label, which has one short line. */}
-              <Form.Description title="Optional" text={printable(does)} />
-              <Form.Checkbox id={`step${i}`} label="Make this change" defaultValue />
-            </Fragment>
-          ),
-      )}
+            <Form.Checkbox key={i} id={`step${i}`} title={title} label={label} info={info} defaultValue />
+          )
+        );
+      })}
     </>
   );
 }
+
+/** What needs the user comes first, each thing once. */
+function Outcomes({ outcomes }: { outcomes: Applied[] }) {
+  const tasks = new Set(outcomes.flatMap(({ leftToDo }) => leftToDo?.split("\n") ?? []));
+  return (
+    <>
+      <Lines title="Failed" lines={outcomes.filter(({ problem }) => problem).map(wordsFor)} />
+      <Lines title="Left for You" lines={[...tasks].map((task, i) => `${i + 1}. ${task}`)} />
+      <Lines title="Done" lines={outcomes.filter(({ problem }) => !problem).map(wordsFor)} />
+    </>
+  );
+}
+
+const Lines = ({ title, lines }: { title: string; lines: string[] }) =>
+  lines.length > 0 && <Form.Description title={title} text={printable(lines.join("\n"))} />;
 
 /** A form's text cannot be selected. The snippet of a step that failed comes before Done, and so is on Enter. */
 const copySnippets = (outcomes: Outcome[] = []) =>
@@ -123,17 +141,13 @@ const copySnippets = (outcomes: Outcome[] = []) =>
     ));
 
 const wordsFor = ({ does, remark, problem }: Outcome) =>
-  printable([does, remark, problem?.message, problem && explain(problem).remedy].filter(Boolean).join("\n"));
-
-const describeOutcome = (outcome: Outcome, i: number) => (
-  <Form.Description key={i} title={outcome.problem ? "Failed" : "Done"} text={wordsFor(outcome)} />
-);
+  [does, remark, problem?.message, problem && explain(problem).remedy].filter(Boolean).join("\n");
 
 /** Raycast shows a menu-bar command only once it has been run. */
-async function turnOnMenuBar(): Promise<Outcome> {
+async function turnOnMenuBar(): Promise<Applied> {
   try {
     await launch("agent-status");
-    return { does: MENU_BAR, remark: LEFT_TO_DO };
+    return { does: MENU_BAR, leftToDo: LEFT_IN_RAYCAST };
   } catch {
     const remedy = "Enable Agent Status in Raycast's Settings > Extensions, and open it once.";
     return { does: MENU_BAR, problem: problemOf("no-menu-bar", "Raycast did not turn on the menu bar.", remedy) };

@@ -8,6 +8,7 @@ const MINE = { hooks: [{ type: "command", command: "say done" }] };
 
 function codex(hooks = { Stop: [MINE] }, config = 'notify = ["mine"]\n') {
   const box = sandbox();
+  box.standIn("tmux");
   const folder = (box.env.CODEX_HOME = join(box.home, "codex"));
   const [hooksFile, configFile] = [join(folder, "hooks.json"), join(folder, "config.toml")];
   write(hooksFile, JSON.stringify({ hooks }, null, 2));
@@ -45,8 +46,17 @@ test("setup appends after the user's hooks, leaves their notify, explains trust,
   expect([c.hooksFile, c.configFile].map(read)).toEqual(before);
 });
 
+test("where there is no tmux, setup does not offer to change the terminal's title", async () => {
+  const c = codex();
+  c.box.preload(`const fs = require("fs"), { statSync } = fs;
+    fs.statSync = (file, ...rest) => statSync(String(file).replace(/\\/tmux$/, "/no-tmux"), ...rest);`);
+  expect(await c.setUp()).not.toContain("config.toml");
+  expect(read(c.configFile)).toBe('notify = ["mine"]\n');
+});
+
 test("notify is set only when asked for, and files that setup made go with it", async () => {
   const box = sandbox();
+  box.standIn("tmux");
   write(join(box.home, ".codex/other"), "");
   const configFile = join(box.home, ".codex/config.toml");
   await box.beckon("setup", "--yes", "--no-service");
