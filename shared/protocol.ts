@@ -29,6 +29,10 @@ const row = z.object({
   state: z.enum(STATES).catch("stale"),
   reason: z.string(),
   since: z.number(),
+  /** Nothing would tell Beckon that this wait's dialog has gone. `dismiss` ends such a wait. */
+  unconfirmed: z.boolean().optional(),
+  /** Set on a retry that lasts minutes: when its first attempt failed. */
+  stuckSince: z.number().optional(),
   unseen: z.boolean(),
   /** The agent began its last turn by itself, and will go on by itself, so that turn's end raises no alert. */
   quiet: z.boolean().optional(),
@@ -57,7 +61,7 @@ const row = z.object({
 });
 export type Row = z.infer<typeof row>;
 
-/** A session that has left the list. `how` is "exited", or "died" in the middle of a turn or a wait. */
+/** A session that has left the list. `how` is "exited", or "died" at work, which is `unseen` at first. */
 const ended = row
   .pick({ id: true, agent: true, title: true, host: true, cwd: true, branch: true, unseen: true, resumeCommand: true })
   .extend({ endedAt: z.number(), how: z.string() });
@@ -67,6 +71,8 @@ export const limit = z.object({
   agent: z.string(),
   /** The agent's config folder, unless that is the default. */
   account: z.string().optional(),
+  /** Set on a limit that holds for one model alone. */
+  model: z.string().optional(),
   windowMinutes: z.number(),
   usedPercent: z.number(),
   resetsAt: z.number(),
@@ -284,7 +290,7 @@ export const methods = {
   focus: aboutMachine(ofTarget.extend({ fromBanner: z.boolean().default(false) }), jump),
   next: aboutMachine(none, jump.extend({ session: row.nullable() })),
   back: aboutMachine(none, jump),
-  open: aboutMachine(ofSession.extend(newSession.pick({ from: true }).shape), jump),
+  open: aboutMachine(ofSession.extend({ from: newSession.shape.from, fromBanner: z.boolean().optional() }), jump),
   reach: aboutMachine(ofTarget.extend({ checkView: z.boolean().default(false) }), reach),
   pause: aboutMachine(z.object({ seconds: pauseSeconds }), z.object({ pausedUntil: z.number().optional() })),
   /** Fails, with the reason, if the command that resumes a session of this machine would not bring it back as it was. */
@@ -304,6 +310,7 @@ export const methods = {
   reply: aboutSession(ofSession.extend({ text: z.string(), turn: z.string().optional() }), sent),
   interrupt: aboutSession(ofSession, sent),
   snooze: aboutSession(ofSession.extend({ seconds: pauseSeconds }), none),
+  dismiss: aboutSession(ofSession.extend({ afterVisit: z.boolean().optional() }), none),
   markSeen: aboutSession(ofSession.extend({ inView: z.boolean().optional() }), none),
   mute: aboutSession(ofSession.extend({ muted: z.boolean().default(true) }), none),
   claimPush: aboutSession(ofSession.extend({ by: z.string().max(64) }), z.object({ granted: z.boolean() })),

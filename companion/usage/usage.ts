@@ -19,7 +19,8 @@ interface Options {
 /** Keeps each account's latest usage figures, and alerts once in each window that crosses the threshold. */
 export function createUsage({ stored, threshold, alert }: Options) {
   const changes = createTopic();
-  const keyOf = ({ agent, account, windowMinutes }: Limit) => JSON.stringify([agent, account, windowMinutes]);
+  const scopeOf = ({ agent, account, model }: Limit) => JSON.stringify([agent, account, model]);
+  const keyOf = (window: Limit) => `${scopeOf(window)} ${window.windowMinutes}`;
   const limits = new Map(stored.map((each) => [keyOf(each), each]));
   const current = () => [...limits.values()].filter(({ resetsAt }) => resetsAt > Date.now());
 
@@ -34,6 +35,21 @@ export function createUsage({ stored, threshold, alert }: Options) {
     return { ...known, usedPercent: isFresh ? news.usedPercent : Math.max(known.usedPercent, news.usedPercent) };
   }
 
+  /** Figures only rise within a window, so a report that is ahead of a known one is the later. */
+  function isAhead(news: Limit): boolean {
+    const known = limits.get(keyOf(news));
+    if (!known) return false;
+    const shift = news.resetsAt - known.resetsAt;
+    return Math.abs(shift) > SAME_WINDOW_MS ? shift > 0 : news.usedPercent > known.usedPercent;
+  }
+
+  /** A report names every window that its account has, so one that it leaves out has been dropped. */
+  function dropUnnamed(news: Limit[]) {
+    const scopes = news.map(scopeOf);
+    const keys = news.map(keyOf);
+    for (const [key, known] of limits) if (scopes.includes(scopeOf(known)) && !keys.includes(key)) limits.delete(key);
+  }
+
   return {
     onChange: changes.subscribe,
     stored: current,
@@ -46,6 +62,7 @@ export function createUsage({ stored, threshold, alert }: Options) {
       if (latest === last || !news.length) return;
       reported.set(session, latest);
       const before = JSON.stringify([...limits]);
+      if (last !== undefined || news.some(isAhead)) dropUnnamed(news);
       for (const window of news.filter(({ resetsAt }) => resetsAt > Date.now())) {
         const merged = merge(window, last !== undefined);
         limits.set(keyOf(merged), merged);

@@ -25,3 +25,21 @@ test("a window alerts once, is not lowered by an idle session, and is dropped at
   expect(note(3, 2 * HOUR, "92")).toEqual([3, 2]);
   jest.useRealTimers();
 });
+
+test("a window that a later report leaves out is dropped, but not by an outdated one or a model's own", () => {
+  const usage = createUsage({ stored: [], threshold: () => 0, alert: () => true });
+  const window = (windowMinutes, usedPercent, model = undefined) => ({
+    windowMinutes,
+    usedPercent,
+    model,
+    resetsAt: 2e12,
+  });
+  function note(session, ...windows) {
+    usage.note(session, { agent: "any" }, windows);
+    return usage.list().map(({ windowMinutes, model }) => model ?? windowMinutes);
+  }
+  note("a", window(300, 80), window(10_080, 40));
+  expect(note("outdated", window(10_080, 12))).toEqual([300, 10_080]);
+  expect(note("a", window(300, 95, "Spark"))).toEqual([300, 10_080, "Spark"]);
+  expect(note("new", window(10_080, 41))).toEqual([10_080, "Spark"]);
+});
