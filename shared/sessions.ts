@@ -1,4 +1,4 @@
-import { STATES, type Row, type State } from "./protocol";
+import { STATES, type Ended, type Row, type State } from "./protocol";
 
 /** Waiting (longest first), idle (unseen questions, the other unseen, then the latest first), running, stale. */
 export function compareRows(a: Row, b: Row): number {
@@ -30,6 +30,7 @@ export const SHORT_REQUEST_ID = 8;
 
 export const countsAsWaiting = (row: Row): boolean => row.state === "waiting" && !row.muted && !row.snoozedUntil;
 export const countsAsUnseen = (row: Row): boolean => row.unseen && !row.muted;
+export const isUnseenDeath = ({ how, unseen }: Ended): boolean => how === "died" && unseen;
 
 export interface Tally {
   waiting: number;
@@ -38,9 +39,9 @@ export interface Tally {
 }
 
 /** All that the closed menu-bar item shows. */
-export function tally(rows: Row[]): Tally {
+export function tally(rows: Row[], ended: Ended[] = []): Tally {
   const waiting = rows.filter(countsAsWaiting).length;
-  const unseen = rows.filter(countsAsUnseen).length;
+  const unseen = rows.filter(countsAsUnseen).length + ended.filter(isUnseenDeath).length;
   if (waiting) return { waiting, unseen, icon: "waiting" };
   return { waiting, unseen, icon: unseen ? "unseen" : "quiet" };
 }

@@ -19,13 +19,17 @@ const REASONS = new Map([
   ["suspended", "Suspended"],
   ["ready", "Ready"],
   ["working", "Working"],
+  ["retrying", "Retrying"],
   ["silent", "No word"],
   ["unreported", "Started, no word yet"],
   ["disconnected", "Disconnected"],
 ]);
 
-export const describeReason = ({ reason, state, question }: Row): string =>
-  question && reason !== "suspended" ? "Finished with a question" : (REASONS.get(reason) ?? STATE_NAMES[state]);
+export function describeReason({ reason, state, question, unconfirmed }: Row): string {
+  if (question && reason === "finished") return "Finished with a question";
+  const words = REASONS.get(reason) ?? STATE_NAMES[state];
+  return unconfirmed && state === "waiting" ? `${words}, unconfirmed` : words;
+}
 
 export function describeEnd({ how, unseen }: Ended): string {
   if (how === "died") return "Died in the middle of a turn";
@@ -33,7 +37,15 @@ export function describeEnd({ how, unseen }: Ended): string {
 }
 
 /** What is being asked, or how the last reply began. */
-export function describeActivity({ requests: [first, ...others], question, reply, note, conflict }: Row): string {
+export function describeActivity({
+  requests: [first, ...others],
+  reason,
+  question,
+  reply,
+  note,
+  conflict,
+}: Row): string {
+  if (reason === "retrying" && note) return note;
   const more = others.length ? `+${others.length} more` : "";
   const asides = [more, note, conflict && `shares ${folderName(conflict.file)} with ${conflict.title}`].flatMap(
     (aside) => (aside ? [`(${aside})`] : []),
@@ -71,6 +83,8 @@ export function describeDuration(ms: number): string {
   return hours < 24 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d`;
 }
 
+export const timeOfDay = (at: number): string => new Date(at).toTimeString().slice(0, "hh:mm".length);
+
 export const describeAge = (since: number): string => describeDuration(Date.now() - since);
 
 export const NOBODY_WAITS = "Nobody is waiting";
@@ -96,8 +110,9 @@ const WINDOWS: Record<number, string> = { 300: "five-hour", 10_080: "weekly" };
 export const currentLimits = (limits: Limit[], now = Date.now()) => limits.filter(({ resetsAt }) => resetsAt > now);
 
 /** A usage limit's line, and its pieces. `when` is the time of its reset. */
-export function describeLimit({ agent, account, windowMinutes, usedPercent }: Limit, when: string) {
-  const used = `${account ? `${agent} (${folderName(account)})` : agent}: ${Math.floor(usedPercent)}%`;
+export function describeLimit({ agent, account, model, windowMinutes, usedPercent }: Limit, when: string) {
+  const scope = [account && folderName(account), model].filter(Boolean).join(", ");
+  const used = `${scope ? `${agent} (${scope})` : agent}: ${Math.floor(usedPercent)}%`;
   const window = WINDOWS[windowMinutes] ?? describeDuration(windowMinutes * 60_000);
   return { used, window, line: `${used} of the ${window} limit, resets ${when}` };
 }
@@ -109,7 +124,7 @@ export const describeCheckout = (elapsedMs: number): string =>
   `Checking out the worktree${elapsedMs < 1000 ? "" : `, ${describeDuration(elapsedMs)} so far`}…`;
 
 /** Such as `"Fix the test" in shop (main)`. */
-export const describeSession = (row: Row): string =>
+export const describeSession = (row: Row | Ended): string =>
   [`"${row.title}"`, describePlace(row)].filter(Boolean).join(" in ");
 
 /** What became of an answer, such as "Denied". */

@@ -1,4 +1,5 @@
-import type { Ask, Row } from "../../shared/protocol";
+import type { Ask, Ended, Row } from "../../shared/protocol";
+import { isUnseenDeath } from "../../shared/sessions";
 import type { Services } from "../config/services";
 import type { SessionDirectory } from "../feed/directory";
 import type { ListedSession } from "../sessions/session";
@@ -32,6 +33,8 @@ export function createAlerter(
   const checkInView = createViewChecks(directory, clock);
   const timers = new Map<string, () => void>();
   const checking = new Set<string>();
+  /** The ended sessions that have a banner up. */
+  const deathsShown = new Set<string>();
   let isStopping = false;
 
   function show(row: Row, kind: AlertKind, entry: Entry) {
@@ -95,9 +98,29 @@ export function createAlerter(
   }
 
   function announceDeaths(gone: string[]) {
-    const died = directory.ended().filter(({ id, how }) => how === "died" && gone.includes(id));
+    const died = directory.ended().filter((ended) => isUnseenDeath(ended) && gone.includes(ended.id));
     if (died.length > MOST_SHOWN_APART) warn(...wordDeaths(died.length, gone.length > MAX_ENDED));
-    else for (const ended of died) warn(...wordDeath(ended, config()));
+    else if (!pausedUntil()) died.forEach(showDeath);
+  }
+
+  function showDeath(ended: Ended) {
+    const entry: Entry = { told: { failed: ended.endedAt }, up: true };
+    entries.set(ended.id, entry);
+    deathsShown.add(ended.id);
+    const words = { ...wordDeath(ended, config()), session: ended.id, kind: "failed", hasEnded: true } as const;
+    banners.show(words, entry, async () => undefined);
+  }
+
+  /** A session that has been resumed has its row again, and `consider` sees to its banner. */
+  function withdrawSeenDeaths() {
+    for (const id of deathsShown) {
+      if (directory.ended().some((ended) => ended.id === id && ended.unseen)) continue;
+      deathsShown.delete(id);
+      const entry = entries.get(id);
+      if (!entry || directory.get(id)) continue;
+      takeDown(id, entry);
+      entries.delete(id);
+    }
   }
 
   const reconsiderAll = () => [...entries.keys()].forEach((id) => reconsider(id));
@@ -118,7 +141,8 @@ export function createAlerter(
         consider(change);
         if (told && change.row) takeOver(change.row, told);
       }
-      const gone = changes.flatMap(({ session, row }) => (row || session.mutedAt !== undefined ? [] : session.id));
+      withdrawSeenDeaths();
+      const gone = changes.flatMap(({ session, row }) => (row ? [] : session.id));
       if (gone.length && config()["alerts.failed"]) announceDeaths(gone);
       // An entry from the state file may be that of a session which ended while no companion ran.
       for (const [id, entry] of unclaimed) {

@@ -1,7 +1,7 @@
-import type { Row } from "../../shared/protocol";
 import { tally } from "../../shared/sessions";
 import type { Services } from "../config/services";
 import type { StoredState } from "../config/state-file";
+import type { RowList } from "../feed/feed";
 import { RAYCAST_APPS } from "../system/mac-apps";
 import { run } from "../system/run";
 
@@ -12,7 +12,7 @@ const MAX_MISSES = 3;
 
 interface Options {
   stored: StoredState["menuBar"];
-  rows(): Row[];
+  list: Pick<RowList, "rows" | "ended">;
   pausedUntil?(): number | undefined;
   /** Resolves with whether the deeplink was sent. */
   open?(deeplink: string): Promise<boolean>;
@@ -20,7 +20,7 @@ interface Options {
 
 /** Raycast unloads the menu-bar command once it has drawn. A deeplink wakes the command when what it shows is outdated. */
 export function createMenuBar(
-  { stored, rows, pausedUntil, open = openInRaycast }: Options,
+  { stored, list, pausedUntil, open = openInRaycast }: Options,
   { config, signal }: Services,
 ) {
   let registration = stored;
@@ -29,7 +29,7 @@ export function createMenuBar(
   let misses = 0;
   let debounce: NodeJS.Timeout | undefined;
 
-  const shownNow = () => JSON.stringify([tally(rows()), pausedUntil?.()]);
+  const shownNow = () => JSON.stringify([tally(list.rows(), list.ended()), pausedUntil?.()]);
   const gaveUp = () => misses >= MAX_MISSES && Date.now() - wokenAt > FETCH_WITHIN_MS;
 
   async function wake(): Promise<boolean> {

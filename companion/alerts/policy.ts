@@ -17,15 +17,18 @@ export const graceMs = (row: Row | undefined, seconds: number, hasButtons: boole
 
 export type AlertKind = "waiting" | "finished" | "failed";
 
-/** A wait or the end of a turn, which gets one alert. `at` tells it from others of its kind. */
+/** A wait, a long retry or the end of a task, which gets one alert. `at` tells it from others of its kind. */
 interface Occasion {
   kind: AlertKind;
   at: number;
 }
 
 export interface Memory {
-  /** The time of the last handled occasion of each kind, and of the last wait that has had its reminder. */
-  told: Partial<Record<AlertKind | "reminder", number>>;
+  /**
+   * The time of the last handled occasion of each kind. `reminder` is that of the last wait that has had its reminder,
+   * and `resumed` that of the last end from which the agent went on by itself, with that end's banner still up.
+   */
+  told: Partial<Record<AlertKind | "reminder" | "resumed", number>>;
   /** Whether the session has a banner up. */
   up: boolean;
 }
@@ -50,12 +53,12 @@ export interface Decision {
   dueAt?: number;
 }
 
-/** One alert for each wait or turn, and none while the session is in view. A banner lasts as long as its cause. */
+/** One alert for each wait or task, and none while the session is in view. A banner lasts as long as its cause. */
 export function decide(memory: Memory, change: ListedSession, circumstances: Circumstances): Decision {
   const { config, now, pausedUntil = 0 } = circumstances;
   const occasion = occasionOf(change);
   const quiet = { memory: { ...memory, up: false }, withdraw: memory.up };
-  if (!occasion) return quiet;
+  if (!occasion) return keepsBanner(memory, change) ? resumed(memory) : quiet;
 
   // A snoozed wait is forgotten, so that it is alerted anew when its snooze ends.
   if (change.row?.snoozedUntil) {
@@ -78,6 +81,9 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
 
   if (kind !== "waiting") {
     if (isTold) return meanwhile;
+    // The user has yet to answer the banner that is up, so more of the same news needs no other.
+    if (kind === "finished" && memory.up && memory.told.resumed === (memory.told.finished ?? NaN))
+      return { memory: { told: { ...memory.told, finished: at }, up: true }, withdraw: false };
     if (inView === undefined) return { ...quiet, needsView: true };
     return { ...tell(wanted && !inView && now >= pausedUntil && !isShort(change, config)), seen: inView };
   }
@@ -85,7 +91,8 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
   // A wait that is muted or has alerts off counts as handled, so that unmuting does not replay its alert.
   if (!wanted) return tell(false, { reminder: at });
   const began = at + (change.clockOffset ?? 0);
-  const remindAt = began + (config["alerts.remindSeconds"] || Infinity) * 1000;
+  const remindSeconds = change.row?.unconfirmed ? 0 : config["alerts.remindSeconds"];
+  const remindAt = began + (remindSeconds || Infinity) * 1000;
   if (isTold && (memory.told.reminder === at || remindAt === Infinity)) return meanwhile;
   const grace = graceMs(change.row, config["alerts.graceSeconds"], config["alerts.buttons"]);
   // A wait that is dated after now began before the clock was set back.
@@ -97,21 +104,30 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
   return now >= remindAt ? tell(true, { reminder: at }) : { ...tell(true), dueAt: remindAt };
 }
 
+/** The agent is at work again by itself, and the end that its banner tells of is still unseen. */
+const keepsBanner = ({ told, up }: Memory, { row }: ListedSession): boolean =>
+  up && !!row?.unseen && !row.muted && lastKindOf(told) === "finished";
+
+const resumed = ({ told }: Memory): Decision => ({
+  memory: { told: { ...told, resumed: told.finished }, up: true },
+  withdraw: false,
+});
+
 /** An occasion that is dated after now came before the clock was set back. */
 const isLatest = ({ told }: Memory, at: number, now: number): boolean =>
   Object.values(told).every((other) => other <= at || (other > now && at <= now));
 
 /** Just after a prompt, the user is still there. Not so if the start was missed, or the agent began the turn itself. */
 function isShort({ session: { turn } }: ListedSession, config: Config): boolean {
-  const length =
-    turn?.isTimed && !turn.tick && turn.end?.reason === "finished" ? turn.end.at - turn.startedAt : Infinity;
-  return length < config["alerts.shortTurnSeconds"] * 1000;
+  if (!turn?.isTimed || turn.tick || turn.end?.reason !== "finished") return false;
+  return turn.end.at - (turn.taskStartedAt ?? turn.startedAt) < config["alerts.shortTurnSeconds"] * 1000;
 }
 
 function occasionOf({ row, session, clockOffset = 0 }: ListedSession): Occasion | undefined {
   if (row?.state === "waiting") return { kind: "waiting", at: row.since - clockOffset };
+  if (row?.stuckSince) return { kind: "failed", at: row.stuckSince - clockOffset };
   const end = session.turn?.end;
-  if (!row?.unseen || !end) return undefined;
+  if (row?.state !== "idle" || !row.unseen || !end) return undefined;
   return { kind: end.reason === "failed" ? "failed" : "finished", at: end.at };
 }
 

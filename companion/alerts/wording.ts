@@ -37,10 +37,12 @@ export function wordBurst(kinds: AlertKind[]): { kind: AlertKind; title: string;
 /** `mayBeMore` is for when more sessions have ended than the list of ended ones keeps. */
 export const wordDeaths = (count: number, mayBeMore: boolean): [title: string, message: string] => [
   `Died: ${mayBeMore ? "at least " : ""}${count} sessions`,
-  "They died in the middle of a turn. Resume them from Recently Ended.",
+  "They died in the middle of a turn. Resume them from the menu bar.",
 ];
 
-export function wordDeath(ended: Ended, config: Config): [title: string, message: string] {
-  const message = `${labelOf(ended.agent)} died in the middle of a turn. Resume it from Recently Ended.`;
-  return [`Died: ${projectOf(ended)}`, [headingOf(ended, config), message].filter(Boolean).join("\n")];
-}
+export const wordDeath = (ended: Ended, config: Config) => ({
+  title: `Died: ${projectOf(ended)}`,
+  subtitle: labelOf(ended.agent),
+  heading: headingOf(ended, config),
+  body: "It died in the middle of a turn. Click to resume it.",
+});

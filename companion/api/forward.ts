@@ -4,9 +4,10 @@ import type { SessionDirectory } from "../feed/directory";
 import { adopt, sanitizeRemote } from "../remotes/mirror";
 import type { RunScript } from "../terminals/automation";
 import type { Checked, Handlers } from "./handlers";
-import { findRow } from "./lookup";
+import { findEnded, findRow } from "./lookup";
 
 const ONLY_READS: Method[] = ["show", "explain"];
+const TAKES_ENDED: Method[] = ["markSeen"];
 
 /** Returns a function that runs a method here, or on the machine that has the method's session or request. */
 export function route<Own extends Method>(handlers: Handlers<Own>, directory: SessionDirectory) {
@@ -15,7 +16,8 @@ export function route<Own extends Method>(handlers: Handlers<Own>, directory: Se
     if (scope === "machine") return handlers[method](params, inClient);
     const named = String(fieldsOf(params)[scope]);
     const toAct = !ONLY_READS.includes(method) || fieldsOf(params).toAct === true;
-    const id = scope === "session" ? findRow(directory, named, toAct).id : named;
+    const ended = TAKES_ENDED.includes(method) && !directory.get(named) ? findEnded(directory, named) : undefined;
+    const id = scope === "session" ? (ended ?? findRow(directory, named, toAct)).id : named;
     const origin = directory.originOf(id);
     const resolved = { ...params, [scope]: origin?.id ?? id };
     if (!origin) return handlers[method](resolved, inClient);

@@ -1,4 +1,4 @@
-import { BeckonError } from "../../shared/errors";
+import { BeckonError, messageOf } from "../../shared/errors";
 import type { Ended, Jump, Result, Row } from "../../shared/protocol";
 import { describeJump, NOBODY_WAITS } from "../../shared/wording";
 import type { Alerter } from "../alerts/alerter";
@@ -19,6 +19,7 @@ export interface JumpParts {
   terminals: Terminals;
   config(): Config;
   markSeen(session: string): Promise<unknown>;
+  noteVisit(row: Row): void;
   latestTerminals(): Terminal[];
   checkResume(id: string, inherited: NodeJS.ProcessEnv): Promise<void>;
 }
@@ -26,16 +27,19 @@ export interface JumpParts {
 /** The methods that take the user to a session and back, or say whether they could. */
 export function jumpMethods(
   directory: SessionDirectory,
-  { alerter, terminals, config, markSeen, latestTerminals, checkResume }: JumpParts,
+  { alerter, terminals, config, markSeen, noteVisit, latestTerminals, checkResume }: JumpParts,
 ): Handlers<"focus" | "next" | "back" | "open" | "reach"> {
   const { travel, back } = terminals.createWayBack();
   let round: Round | undefined;
   let last: { session: string; jump: Result<"reach">["lastJump"] } | undefined;
 
-  async function visit({ id: session }: Row, trip: Trip, target = directory.jumpTarget(session), fromBanner = false) {
+  async function visit(row: Row, trip: Trip, target = directory.jumpTarget(row.id), fromBanner = false) {
+    const session = row.id;
     const outcome = await target.jump(trip);
     last = { session, jump: { ...outcome, at: Date.now(), fromBanner } };
-    if (outcome.reached !== "none" && directory.get(session)?.row?.unseen) await markSeen(session);
+    if (outcome.reached === "none") return outcome;
+    noteVisit(row);
+    if (directory.get(session)?.row?.unseen) await markSeen(session);
     return outcome;
   }
 
@@ -68,11 +72,12 @@ export function jumpMethods(
 
   /** Opens beside the caller, or else beside a session, if that is in tmux. Otherwise it opens a terminal. */
   async function resume(
-    { id, host, resumeCommand }: Ended,
+    { id, host, unseen, resumeCommand }: Ended,
     from: number | undefined,
     trip: Trip,
     inClient?: RunScript,
   ) {
+    if (unseen) await markSeen(id);
     if (!resumeCommand)
       throw new BeckonError("no-resume", `Beckon has no ssh command for ${host}.`, "Resume it on that machine.");
     const candidates = from ? [terminalOf(from)] : latestTerminals();
@@ -80,6 +85,16 @@ export function jumpMethods(
     if (!(await terminals.openInTmux({ command: resumeCommand }, candidates, inClient)))
       return openTerminal(id, resumeCommand, trip, inClient);
     return { reached: "pane", confirmed: false, reason: "resumed in a new tmux window" } as const;
+  }
+
+  async function open(name: string, from: number | undefined, trip: Trip, inClient?: RunScript): Promise<Jump> {
+    const ended = findEnded(directory, name);
+    if (ended) return resume(ended, from, trip, inClient);
+    const row = findRow(directory, name);
+    const { command, ...outcome } = await visit(row, trip);
+    if (!command) return outcome;
+    if (command === row.resumeCommand) await checkResumeOnItsMachine(row.id);
+    return openTerminal(row.id, command, trip, inClient);
   }
 
   return {
@@ -106,16 +121,14 @@ export function jumpMethods(
 
     back: (_, inClient) => back(inClient),
 
-    open: ({ session, from }, inClient) =>
-      travel(async (trip) => {
-        const ended = findEnded(directory, session);
-        if (ended) return resume(ended, from, trip, inClient);
-        const row = findRow(directory, session);
-        const { command, ...outcome } = await visit(row, trip);
-        if (!command) return outcome;
-        if (command === row.resumeCommand) await checkResumeOnItsMachine(row.id);
-        return openTerminal(row.id, command, trip, inClient);
-      }, inClient),
+    async open({ session, from, fromBanner }, inClient) {
+      try {
+        return await travel((trip) => open(session, from, trip, inClient), inClient);
+      } catch (error) {
+        if (fromBanner) await alerter.announce("Beckon", `Could not resume the session. ${messageOf(error)}`);
+        throw error;
+      }
+    },
 
     async reach({ session, checkView, overSsh }) {
       const { id } = findRow(directory, session);

@@ -5,21 +5,31 @@ import type { Notes } from "../sessions/notes";
 import type { Handlers } from "./handlers";
 import { findRow, noSession } from "./lookup";
 
-const DOUBT = " But ten minutes have passed with no event, and nothing else confirms this state.";
+const DOUBT = " But no event has come since, and nothing else confirms this state.";
+const UNCONFIRMED = " If it has been answered or dismissed in the terminal, nothing would say so.";
 const UNREPORTED = "Beckon started this agent. Its process is alive, but it has not reported a session.";
 
 /** The methods that explain or mark one session of this machine. */
-export const sessionMethods = (feed: Feed): Handlers<"explain" | "markSeen" | "mute" | "snooze"> => ({
+export const sessionMethods = (feed: Feed): Handlers<"explain" | "markSeen" | "dismiss" | "mute" | "snooze"> => ({
   explain({ session: id }) {
     const row = findRow(feed.own, id);
     const session = feed.ledger.get(id);
     if (!session) throw noSession(id);
-    const judged = judge(session, feed.clock.now()).because + (row.state === "stale" ? DOUBT : "");
+    const caveat = (row.unconfirmed && UNCONFIRMED) || (row.state === "stale" && DOUBT) || "";
+    const judged = judge(session, feed.clock.now()).because + caveat;
     const because = session.facts.awaited ? UNREPORTED : judged;
     return { session: row, because, pid: session.facts.process?.pid, evidence: session.trail };
   },
   markSeen({ session, inView }) {
-    return mark(feed, session, { isViewed: true }, inView ? "in view" : "you");
+    if (feed.ledger.get(session)) return mark(feed, session, { isViewed: true }, inView ? "in view" : "you");
+    feed.amendEnded(session, { unseen: false });
+    return {};
+  },
+  dismiss({ session, afterVisit }) {
+    const { state, unconfirmed } = findRow(feed.own, session);
+    if (unconfirmed) return mark(feed, session, { isDismissed: true }, afterVisit ? "your visit" : "you");
+    if (state !== "waiting") throw new BeckonError("not-waiting", "That session is not waiting.", "Nothing to do.");
+    throw new BeckonError("confirmed", "That session's dialog is still open.", "Answer it, or snooze the wait.");
   },
   snooze({ session, seconds }) {
     if (seconds && findRow(feed.own, session).state !== "waiting")

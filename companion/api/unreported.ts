@@ -1,4 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { AGENTS } from "../agents/index";
+import { opened } from "../agents/kit/claims";
+import { describeMessage } from "../agents/kit/describe";
 import type { Feed } from "../feed/feed";
 import type { Facts, ProcessId } from "../sessions/evidence";
 import type { Session } from "../sessions/session";
@@ -6,6 +9,9 @@ import { identify, pidExists, readProcessTable } from "../system/processes";
 
 /** How long an agent has to report before it is listed as unconfirmed. */
 const REPORT_MS = 4000;
+/** An agent that should have reported by now is taken to be held at a dialog that comes before its hooks. */
+const HELD_MS = 10_000;
+const HELD = "It has not begun. It may be asking you to trust the folder or to sign in.";
 /** The stand-in row goes under a name that no agent has, so that no agent takes it for one of its own sessions. */
 const SOURCE = "launch";
 
@@ -70,6 +76,15 @@ export function followUnreported({ ledger, clock, subscribe, reportNow }: Feed) 
     reportNow(id, isListed ? { type: "seen", facts } : { type: "ended" }, SOURCE);
   }
 
+  /** Some agents report nothing before their first prompt, so with no prompt their silence means nothing. */
+  function countIfHeld(launch: Launch) {
+    const { agent, hasPrompt } = launch.awaited;
+    const owesReport = hasPrompt || AGENTS.find(({ name }) => name === agent)?.reportsAtStart;
+    if (!launch.isListed || !owesReport) return;
+    const traits = { outlivesTurn: true, unwitnessed: true };
+    reportNow(launch.id, opened("start", describeMessage("question", HELD), traits), SOURCE);
+  }
+
   for (const { id, facts } of ledger.all()) {
     const { awaited, process, cwd } = facts;
     if (awaited && process)
@@ -86,6 +101,7 @@ export function followUnreported({ ledger, clock, subscribe, reportNow }: Feed) 
     launches.add(launch);
     review(launch);
     clock.after(REPORT_MS, () => review(Object.assign(launch, { isDue: true })));
+    clock.after(HELD_MS, () => countIfHeld(launch));
   };
 }
 

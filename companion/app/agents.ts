@@ -15,7 +15,7 @@ import { createUsage } from "../usage/usage";
 export interface AgentParts extends Pick<Surroundings, "world" | "foldersOf" | "isDisconnected"> {
   sources: Source[];
   feed: Feed;
-  stored: Pick<StoredState, "limits" | "agentsHeardAt">;
+  stored: Pick<StoredState, "limits" | "agentsHeardAt" | "savedAt">;
 }
 
 /** Starts following the agents and their processes. Resolves once the sessions that are running have been reported. */
@@ -45,6 +45,7 @@ export async function startAgents(
     clock,
     signal,
     sessions: ledger,
+    watchedUntil: stored.savedAt,
     report,
     annotate,
     listHeadless: () => config()["list.headless"],

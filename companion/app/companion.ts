@@ -17,6 +17,7 @@ import { checkResume, resumeMethods } from "../api/resume";
 import { followConfig } from "../config/follow";
 import { followCheckouts } from "../feed/checkouts";
 import type { SessionDirectory } from "../feed/directory";
+import { recoverEndedTitles } from "../feed/ended-titles";
 import { createFeed } from "../feed/feed";
 import { followLaunches } from "../feed/launches";
 import { followRecentFolders } from "../feed/recent-folders";
@@ -73,7 +74,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const foldersOf = (agent: string) => record()?.folders[agent] ?? [];
   const sources = [...AGENTS.map(sourceOf), script];
   const banners = foldBursts(createBanners(services, beckon), state, services);
-  const { agents, routes, usage, directories, methods, ask, markSeen, alerter } = await startPipeline(
+  const { agents, routes, usage, directories, methods, ask, markSeen, noteVisit, alerter } = await startPipeline(
     { sources, world: realWorld, foldersOf, isDisconnected, feed, remotes, terminals, banners, stored: state },
     services,
   );
@@ -87,7 +88,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   // The phone and the menu bar.
   const { pausedUntil } = alerter;
   const phone = createPhone({ id, stored: state.pushes, directory, ask, pausedUntil }, services);
-  const menuBar = createMenuBar({ stored: state.menuBar, rows: directory.rows, pausedUntil }, services);
+  const menuBar = createMenuBar({ stored: state.menuBar, list: directory, pausedUntil }, services);
   for (const reconsider of [phone.reconsiderSoon, menuBar.reconsider]) {
     feed.subscribe(({ isNews }) => isNews && reconsider());
     alerter.onPause(reconsider);
@@ -129,6 +130,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
         terminals,
         config,
         markSeen,
+        noteVisit,
         checkResume: (id, inherited) => checkResume(feed, id, inherited),
         latestTerminals: () => latestTerminals(feed.ledger),
       }),
@@ -145,11 +147,12 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   // A relay gets only local sessions. Otherwise two machines that follow each other would echo changes for ever.
   const clients = serve(directory, remotes.status, [problems, linkProblems]);
   const relays = serve(own, () => [], [problems]);
-  feed.subscribe(({ local, isNews }) => {
-    if (local.length) relays.broadcast();
+  feed.subscribe(({ local, isNews, hasEndedNews }) => {
+    if (local.length || hasEndedNews) relays.broadcast();
     if (isNews) clients.broadcast();
   });
   feed.start();
+  void recoverEndedTitles(feed);
 
   // The listeners.
   const bindPort = listenOnLoopback(endpoint, { clients, relays }, problems, signal);

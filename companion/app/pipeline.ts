@@ -8,6 +8,7 @@ import { sessionMethods } from "../api/sessions";
 import type { Services } from "../config/services";
 import type { StoredState } from "../config/state-file";
 import { createDirectories } from "../feed/directory";
+import { watchVisits } from "../feed/visits";
 import type { Remotes } from "../remotes/remotes";
 import type { Terminals } from "../terminals/terminals";
 import { startAgents, type AgentParts } from "./agents";
@@ -30,10 +31,12 @@ export async function startPipeline(parts: Parts, services: Services) {
   const methods = { ...sessionMethods(feed), ...requestMethods(feed, agents, stored.sessions) };
   const ask = route(methods, directories.all) as Ask<keyof typeof methods>;
   const markSeen = (session: string, inView?: boolean) => ask("markSeen", { session, inView });
+  const dismiss = (session: string) => ask("dismiss", { session, afterVisit: true });
+  const { noteVisit } = watchVisits(feed, directories.all, dismiss, services);
 
   const alerter = createAlerter({ stored, directory: directories.all, banners, warnings, ask }, services);
   feed.subscribe(({ isNews, local, remote }) => {
     if (isNews) alerter.takeUpdate([...local, ...remote]);
   });
-  return { agents, routes, usage, directories, methods, ask, markSeen, alerter };
+  return { agents, routes, usage, directories, methods, ask, markSeen, noteVisit, alerter };
 }

@@ -75,14 +75,14 @@ export function openStore(file: string, lock: Lock, problems: Problems) {
   /** Call it before the clients subscribe to the feed. */
   function startSaving({ ledger, subscribe }: Feed, parts: Sources) {
     sources = { ...parts, ledger };
-    subscribe(({ local, remote, evidence, touched }) => {
+    subscribe(({ local, remote, evidence, touched, hasEndedNews = false }) => {
       for (const id of touched) unsaved.add(id);
       for (const { session } of [...local, ...remote]) unsaved.add(session.id);
       // A session that has left may now be among the ended.
-      hasGeneralNews ||= local.some(({ row }) => !row);
+      hasGeneralNews ||= hasEndedNews || local.some(({ row }) => !row);
       // Only a wait is saved before it is shown: its start tells it from the next wait, and may be known nowhere else.
       if (local.some(({ row }) => row?.state === "waiting")) amend();
-      else if (local.length || evidence.some(({ type }) => type === "status")) queueMicrotask(amend);
+      else if (local.length || hasGeneralNews || evidence.some(({ type }) => type === "status")) queueMicrotask(amend);
       else if (unsaved.size) rewriteSoon();
     });
   }

@@ -8,7 +8,7 @@ import { REPORTS } from "../agents/script";
 import { restart } from "../setup/companion-process";
 import { PUBLIC_SERVER } from "../setup/phone";
 import { answer } from "./commands/answer";
-import { pause, resume, seen, snooze } from "./commands/attention";
+import { dismiss, pause, resume, seen, snooze } from "./commands/attention";
 import { getConfig, setConfig, SETTINGS_HELP } from "./commands/config";
 import { doctor } from "./commands/doctor";
 import { back, focus, next, open } from "./commands/focus";
@@ -67,6 +67,7 @@ asJump("focus", "Jump to a session")
   .action(focus);
 asJump("open", "Jump to a session, attach it in a terminal if it has none, or resume it if it has ended")
   .argument("<session>", SESSION)
+  .addOption(new Option("--from-banner").hideHelp())
   .action(open);
 withJson("show", "Show a session's last prompt and its reply, or what it is doing or asking")
   .argument("<session>", SESSION)
@@ -77,7 +78,8 @@ add("reply", "Send the next prompt to an idle session")
   .option("--turn <id>", "refuse if a later turn has begun since `beckon show` gave this id")
   .action(reply);
 add("interrupt", "Stop a session's turn").argument("<session>", SESSION).action(interrupt);
-add("seen", "Mark a finished turn as seen").argument("[session]", "with none, all of them").action(seen);
+add("seen", "Mark a finished turn or a death as seen").argument("[session]", "with none, all of them").action(seen);
+add("dismiss", "Say that an unconfirmed wait is over").argument("<session>", SESSION).action(dismiss);
 add("snooze", "Take one wait out of the count and the alerts for a while")
   .argument("<session>", SESSION)
   .argument("[duration]", "such as 90s, 30m or 2h; 0 ends the snooze", "15m")

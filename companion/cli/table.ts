@@ -20,7 +20,7 @@ export function drawSnapshot(
   { sessions, ended, problems, limits, pausedUntil }: Snapshot,
   columns = process.stdout.columns || Infinity,
 ): string {
-  const { waiting, unseen } = tally(sessions);
+  const { waiting, unseen } = tally(sessions, ended);
   const notes = [words.describePause(pausedUntil), ...problems.map(({ message, remedy }) => `! ${message} ${remedy}`)];
   const warnings = notes.flatMap((note) => (note ? [colours.yellow(excerpt(note, 500))] : []));
   const all = [...sessions, ...ended];

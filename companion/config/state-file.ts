@@ -27,7 +27,7 @@ const witness = z.discriminatedUnion("state", [
 const standing = { since: z.number(), stale: z.boolean() };
 const shown = z.discriminatedUnion("state", [
   waiting.extend(standing),
-  running.extend({ ...standing, reason: z.literal("working") }),
+  running.extend({ ...standing, reason: z.enum(["working", "retrying"]) }),
   idle.extend({ ...standing, reason: idleReason.or(z.literal("suspended")) }),
 ]);
 const terminal = z.object({
@@ -78,6 +78,7 @@ const ended = z.object({
   cwd: text,
   resumeCommand: text,
   needs: needs.extend({ folder: text }).optional(),
+  transcript: text,
   endedAt: z.number(),
   how: z.string(),
   unseen: z.boolean(),

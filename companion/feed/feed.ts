@@ -16,6 +16,8 @@ const CLOCK_DRIFT_MS = 500;
 export interface Update {
   /** Whether the list may have changed. Most evidence, such as a tool call, changes no row. */
   isNews: boolean;
+  /** One of this machine's ended sessions has changed. */
+  hasEndedNews?: boolean;
   /** The sessions whose rows have changed or gone, on this machine and on others. */
   local: Change[];
   remote: ListedSession[];
@@ -24,6 +26,8 @@ export interface Update {
   /** The ids of the sessions that have had evidence or a note since then. */
   touched: string[];
 }
+
+const NO_CHANGES: Update = { isNews: true, local: [], remote: [], evidence: [], touched: [] };
 
 export interface RowList {
   /** In list order. */
@@ -119,9 +123,7 @@ export function createFeed(
     get: (id) => own.get(id) ?? remotes.get(id),
   };
 
-  remotes.onChange(
-    (remote) => isStarted && updates.publish({ isNews: true, local: [], remote, evidence: [], touched: [] }),
-  );
+  remotes.onChange((remote) => isStarted && updates.publish({ ...NO_CHANGES, remote }));
   return {
     ledger,
     clock,
@@ -137,6 +139,10 @@ export function createFeed(
     reportNow(session: string, claim: Claim, source = "you") {
       report([{ ...claim, session, source, at: clock.now() }]);
       flush();
+    },
+    amendEnded(id: string, change: Partial<Ended>) {
+      ledger.amendEnded(id, change);
+      if (isStarted) updates.publish({ ...NO_CHANGES, hasEndedNews: true });
     },
     /** Until this is called no update is published, so that no row is shown before every witness has been read. */
     start() {

@@ -89,7 +89,7 @@ export function remoteJumpTarget(
     jump: (trip) => travel(trip).catch(orSayWhy),
     previewJump: () => travel().catch(orSayWhy),
     isCurrent: (trip) => isShown(trip.table, (tab) => tab.isCurrent(trip), isShownInTime),
-    isInView: (table = readProcessTable()) => isShown(table, (tab) => tab.isInView()),
+    isInView: (table = readProcessTable(), inputMs) => isShown(table, (tab) => tab.isInView(table, inputMs)),
   };
 }
 

@@ -63,10 +63,11 @@ const onMachine = <T extends Row | Ended>({ name: host, command }: Remote, each:
 /** A row of that machine, with local ids and times. */
 export function adopt(remote: Remote, row: Row, clockOffset: number): Row {
   const host = remote.name;
-  const { since, requests, conflict, snoozedUntil } = row;
+  const { since, stuckSince, requests, conflict, snoozedUntil } = row;
   return {
     ...onMachine(remote, row),
     since: since + clockOffset,
+    stuckSince: stuckSince && stuckSince + clockOffset,
     snoozedUntil: snoozedUntil && snoozedUntil + clockOffset,
     requests: requests.map((request) => ({ ...request, id: idOn(host, request.id) })),
     conflict: conflict && { ...conflict, session: idOn(host, conflict.session), until: conflict.until + clockOffset },
@@ -101,5 +102,12 @@ export function disconnect(mirrored: Mirrored, now: number): Mirrored {
 function doubt({ state }: Row, now: number): Partial<Row> {
   if (state === "idle") return { unseen: false, note: "disconnected" };
   if (state === "stale") return { reason: "disconnected" };
-  return { state: "stale", reason: "disconnected", since: now, note: `was ${state}` };
+  return {
+    state: "stale",
+    reason: "disconnected",
+    since: now,
+    unseen: false,
+    stuckSince: undefined,
+    note: `was ${state}`,
+  };
 }

@@ -8,13 +8,14 @@ export const MAX_ENDED = 20;
 const KEPT_MS = 24 * 60 * 60_000;
 
 /** An ended session as the state file has it, which is without its title. */
-export type StoredEnded = Omit<Ended, "title"> & { needs?: ResumeNeeds };
+export type StoredEnded = Omit<Ended, "title"> & { needs?: ResumeNeeds; transcript?: string };
 
 /** The agents' sessions that have left the list in the last day, newest first. */
 export function createEndedList(stored: StoredEnded[]) {
-  let list = stored.map(({ needs, ...each }) => ({
+  let list = stored.map(({ needs, transcript, ...each }) => ({
     ended: { ...each, title: folderName(each.cwd) ?? each.agent },
     needs: needs ?? resumeNeedsOf(each),
+    transcript,
   }));
   const recent = (now: number) => list.filter(({ ended }) => now - ended.endedAt < KEPT_MS);
 
@@ -25,15 +26,22 @@ export function createEndedList(stored: StoredEnded[]) {
   return {
     forget,
     all: (now: number): Ended[] => recent(now).map(({ ended }) => ended),
-    stored: (now: number): StoredEnded[] => recent(now).map(({ ended, needs }) => ({ ...ended, needs })),
+    stored: (now: number): StoredEnded[] => recent(now).map(({ ended, ...unlisted }) => ({ ...ended, ...unlisted })),
 
-    add(session: Session, { id, agent, title, cwd, branch, unseen, resumeCommand }: Row, at: number, isAbrupt = false) {
+    amend(id: string, change: Partial<Ended>) {
+      list = list.map((each) => (each.ended.id === id ? { ...each, ended: { ...each.ended, ...change } } : each));
+    },
+
+    add(session: Session, row: Row, at: number, isAbrupt = false) {
+      const { id, agent, title, cwd, branch, muted, resumeCommand } = row;
+      const { facts, turn } = session;
       // A script's row has no conversation to go back to, and nor has a session that was never prompted.
-      if (!resumeCommand || (session.facts.startedEmpty && !session.turn)) return;
+      if (!resumeCommand || (facts.startedEmpty && !turn)) return;
       const how = isAbrupt && judge(session, at).standing.state !== "idle" ? "died" : "exited";
+      const unseen = how === "died" ? !muted : row.unseen;
       const ended = { id, agent, title, cwd, branch, unseen, resumeCommand, endedAt: at, how };
       forget(id);
-      list = [{ ended, needs: resumeNeedsOf(session.facts) }, ...list.slice(0, MAX_ENDED - 1)];
+      list = [{ ended, needs: resumeNeedsOf(facts), transcript: facts.transcript }, ...list.slice(0, MAX_ENDED - 1)];
     },
   };
 }

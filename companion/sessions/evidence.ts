@@ -75,9 +75,11 @@ export interface Request {
   outlivesTurn: boolean;
   /** The request may be settled with no dialog, as by another hook. It counts only once the witness, if any, agrees. */
   tentative?: boolean;
-  /** No witness can see the request, so it never goes stale. Only its agent or the end of its turn closes it. */
+  /** The agent may approve the request by itself, and gives no sign of that beforehand. */
+  mayApproveItself?: boolean;
+  /** The agent's status does not cover the request, so it never goes stale, and no status closes it. */
   unwitnessed?: boolean;
-  /** The agent reports every way in which the request can end, so it does not go stale while Beckon listens. */
+  /** Beckon will hear of the request's end, whichever way it ends. So the wait is confirmed even with no status. */
   announcesEnd?: boolean;
   summary?: string;
   tool?: string;
@@ -135,6 +137,8 @@ export type Claim =
       scheduledWork?: ScheduledWork;
       pauseMs?: number;
     }
+  /** A request to the model has failed, and will be tried again. Any later work ends the retry. */
+  | { type: "retrying"; reason?: string; nextAt?: number }
   /** Work outside any turn, such as compaction. The session goes back to what it was. */
   | { type: "chore"; active: boolean }
   | { type: "request-opened"; request: Request }

@@ -1,4 +1,6 @@
+import { RETRY_SHOWS_MS } from "./retry";
 import { dialogsOf, type Session, type Standing } from "./session";
+import { endSubagentsWork } from "./turns";
 
 /** Between two turns a session can look idle for up to 200 ms. */
 export const BLIP_MS = 300;
@@ -6,6 +8,10 @@ export const BLIP_MS = 300;
 export const WITNESS_LAG_MS = 3000;
 /** Where no hook tells of turns, work this short is taken for a slash command. */
 const SLASH_COMMAND_MS = 1000;
+/** No person answers a dialog this soon. */
+export const SELF_APPROVAL_MS = 400;
+/** An agent that has approved one request by itself gets this long for the next, as on a busy machine. */
+const KNOWN_SELF_APPROVAL_MS = 800;
 export const STALE_MS = 10 * 60_000;
 
 export interface Verdict {
@@ -19,6 +25,30 @@ export interface Verdict {
 
 /** Decides the state. Hooks tell what is asked and how a turn ended; a witness tells whether that still holds. */
 export function judge(session: Session, now: number): Verdict {
+  const verdict = weigh(session, now);
+  const { standing } = verdict;
+  const { retry, shown } = session;
+
+  const countsAt = standing.since + selfApprovalMs(session);
+  if (standing.reason === "permission" && shown?.state !== "waiting" && standing.since <= now && now < countsAt) {
+    const because = "A request has just opened, which the agent may approve by itself.";
+    const before = weigh({ ...session, requests: [] }, now).standing;
+    const meanwhile = before.state === "waiting" ? running(standing.since) : before;
+    return { standing: meanwhile, because, vouched: true, expiresAt: countsAt };
+  }
+  if (standing.state !== "running" || !retry) return verdict;
+  const showsAt = retry.since + RETRY_SHOWS_MS;
+  if (now < showsAt) return { ...verdict, expiresAt: Math.min(showsAt, verdict.expiresAt ?? Infinity) };
+  const because = "A request to the model has failed, and the agent is trying again.";
+  return { ...verdict, standing: { ...standing, reason: "retrying" }, because };
+}
+
+function selfApprovalMs(session: Session): number {
+  if (session.approvesItself) return KNOWN_SELF_APPROVAL_MS;
+  return dialogsOf(session)[0]?.mayApproveItself ? SELF_APPROVAL_MS : 0;
+}
+
+function weigh(session: Session, now: number): Verdict {
   const { witness, turn, choreSince, suspendedAt } = session;
   const [request] = dialogsOf(session);
 
@@ -85,6 +115,10 @@ const running = (since: number): Standing => ({ state: "running", reason: "worki
 
 /** Brings what is shown up to date. `dueAt` is when to do so again if no evidence comes first. */
 export function settle(session: Session, now: number): { session: Session; dueAt: number } {
+  // Hooks alone can miss a subagent's end, which must not cost the task its alert.
+  const givenUpAt = session.subagentsAtWork && !session.witness ? session.heardAt + STALE_MS : Infinity;
+  if (now >= givenUpAt) return settle(endSubagentsWork(session, now), now);
+
   const { standing, vouched, expiresAt = Infinity } = judge(session, now);
   const { shown, turn, unknownFrom = Infinity } = session;
 
@@ -95,7 +129,7 @@ export function settle(session: Session, now: number): { session: Session; dueAt
     return { session, dueAt: restsAt };
   }
 
-  const trustedUntil = session.isInDoubt ? now : session.heardAt + STALE_MS;
+  const trustedUntil = session.isInDoubt ? now : (session.blindSpot?.from ?? session.heardAt + STALE_MS);
   const doubtedFrom = standing.state === "idle" ? unknownFrom : trustedUntil;
   const staleAt = vouched ? Infinity : doubtedFrom;
   const stale = now >= staleAt;
@@ -103,9 +137,10 @@ export function settle(session: Session, now: number): { session: Session; dueAt
   const next = continued(session, standing);
   const snooze = isSnoozed(session, next, now) ? session.snooze : undefined;
   const idleSince = next.state === "idle" && !session.suspendedAt ? next.since : session.idleSince;
+  const deadlines = [expiresAt, givenUpAt, conflict?.until, snooze?.until, stale ? undefined : staleAt];
   return {
     session: { ...session, conflict, snooze, idleSince, shown: { ...next, stale } },
-    dueAt: Math.min(expiresAt, conflict?.until ?? Infinity, snooze?.until ?? Infinity, stale ? Infinity : staleAt),
+    dueAt: Math.min(...deadlines.map((at) => at ?? Infinity)),
   };
 }
 

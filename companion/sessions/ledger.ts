@@ -48,6 +48,7 @@ export interface Ledger extends Sessions {
   rows(): Row[];
   ended(now: number): Ended[];
   storedEnded(now: number): StoredEnded[];
+  amendEnded(id: string, change: Partial<Ended>): void;
 }
 
 /** Holds the sessions, starting from those in the state file. */
@@ -142,6 +143,7 @@ export function createLedger(
     rows: () => [...rows.values()].sort(compareRows),
     ended: ended.all,
     storedEnded: ended.stored,
+    amendEnded: ended.amend,
     dueAt: () => nextDeadline,
     isFull,
     setBack(byMs) {

@@ -1,12 +1,14 @@
 import type { Offer, Row } from "../../shared/protocol";
 import { previewOf } from "./reply";
-import { dialogsOf, withTrail, type Session } from "./session";
-import { viewTurn } from "./turns";
+import { dialogsOf, isInTurn, withTrail, type Session } from "./session";
+import { endSubagentsWork, viewTurn } from "./turns";
 
 /** What is noted about a session from outside. A note is no sign of life, and a field that is left out stays as it is. */
-export interface Notes extends Pick<Session, "route" | "contextPercent"> {
+export interface Notes extends Pick<Session, "route" | "contextPercent" | "blindSpot" | "subagentsAtWork"> {
   /** The user has seen how the last turn ended. */
   isViewed?: true;
+  /** The user has dealt with an unconfirmed wait, or says so. */
+  isDismissed?: true;
   isMuted?: boolean;
   snoozedUntil?: number;
   /** The process has been stopped, as by Ctrl-Z. */
@@ -20,8 +22,10 @@ export interface Notes extends Pick<Session, "route" | "contextPercent"> {
 
 /** `source` is given for a note that `beckon explain` is to list. */
 export function annotate(session: Session, notes: Notes, now: number, source?: string): Session {
-  const { isViewed, isMuted, snoozedUntil, isSuspended, reply, answers, ...fields } = notes;
+  const { isViewed, isDismissed, isMuted, snoozedUntil, isSuspended, reply, answers, ...fields } = notes;
   let next: Session = { ...session, ...fields };
+  if (session.subagentsAtWork && !next.subagentsAtWork) next = endSubagentsWork(next, now);
+  if (isDismissed) next = dismiss(next, now);
   if (isViewed) next = viewTurn(next);
   if (isMuted !== undefined) next.mutedAt = isMuted ? now : undefined;
   if (isSuspended !== undefined) next.suspendedAt = isSuspended ? (session.suspendedAt ?? now) : undefined;
@@ -29,6 +33,13 @@ export function annotate(session: Session, notes: Notes, now: number, source?: s
   if (reply) next = withReply(next, reply);
   if (answers) next = withOffer(next, answers);
   return source ? withTrail(next, { at: now, source, said: summarise(notes) }) : next;
+}
+
+/** In the middle of a turn the answer may have been Yes or No, so the state is in doubt until evidence comes. */
+function dismiss(session: Session, at: number): Session {
+  const dialogs = dialogsOf(session);
+  const requests = session.requests.filter((open) => !dialogs.includes(open));
+  return viewTurn({ ...session, requests, clearedAt: at, isInDoubt: isInTurn(session) || undefined });
 }
 
 function snooze(session: Session, until: number): Session {
@@ -47,7 +58,8 @@ const withOffer = (session: Session, { key, offer }: NonNullable<Notes["answers"
   requests: session.requests.map((open) => (open.key === key ? { ...open, offer, wasOffered: true } : open)),
 });
 
-function summarise({ isViewed, isMuted, isSuspended, conflict }: Notes): string {
+function summarise({ isViewed, isDismissed, isMuted, isSuspended, conflict }: Notes): string {
+  if (isDismissed) return "wait dismissed";
   if (isViewed) return "viewed";
   if (isMuted !== undefined) return isMuted ? "muted" : "unmuted";
   if (isSuspended !== undefined) return isSuspended ? "suspended" : "running again";

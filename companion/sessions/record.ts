@@ -1,6 +1,8 @@
 import type { Evidence, EvidenceOf, Facts } from "./evidence";
 import { mergeFacts } from "./facts";
+import { SELF_APPROVAL_MS } from "./judge";
 import { arranged } from "./request-text";
+import { hearRetry } from "./retry";
 import { withTrail, type Session } from "./session";
 import { endTurn, enterTurn, hearPrompt, startTurn } from "./turns";
 import { closes, hearStatus } from "./witness";
@@ -16,12 +18,23 @@ export function record(session: Session, evidence: SessionEvidence, now: number)
   const isStaying = next.facts.isLeaving && (type === "turn-started" || (type === "status" && isTelling));
   const heard: Session = {
     ...next,
-    ...(isTelling && { isInDoubt: undefined, unknownFrom: undefined }),
+    ...(isTelling && { isInDoubt: undefined, unknownFrom: undefined, blindSpot: undefined }),
+    ...(endsRetry(session, evidence) && { retry: undefined }),
+    ...(wasSelfApproved(session, next, evidence) && { approvesItself: true }),
     facts: isStaying ? { ...next.facts, isLeaving: undefined } : next.facts,
     clearedAt: session.requests.length && !next.requests.length ? at : next.clearedAt,
     heardAt: Math.min(now, Math.max(at, next.heardAt)),
   };
   return withTrail(heard, { at, source, said: summarise(evidence) });
+}
+
+const endsRetry = ({ retry }: Session, { type, at }: SessionEvidence) =>
+  retry && type !== "retrying" && type !== "status" && at >= retry.lastAt;
+
+function wasSelfApproved(before: Session, after: Session, evidence: SessionEvidence): boolean {
+  const isApproval = evidence.type === "status" || (evidence.type === "request-closed" && !evidence.isAnswered);
+  const gone = isApproval ? before.requests.filter(({ id }) => !after.requests.some((open) => open.id === id)) : [];
+  return gone.some(({ kind, at }) => kind === "permission" && evidence.at - at < SELF_APPROVAL_MS);
 }
 
 function learn(session: Session, news: Facts): Session {
@@ -41,6 +54,8 @@ function absorb(session: Session, evidence: Exclude<SessionEvidence, EvidenceOf<
     }
     case "turn-ended":
       return endTurn(session, evidence);
+    case "retrying":
+      return hearRetry(session, evidence);
     case "chore":
       return { ...session, choreSince: evidence.active ? evidence.at : undefined };
     case "request-opened":
@@ -60,14 +75,13 @@ function openRequest(session: Session, { request, at }: EvidenceOf<"request-open
   const { requests, witness } = session;
   const opened = { ...arranged(request, session.facts.cwd), at };
   const known = requests.find(({ key }) => key === request.key);
-  if (known && (!known.parts || known.isPartial)) {
-    // A request from the state file has lost its text, and takes it from a repeat. So does one that came in part.
-    const { kind, summary, tool, parts, isPartial, writes, offer, wasOffered, cannotAnswer } = opened;
-    const text = { kind, summary, tool, parts, isPartial, writes, offer, wasOffered, cannotAnswer };
-    return { ...session, requests: requests.map((each) => (each === known ? { ...known, ...text } : each)) };
-  }
-  if (known || (witness && closes(witness, opened))) return session;
-  return { ...session, requests: [...requests, opened] };
+  if (!known) return witness && closes(witness, opened) ? session : { ...session, requests: [...requests, opened] };
+
+  // A request from the state file has lost its text, and takes it from a repeat. So does one that came in part.
+  const { kind, summary, tool, parts, isPartial, writes, offer, wasOffered, cannotAnswer, announcesEnd } = opened;
+  const text = { kind, summary, tool, parts, isPartial, writes, offer, wasOffered, cannotAnswer };
+  const repeated = { ...known, ...((!known.parts || known.isPartial) && text), announcesEnd };
+  return { ...session, requests: requests.map((each) => (each === known ? repeated : each)) };
 }
 
 function summarise(evidence: SessionEvidence): string {

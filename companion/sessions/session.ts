@@ -27,6 +27,8 @@ export interface Turn {
   startedAt: number;
   /** The turn's start was reported, so `startedAt` is not merely when the turn was first noticed. */
   isTimed?: boolean;
+  /** When its task began, if the agent came to this turn from another with no rest. */
+  taskStartedAt?: number;
   prompt?: string;
   /** Set on an unattended turn: one that the agent began by itself after a rest. `unseen` is carried from the turn before. */
   tick?: { unseen: boolean };
@@ -36,7 +38,7 @@ export interface Turn {
 export type Standing = { since: number } & (
   | { state: "waiting"; reason: WaitReason }
   | { state: "idle"; reason: IdleReason | "suspended" }
-  | { state: "running"; reason: "working" }
+  | { state: "running"; reason: "working" | "retrying" }
 );
 
 /** The evidence about one conversation, reduced to what still matters. */
@@ -51,10 +53,18 @@ export interface Session {
   witness?: Testimony & { at: number };
   /** When the agent last did anything. */
   heardAt: number;
-  /** The session was waiting by its witness alone, and that witness is lost. It is stale until evidence comes. */
+  /** A wait has lost its witness or was dismissed, and nothing tells what followed. It is stale until evidence comes. */
   isInDoubt?: boolean;
   /** Nothing has told what the session is doing. It is stale from this time on, until evidence comes. */
   unknownFrom?: number;
+  /** The agent is where a dialog may open unannounced. If no evidence comes by `from`, it is stale, with this note. */
+  blindSpot?: { from: number; note: string };
+  /** The model's requests have been failing from `since` to `lastAt`. */
+  retry?: { since: number; lastAt: number; nextAt?: number; reason?: string };
+  /** A permission has been settled faster than any person could, as by a hook of the user's. */
+  approvesItself?: boolean;
+  /** Subagents work on while the main agent takes prompts, so the end of its turn is not yet the end of the task. */
+  subagentsAtWork?: boolean;
   suspendedAt?: number;
   /** When the agent's next scheduled prompt is due. */
   scheduledAt?: number;
@@ -87,6 +97,13 @@ export const isInTurn = (session?: Pick<Session, "turn">): boolean => !!session?
 /** The requests that a person is being shown. */
 export const dialogsOf = ({ requests, witness, suspendedAt }: Session): Session["requests"] =>
   suspendedAt ? [] : requests.filter(({ tentative }) => !tentative || !witness || witness.state === "waiting");
+
+/** The session waits by its hooks alone, and no sign would tell that its dialogs have been answered or dismissed. */
+export function isUnconfirmed(session: Session): boolean {
+  const dialogs = dialogsOf(session);
+  const isWatched = ({ announcesEnd, unwitnessed }: Request) => announcesEnd || (session.witness && !unwitnessed);
+  return dialogs.length > 0 && !dialogs.some(isWatched) && session.witness?.state !== "waiting";
+}
 
 export const isUnseen = (end: TurnEnd | undefined): boolean =>
   !!end && !end.viewed && (end.reason === "finished" || end.reason === "failed");

@@ -15,18 +15,21 @@ export const endIsUnshown = ({ turn, shown }: Session): boolean =>
 export function enterTurn(session: Session, evidence: { turn?: string; at: number; type: string }): Session {
   const { turn: id, at, type } = evidence;
   const knownTurns = id ? [...session.knownTurns, id].slice(-KEPT_TURNS) : session.knownTurns;
-  return {
-    ...session,
-    turn: { id, startedAt: at, isTimed: type === "turn-started" },
-    knownTurns,
-    choreSince: undefined,
-  };
+  const turn = { id, startedAt: at, isTimed: type === "turn-started", taskStartedAt: taskUnderWay(session) };
+  return { ...session, turn, knownTurns, choreSince: undefined };
+}
+
+/** When the task began that the session is on, unless it has rested since its last turn began. */
+function taskUnderWay({ turn, shown, idleSince = -Infinity }: Session): number | undefined {
+  const hasRested = !turn || (turn.end && shown?.state === "idle") || idleSince > turn.startedAt;
+  return hasRested ? undefined : (turn.taskStartedAt ?? turn.startedAt);
 }
 
 export function startTurn(session: Session, evidence: EvidenceOf<"turn-started">): Session {
   const known = evidence.turn !== undefined && session.knownTurns.includes(evidence.turn);
   const byUser = evidence.byUser && !isScheduled(session, evidence.at);
-  const entered = known ? session : withTurn(enterTurn(session, evidence), byUser ? {} : { tick: tickAfter(session) });
+  const tick = byUser ? undefined : tickAfter(session);
+  const entered = known ? session : withTurn(enterTurn(session, evidence), { tick });
   // A turn that has no prompt of its own goes on with the last one.
   const prompt = evidence.byUser ? evidence.prompt : session.turn?.prompt;
   const next = prompt === undefined || isEarlierTurn(session, evidence.turn) ? entered : withTurn(entered, { prompt });
@@ -42,7 +45,7 @@ const isScheduled = ({ scheduledAt = Infinity, facts: { promptedAt = -Infinity }
   at > scheduledAt - PROMPT_SLACK_MS && promptedAt < at - PROMPT_SLACK_MS;
 
 /** A turn that follows the last with no rest is part of the same work, which may be the user's. */
-function tickAfter(session: Session): Turn["tick"] {
+export function tickAfter(session: Session): Turn["tick"] {
   const { end, tick } = session.turn ?? {};
   return end && !endIsUnshown(session) ? { unseen: isUnseen(end) } : tick;
 }
@@ -80,6 +83,13 @@ export function endTurn(session: Session, evidence: EvidenceOf<"turn-ended">): S
   const scheduledAt = reason === "finished" ? scheduledWork?.dueAt : session.scheduledAt;
   const ended = { startedAt: at, ...next.turn, end };
   return closeTurnRequests({ ...next, turn: ended, scheduledAt, choreSince: undefined }, at);
+}
+
+/** The last subagent has stopped. If the main agent had finished before it, this is when their task has. */
+export function endSubagentsWork(session: Session, at: number): Session {
+  const { end } = session.turn ?? {};
+  const rested = { ...session, subagentsAtWork: undefined };
+  return end && isUnseen(end) ? withTurn(rested, { end: { ...end, at } }) : rested;
 }
 
 export function viewTurn(session: Session): Session {

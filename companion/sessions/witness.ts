@@ -42,10 +42,12 @@ function dateOf({ state }: Testimony, observedAt: number, { unwatchedSince, show
 
 /** After a restart, drops the stored requests and turn if the witness shows that the session has moved on. */
 function catchUp(session: Session, witness: Witness): Session {
-  const { unwatchedSince, turn, shown } = session;
+  const { unwatchedSince, turn, shown, facts } = session;
   if (unwatchedSince === undefined || witness.at <= unwatchedSince) return session;
   const requests = session.requests.filter((request) => request.at > unwatchedSince || request.unwitnessed);
-  const isCurrent = turn?.end ? turn.end.at > unwatchedSince : witness.state !== "idle";
+  // A status also changes when a menu closes. With no prompt since the turn, that turn is still the last.
+  const wasLeftAlone = witness.state === "idle" && (facts.promptedAt ?? Infinity) < (turn?.end?.at ?? 0);
+  const isCurrent = turn?.end ? turn.end.at > unwatchedSince || wasLeftAlone : witness.state !== "idle";
   const waitGoesOn = requests.some(({ at }) => at <= unwatchedSince);
   return { ...session, requests, turn: isCurrent ? turn : undefined, shown: waitGoesOn ? shown : undefined };
 }

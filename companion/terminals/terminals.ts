@@ -24,8 +24,8 @@ export interface JumpTarget {
   previewJump(): Promise<Jump>;
   /** Whether the user, who has just asked for a jump, is on this session already. */
   isCurrent(trip: Trip): Promise<boolean>;
-  /** Several checks can share one reading of the process table. */
-  isInView(table?: ProcessTable): Promise<boolean>;
+  /** Several checks can share one reading of the process table. The user must have given input within `inputMs`. */
+  isInView(table?: ProcessTable, inputMs?: number): Promise<boolean>;
 }
 
 /** Everything that the companion does with terminals. */
@@ -58,8 +58,8 @@ export function createTerminals(
       previewJump: () => jump(target, automation, "preview"),
       isCurrent: (trip) =>
         route(trip).then((levels) => Array.isArray(levels) && !target.isInHiddenTab && isOn(levels, trip)),
-      isInView: (table = target.table) =>
-        isInView({ ...target, table }, automation, config()["alerts.awaySeconds"] * 1000),
+      isInView: (table = target.table, inputMs = Infinity) =>
+        isInView({ ...target, table }, automation, Math.min(inputMs, config()["alerts.awaySeconds"] * 1000)),
     };
   }
 

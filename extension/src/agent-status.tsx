@@ -1,9 +1,9 @@
 import { getPreferenceValues, Icon, Keyboard, MenuBarExtra, openCommandPreferences } from "@raycast/api";
 import type { Problem } from "../../shared/protocol";
-import { tally } from "../../shared/sessions";
+import { isUnseenDeath, tally } from "../../shared/sessions";
 import { describeCount, NO_COUNT } from "../../shared/wording";
 import { MenuPause } from "./components/menu-pause";
-import { MenuEnded, MenuSessions } from "./components/menu-sessions";
+import { MenuDeaths, MenuEnded, MenuSessions } from "./components/menu-sessions";
 import { useMenuState } from "./hooks/use-menu-state";
 import { clockTime } from "./lib/clock-time";
 import { markSeen } from "./lib/companion";
@@ -22,11 +22,12 @@ export default function AgentStatus() {
   if (state.problem) return <Unreachable problem={state.problem} onFixed={refresh} />;
 
   const { sessions, ended, limits, problems, pausedUntil } = state.snapshot;
-  const unseenRows = sessions.filter((row) => row.unseen);
+  const deaths = ended.filter(isUnseenDeath);
+  const unseenRows = [...sessions.filter((row) => row.unseen), ...deaths];
   const markAllSeen = () => markSeen(unseenRows).finally(refresh);
-  const figures = tally(sessions);
+  const figures = tally(sessions, ended);
   const unseen = hideUnseen ? 0 : figures.unseen;
-  if (hideAtZero && !figures.waiting && !unseen && !problems.length && !pausedUntil) return null;
+  if (hideAtZero && !figures.waiting && !unseen && !deaths.length && !problems.length && !pausedUntil) return null;
   const pause = pausedUntil ? `. Alerts are paused until ${clockTime(pausedUntil)}` : "";
 
   return (
@@ -36,11 +37,12 @@ export default function AgentStatus() {
       tooltip={`Beckon: ${figures.waiting} waiting, ${figures.unseen} unseen${pause}`}
     >
       <MenuSessions rows={sessions} onChange={refresh} />
+      <MenuDeaths deaths={deaths} onChange={refresh} />
       <MenuBarExtra.Section>
         {unseenRows.length > 0 && (
           <HudItem icon={Icon.Eye} title="Mark All as Seen" shortcut={MARK_ALL_SEEN} run={markAllSeen} />
         )}
-        <MenuEnded ended={ended} />
+        <MenuEnded ended={ended.filter((each) => !isUnseenDeath(each))} />
       </MenuBarExtra.Section>
       <MenuBarExtra.Section>
         {describeUsage(limits).map(({ line, ring }) => (

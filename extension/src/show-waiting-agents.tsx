@@ -3,7 +3,7 @@ import { useCachedState } from "@raycast/utils";
 import { useEffect, useRef, useState } from "react";
 import { orUndefined } from "../../shared/errors";
 import type { Ended, Row } from "../../shared/protocol";
-import { groupByState } from "../../shared/sessions";
+import { groupByState, isUnseenDeath } from "../../shared/sessions";
 import { printable } from "../../shared/text";
 import { STATE_NAMES } from "../../shared/wording";
 import { EmptyView } from "./components/empty-view";
@@ -37,8 +37,8 @@ export default function ShowWaitingAgents({ launchContext }: LaunchProps<{ launc
   const passes = (session: Row | Ended) => filtersOf(session).includes(filter);
   const groups = groupByState(snapshot?.sessions.filter(passes) ?? []);
   const visible = groups.flatMap(({ rows }) => rows);
-  const unseen = visible.filter((row) => row.unseen);
   const ended = snapshot?.ended.filter(passes) ?? [];
+  const unseen = [...visible.filter((row) => row.unseen), ...ended.filter(isUnseenDeath)];
   const hasRows = visible.length + ended.length > 0;
   const limits = (filter === ALL && hasRows && snapshot?.limits) || [];
   const problems = (filter === ALL && snapshot?.problems) || [];

@@ -1,10 +1,19 @@
+import { AGENTS } from "../../companion/agents";
 import { BRISK, startReplay } from "./replay";
 import { EPOCH } from "./traces";
 
 export const FIRST = "01a00000-0000-7000-8000-000000000001";
 export const SECOND = "01a00000-0000-7000-8000-000000000002";
 export const FILE = "/project/a.ts";
+export const COMMAND = `cd web && FORCE_COLOR=0 npm test -- --grep "it's done"`;
 const STEP_MS = 4000;
+
+/** Each way of running each agent, as a title, the agent and its actor. `test/unit/agents/suite.test.ts` says more. */
+export const WAYS = AGENTS.flatMap((agent) =>
+  Object.values(jest.requireActual(`../unit/agents/${agent.name}/actor`))
+    .filter(({ interactive }) => interactive)
+    .map((actor) => [`${agent.label}, ${actor.title ?? `as \`${actor.interactive}\``}`, agent, actor]),
+);
 
 /** A companion, and terminals in which an actor plays an agent. */
 export async function openDesk(agent, usualActor, { config = {}, copies = 1, hasTabIds = true } = {}) {
@@ -24,9 +33,24 @@ export async function openDesk(agent, usualActor, { config = {}, copies = 1, has
       for (let copy = 0; copy < copies; copy++) await send({ event, payload, env });
       await pass(20);
     }
-    world.processes.run(pid, { args: isHeadless ? actor.headless : actor.interactive });
+    // A terminal counts as open for as long as its shell lives and its device exists.
+    const shell = { args: "zsh", tty: "/dev/null" };
+    world.processes.run(pid + 1000, shell);
+    world.processes.run(pid, { ...shell, args: isHeadless ? actor.headless : actor.interactive, parent: pid + 1000 });
+    /** Starts a child of the agent, and returns a function that ends it. */
+    function spawn(args) {
+      const child = ++lastPid;
+      world.processes.run(child, { args, parent: own.runner, startedAt: clock.now() });
+      return () => world.processes.kill(child);
+    }
     // `runner` is the process that runs the hooks.
-    const own = { pid, runner: pid, conversation, isHeadless, world, hook, pass, now: clock.now, file: FILE, turn: 0 };
+    const own = { pid, runner: pid, conversation, isHeadless, world, hook, spawn, pass, now: clock.now, turn: 0 };
+    Object.assign(own, {
+      file: FILE,
+      command: COMMAND,
+      after: clock.after,
+      listen: (name) => keepListening(own, name),
+    });
 
     /** Resolves with the hooks of the last step. */
     async function does(...steps) {
@@ -48,6 +72,12 @@ export async function openDesk(agent, usualActor, { config = {}, copies = 1, has
 
     await does("start");
     return { pid, own, does, repeats };
+  }
+
+  /** Plays code inside an agent that waits for orders, for as long as the agent lives. */
+  async function keepListening({ pid }, name) {
+    while (world.processes.exists(pid) && run.agents.orders)
+      await run.agents.orders.listen(name, new Promise(() => {}));
   }
 
   /** As when `ps` fails, or a hook has given up before its process is looked up. */

@@ -2,6 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { sourceOf } from "../../companion/agents/runtime/follow";
+import { conversationMethods } from "../../companion/api/conversation";
 import { startPipeline } from "../../companion/app/pipeline";
 import { DEFAULTS } from "../../companion/config/settings";
 import { loadState, saveState } from "../../companion/config/state-file";
@@ -26,16 +27,16 @@ const NOTHING_STORED = { sessions: [], savedAt: 0, ended: [], alerts: {}, limits
 export async function startReplay(agent, { config = BRISK, stored = {}, startAt = 0 } = {}) {
   const clock = manualClock(startAt);
   const world = fakeWorld(clock);
-  const user = { inView: false, looks: 0 };
+  const user = { inView: false, looks: 0, idleSince: Infinity };
   const frames = [];
   const alerts = [];
   const announced = [];
   const bannersUp = new Set();
   let lifetime;
 
-  async function isInView() {
+  async function isInView(_table, inputMs = Infinity) {
     user.looks++;
-    return user.inView;
+    return (await user.inView) && clock.now() - user.idleSince < inputMs;
   }
 
   async function startCompanion(state) {
@@ -46,7 +47,7 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
     const problems = createProblems(() => {});
     const banners = {
       show({ session, kind }) {
-        alerts.push({ t: clock.now(), kind, row: ledger.row(session) });
+        alerts.push({ t: clock.now(), session, kind, row: ledger.row(session) });
         bannersUp.add(session);
       },
       takeOver() {},
@@ -56,7 +57,7 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
     };
     const terminals = { jumpTarget: () => ({ isInView }) };
     const sources = [sourceOf(agent)];
-    const { agents, alerter, ask } = await startPipeline(
+    const { agents, routes, usage, alerter, ask } = await startPipeline(
       {
         sources,
         world,
@@ -72,7 +73,8 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
     );
     feed.subscribe(({ local }) => local.length && frames.push({ t: clock.now(), rows: ledger.rows() }));
     feed.start();
-    Object.assign(run, { agents, alerter, ask, feed, ledger, problems });
+    const { show } = conversationMethods(feed, agents, routes);
+    Object.assign(run, { show, usage, agents, alerter, ask, feed, ledger, problems });
   }
 
   /** Moves the clock to `t`, lets something happen, and waits for all that follows from it at once. */
@@ -87,7 +89,13 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
   async function restart(meanwhile = () => {}) {
     const file = join(mkdtempSync(join(homedir(), "state-")), "state.json");
     const alerts = Object.fromEntries(run.alerter.stored);
-    saveState(file, { ...NOTHING_STORED, sessions: run.ledger.all(), alerts, savedAt: clock.now() });
+    saveState(file, {
+      ...NOTHING_STORED,
+      sessions: run.ledger.all(),
+      ended: run.ledger.storedEnded(clock.now()),
+      alerts,
+      savedAt: clock.now(),
+    });
     lifetime.abort();
     run.agents = { hear: async () => ({}) };
     await meanwhile();

@@ -69,7 +69,7 @@ function storyOf(frames) {
 export const outcomeOf = (lines, { frames, alerts }, sumUp = everyState) => ({
   wrong: disagreements(lines, frames, sumUp),
   rows: storyOf(frames),
-  alerts: alerts.map(({ row }) => `${row.reason}: ${describeActivity(row)}`),
+  alerts: alerts.map(({ row }) => (row ? `${row.reason}: ${describeActivity(row)}` : "died")),
 });
 
 /** A recording names the process that ran a hook only when it changes. Returns a function that gives a line's pid. */

@@ -59,9 +59,13 @@ function fakeProcesses() {
   const table = new Map();
   /** The pid of each process whose arguments have been read, which on macOS starts a program. */
   const lookUps = [];
+  const searches = [];
   const reading = {
     probe: async (pid) => table.get(pid) ?? "gone",
-    find: async (name) => [...table.values()].filter(({ command }) => name.test(command)),
+    async find(name) {
+      searches.push(name);
+      return [...table.values()].filter(({ command }) => name.test(command));
+    },
     async args(pid) {
       lookUps.push(pid);
       return table.get(pid)?.args ?? [];
@@ -75,11 +79,13 @@ function fakeProcesses() {
     environment: async (pid) => table.get(pid)?.env,
     openFiles: async (pid) => ({ sockets: [], ports: [], connections: [], ...table.get(pid)?.files }),
     lookUps,
+    searches,
     /** Starts a process, or changes one. `files` is what it has open. */
-    run(pid, { args = "agent", tty = true, ...more } = {}) {
+    run(pid, { args = "agent", tty = table.get(pid)?.tty ?? true, ...more } = {}) {
       const words = args.split(" ");
-      const device = tty ? `/dev/pts/${pid}` : undefined;
-      table.set(pid, { pid, parent: 1, start: "0", command: basename(words[0]), args: words, tty: device, ...more });
+      const device = tty === true ? `/dev/pts/${pid}` : tty || undefined;
+      const parent = table.get(pid)?.parent ?? 1;
+      table.set(pid, { pid, parent, start: "0", command: basename(words[0]), args: words, tty: device, ...more });
     },
     kill: (pid) => table.delete(pid),
   };

@@ -11,7 +11,8 @@ import type { AlertKind } from "../policy";
 import { showWhole } from "../whole-request";
 
 type Request = Result<"getRequest">;
-type Alert = Omit<Banner, "sound" | "onClick">;
+/** `hasEnded`: the session has left the list, so a click resumes it. */
+type Alert = Omit<Banner, "sound" | "onClick"> & { hasEnded?: boolean };
 
 const channel: Channel = process.platform === "darwin" ? macos : linux;
 
@@ -83,7 +84,8 @@ export function createBanners({ config, problems, save }: Services, beckon: () =
 
   /** The banner gets buttons if `readRequest` gives a request that it can show whole. */
   function present(words: Alert, holder: Holder, readRequest: () => Promise<Request | undefined>, isSilent = false) {
-    const jump = words.session === BURST ? ["next"] : ["focus", "--from-banner", words.session];
+    const jump =
+      words.session === BURST ? ["next"] : [words.hasEnded ? "open" : "focus", "--from-banner", words.session];
     const onClick = shellCommand(...beckon(), ...jump);
     enqueue(words.session, async () => {
       const request = await readRequest();

@@ -1,5 +1,6 @@
 import { BeckonError } from "../../../shared/errors";
 import { MAX_PAUSE_SECONDS } from "../../../shared/protocol";
+import { isUnseenDeath } from "../../../shared/sessions";
 import { printable } from "../../../shared/text";
 import { describeDuration, describePause, describeSession } from "../../../shared/wording";
 import { callCompanion, sessionToActOn, withCompanion } from "../client";
@@ -34,13 +35,21 @@ export async function pause(duration: string): Promise<void> {
 
 export const resume = (): Promise<void> => pause("0");
 
-/** With no name, marks every unseen turn. */
+export async function dismiss(name: string): Promise<void> {
+  const session = await sessionToActOn(name);
+  await callCompanion("dismiss", { session: session.id });
+  printText(`${describeSession(session)} is not waiting any more.`);
+}
+
+/** With no name, marks every unseen turn and death. */
 export async function seen(name?: string): Promise<void> {
-  await withCompanion(async ({ snapshot, request }) => {
-    const rows = name ? [await sessionToActOn(name, request)] : snapshot.sessions;
-    const unseen = rows.filter((row) => row.unseen);
+  await withCompanion(async ({ snapshot: { sessions, ended }, request }) => {
+    const deaths = ended.filter(isUnseenDeath);
+    const named = async (name: string) => deaths.find(({ id }) => id === name) ?? sessionToActOn(name, request);
+    const chosen = name ? [await named(name)] : [...sessions, ...deaths];
+    const unseen = chosen.filter((session) => session.unseen);
     await Promise.all(unseen.map(({ id }) => request("markSeen", { session: id })));
-    for (const row of unseen) printText(`Marked ${describeSession(row)} as seen.`);
+    for (const session of unseen) printText(`Marked ${describeSession(session)} as seen.`);
     if (!unseen.length) print("Nothing is unseen.");
   });
 }

@@ -15,11 +15,13 @@ export async function focus(name: string, options: JumpOutput & { fromBanner?: b
   report(outcome, describeJump(outcome, title), options);
 }
 
-export async function open(name: string, output: JumpOutput): Promise<void> {
+export async function open(name: string, options: JumpOutput & { fromBanner?: boolean }): Promise<void> {
+  const { fromBanner } = options;
   // A session that has ended has nothing to explain, and can still be opened.
   const { session } = (await callCompanion("explain", { session: name }).catch(() => undefined)) ?? {};
-  const outcome = await callCompanion("open", { session: session?.id ?? name, from: process.pid });
-  report(outcome, describeJump(outcome, session?.title ?? name), output);
+  const from = fromBanner ? undefined : process.pid;
+  const outcome = await callCompanion("open", { session: session?.id ?? name, from, fromBanner });
+  report(outcome, describeJump(outcome, session?.title ?? name), options);
 }
 
 export async function next(output: JumpOutput): Promise<void> {

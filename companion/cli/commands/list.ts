@@ -15,7 +15,8 @@ export async function list({ json, alfred }: { json?: boolean; alfred?: boolean 
 
 export async function count(): Promise<void> {
   try {
-    const { waiting, unseen } = tally((await fetchSnapshot()).sessions);
+    const { sessions, ended } = await fetchSnapshot();
+    const { waiting, unseen } = tally(sessions, ended);
     print(describeCount(waiting, unseen));
   } catch (error) {
     // A status bar shows only standard output.

@@ -10,18 +10,19 @@ const SNOOZE_MINUTES = { "For 5 Minutes": 5, "For 15 Minutes": 15, "For 1 Hour":
 
 /** The actions that change whether a session is counted. `onMarkAllSeen` is missing when nothing is unseen. */
 export function AttentionActions({ row, onMarkAllSeen }: { row: Row; onMarkAllSeen?(): Promise<void> }) {
-  const { id: session, state, muted, unseen, snoozedUntil } = row;
+  const { id: session, state, muted, unseen, unconfirmed, snoozedUntil } = row;
   const snooze = (minutes: number) => withToast(() => ask("snooze", { session, seconds: minutes * 60 }));
   return (
     <ActionPanel.Section>
-      {unseen && (
+      {unconfirmed && (
         <Action
-          icon={Icon.Eye}
-          title="Mark as Seen"
-          shortcut={{ modifiers: ["cmd", "shift"], key: "e" }}
-          onAction={withToast(() => ask("markSeen", { session }))}
+          icon={Icon.Check}
+          title="Not Waiting Any More"
+          shortcut={{ modifiers: ["cmd", "shift"], key: "w" }}
+          onAction={withToast(() => ask("dismiss", { session }))}
         />
       )}
+      {unseen && <MarkAsSeen session={session} />}
       {onMarkAllSeen && (
         <Action icon={Icon.Eye} title="Mark All as Seen" shortcut={MARK_ALL_SEEN} onAction={withToast(onMarkAllSeen)} />
       )}
@@ -42,6 +43,15 @@ export function AttentionActions({ row, onMarkAllSeen }: { row: Row; onMarkAllSe
     </ActionPanel.Section>
   );
 }
+
+export const MarkAsSeen = ({ session }: { session: string }) => (
+  <Action
+    icon={Icon.Eye}
+    title="Mark as Seen"
+    shortcut={{ modifiers: ["cmd", "shift"], key: "e" }}
+    onAction={withToast(() => ask("markSeen", { session }))}
+  />
+);
 
 export const PauseAction = ({ isPaused }: { isPaused: boolean }) =>
   isPaused ? (

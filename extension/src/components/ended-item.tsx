@@ -8,6 +8,7 @@ import { keywordsOf, projectBesideTitle } from "../lib/filter";
 import { agentIcon, endedIcon } from "../lib/icons";
 import { openSession } from "../lib/jump";
 import { fenced } from "../lib/markdown";
+import { MarkAsSeen } from "./attention-actions";
 import { PlaceActions, ToggleDetails } from "./common-actions";
 import { Facts, placeFacts } from "./facts";
 
@@ -50,6 +51,7 @@ export function EndedItem({ id, ended, showsDetail, onToggleDetail }: Props) {
         <ActionPanel>
           <Action icon={Icon.Play} title="Resume" onAction={withProgress("Resuming…", () => openSession(ended))} />
           <ToggleDetails onAction={onToggleDetail} />
+          {ended.unseen && <MarkAsSeen session={ended.id} />}
           <PlaceActions session={ended} />
         </ActionPanel>
       }

@@ -49,7 +49,9 @@ export function MenuSessions({ rows, onChange }: { rows: Row[]; onChange(): unkn
 
 /** An item has one icon. It is the agent's, unless the state is one that the heading does not tell. */
 const iconOf = (row: Row) =>
-  row.muted || row.snoozedUntil || row.reason === "failed" ? stateIcon(row) : agentIcon(row.agent, stateColor(row));
+  row.muted || row.snoozedUntil || row.reason === "failed" || row.stuckSince
+    ? stateIcon(row)
+    : agentIcon(row.agent, stateColor(row));
 
 const subtitleOf = (row: Row) =>
   [
@@ -64,10 +66,32 @@ const subtitleOf = (row: Row) =>
 /** What the item becomes while Option is held. */
 function alternateOf(row: Row, title: string, onChange: () => unknown): MenuBarExtra.Item.Props {
   const unmute = () => ask("mute", { session: row.id, muted: false }).then(onChange);
-  const markSeen = () => ask("markSeen", { session: row.id }).then(onChange);
+  const dismiss = () => ask("dismiss", { session: row.id }).then(onChange);
   if (row.muted) return { icon: Icon.Bell, title: `Unmute ${title}`, onAction: withHud(unmute) };
-  if (row.unseen) return { icon: Icon.Eye, title: `Mark ${title} as Seen`, onAction: withHud(markSeen) };
+  if (row.unseen) return markSeenLook(row, title, onChange);
+  if (row.unconfirmed)
+    return { icon: Icon.Check, title: `${title} Is Not Waiting Any More`, onAction: withHud(dismiss) };
   return { icon: Icon.List, title: `Show ${title} in List`, onAction: withHud(() => openList(row)) };
+}
+
+const markSeenLook = ({ id }: Row | Ended, title: string, onChange: () => unknown): MenuBarExtra.Item.Props => ({
+  icon: Icon.Eye,
+  title: `Mark ${title} as Seen`,
+  onAction: withHud(() => ask("markSeen", { session: id }).then(onChange)),
+});
+
+/** A session that has died stays in sight until it is resumed or marked as seen. */
+export function MenuDeaths({ deaths, onChange }: { deaths: Ended[]; onChange(): unknown }) {
+  if (!deaths.length) return null;
+  const unique = uniqueTitles();
+  return (
+    <MenuBarExtra.Section title={`Died (${deaths.length})`}>
+      {deaths.map((each) => {
+        const title = unique(each.title);
+        return endedItem(each, title, <MenuBarExtra.Item {...markSeenLook(each, title, onChange)} />);
+      })}
+    </MenuBarExtra.Section>
+  );
 }
 
 export function MenuEnded({ ended }: { ended: Ended[] }) {
@@ -77,20 +101,22 @@ export function MenuEnded({ ended }: { ended: Ended[] }) {
     <MenuBarExtra.Submenu icon={Icon.Clock} title="Recently Ended">
       {ended.map((each) => {
         const title = unique(each.title);
-        return (
-          <MenuBarExtra.Item
-            key={each.id}
-            icon={endedIcon(each)}
-            title={`Resume ${title}`}
-            subtitle={[describePlace(each), describeEnd(each), clockTime(each.endedAt)].filter(Boolean).join(" · ")}
-            onAction={withHud(() => openSession(each))}
-            alternate={each.resumeCommand ? copyItem(title, each.resumeCommand) : undefined}
-          />
-        );
+        return endedItem(each, title, each.resumeCommand ? copyItem(title, each.resumeCommand) : undefined);
       })}
     </MenuBarExtra.Submenu>
   );
 }
+
+const endedItem = (ended: Ended, title: string, alternate: MenuBarExtra.Item.Props["alternate"]) => (
+  <MenuBarExtra.Item
+    key={ended.id}
+    icon={endedIcon(ended)}
+    title={`Resume ${title}`}
+    subtitle={[describePlace(ended), describeEnd(ended), clockTime(ended.endedAt)].filter(Boolean).join(" · ")}
+    onAction={withHud(() => openSession(ended))}
+    alternate={alternate}
+  />
+);
 
 function copyItem(title: string, command: string) {
   async function copy() {

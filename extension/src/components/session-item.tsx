@@ -76,10 +76,15 @@ const acrossWindow = (row: Row): List.Item.Accessory[] => [
   { tag: { value: describeReason(row), color: stateColor(row) } },
 ];
 
+const TAGS = new Map([
+  ["failed", "Failed"],
+  ["retrying", "Retrying"],
+]);
+
 /** Beside the detail pane a row is narrow, so its state is an icon unless its section's title would mislead. */
 function besideDetail(row: Row): List.Item.Accessory[] {
-  const { worktree, question, reason } = row;
-  const value = reason === "failed" ? "Failed" : question && "Question";
+  const { worktree, question, reason, unconfirmed } = row;
+  const value = TAGS.get(reason) ?? (question && "Question") ?? (unconfirmed && "Unconfirmed");
   const tooltip = question ?? describeReason(row);
   return [
     // Not in the subtitle, which a long title pushes out of sight.

@@ -18,7 +18,7 @@ export function connection(): SharedConnection {
 export const ask: Ask = async (method, params) => connection().use((client) => client.request(method, params));
 
 /** A session that fails does not stop the others. */
-export async function markSeen(rows: Row[]): Promise<void> {
+export async function markSeen(rows: Pick<Row, "id">[]): Promise<void> {
   const calls = rows.map(({ id }) => ask("markSeen", { session: id }));
   await Promise.allSettled(calls);
   await Promise.all(calls);

@@ -24,7 +24,7 @@ export const endedIcon = ({ how, unseen }: Ended) =>
   how === "died" ? icon(Icon.ExclamationMark, Color.Red) : icon(Icon.Power, unseen ? Color.Green : undefined);
 
 /** The tint is the state's color wherever the row is drawn: gray for whatever needs no attention. */
-export function stateIcon({ state, reason, unseen, muted, snoozedUntil, question }: Row) {
+export function stateIcon({ state, reason, unseen, muted, snoozedUntil, question, stuckSince }: Row) {
   if (muted) return icon(Icon.BellDisabled);
   if (snoozedUntil) return icon(Icon.Moon);
   if (question) return icon(Icon.SpeechBubble, unseen ? Color.Purple : undefined);
@@ -32,6 +32,7 @@ export function stateIcon({ state, reason, unseen, muted, snoozedUntil, question
     case "waiting":
       return icon(reason === "question" ? Icon.QuestionMarkCircle : Icon.Bell, Color.Orange);
     case "running":
+      if (reason === "retrying") return icon(Icon.ArrowClockwise, stuckSince ? Color.Red : Color.Blue);
       return icon(Icon.CircleProgress50, Color.Blue);
     case "stale":
       return icon(Icon.CircleEllipsis);

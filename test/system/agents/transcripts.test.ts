@@ -17,7 +17,11 @@ test.each([
   ["a prompt that was removed", [...FIRST_TURN, typed("3", "Drop it"), { $patch: { removeIds: ["3"] } }]],
   ["its own context", [...FIRST_TURN, typed("3", "<session_context>\nToday is Monday.")]],
 ])("Gemini CLI's last exchange leaves out %s", (_, lines) => {
-  expect(gemini.exchangeIn(transcriptOf(lines))).toEqual({ prompt: "Paint it", reply: "Painted." });
+  expect(gemini.exchangeIn(transcriptOf(lines))).toEqual({
+    firstPrompt: "Paint it",
+    prompt: "Paint it",
+    reply: "Painted.",
+  });
 });
 
 test("Qwen Code's reply is shown under a prompt that was sent during the turn", () => {

@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../../../shared/connection";
 import { shellCommand } from "../../../shared/text";
+import { BANNERS, hearBanners } from "../../support/banners";
 import { filesHolding } from "../../support/files";
-import { describeWith } from "../../support/needs";
+import { describeWith, testWith } from "../../support/needs";
 import { BECKON, end, eventually, onCleanup, read, sandbox, write, writeProfile } from "../../support/sandbox";
 import { terminal, tmuxServer } from "../../support/tmux";
 
@@ -43,6 +44,30 @@ test("new learns the pid of an agent in a terminal from its ticket", async () =>
   const { pid } = box.background("/bin/sh", ["-c", `exec ${typed}`]);
   const [{ id }] = await box.expectRows([{ reason: "unreported" }]);
   expect(await box.ask("explain", { session: id })).toMatchObject({ pid, because: expect.stringContaining("started") });
+});
+
+testWith(BANNERS, "a start that is held before its hooks counts and alerts, if its agent owes a report", async () => {
+  const box = sandbox({ config: { alerts: { sound: false } } });
+  const banners = await hearBanners(box);
+  writeProfile(box);
+  const openers = ["osascript", "x-terminal-emulator"].map((name) => box.standIn(name));
+  await box.serve();
+  for (const [index, agent] of ["codex", "claude"].entries()) {
+    box.standIn(agent, "exec sleep 600");
+    await box.ask("new", { agent, folder: box.home, where: "terminal" });
+    const typed = await eventually(() => openers.flatMap((calls) => calls())[index].at(-1));
+    box.background("/bin/sh", ["-c", `exec ${typed}`]);
+  }
+  await eventually(
+    () => expect(banners()).toEqual([expect.stringMatching(/^Needs you, unconf.*trust the folder/s)]),
+    30_000,
+  );
+  const [{ id }] = await box.expectRows([
+    { agent: "claude", state: "waiting", unconfirmed: true },
+    { agent: "codex", state: "stale" },
+  ]);
+  expect((await box.beckon("dismiss", id)).stdout).toContain("is not waiting any more");
+  expect((await box.beckon("count")).stdout).toBe("0\n");
 });
 
 describeWith(["tmux"], "new, inside tmux", () => {
@@ -202,7 +227,7 @@ describeWith(["tmux", "git"], "new, in a worktree and in the background", () => 
     await end(companion, "SIGTERM");
     expect(filesHolding(box.paths.home, "secret")).toEqual([]);
     await box.serve();
-    await box.expectRows([{ id: row.id, agent: "claude", state: "stale" }]);
+    await box.expectRows([{ id: row.id, agent: "claude" }]);
     expect(await box.ask("focus", { session: row.id })).toMatchObject({ reached: "pane" });
     expect(await client.view()).toBe(`work ${await server.tmux("list-panes", "-t", `work:=${name}`, "-F", "#D")}`);
 

@@ -44,6 +44,22 @@ test("its first frame is the whole menu, and no item has changed when it is open
   expect(opened.frames).toEqual(frames);
 });
 
+test("a death is in the figures and has a section, also after a restart, until it is marked as seen", async () => {
+  const box = sandbox();
+  const companion = await box.serve();
+  const agent = box.agent("a");
+  agent.status("busy");
+  await box.expectRows([{ state: "running" }]);
+  await end(agent.child);
+  await box.expectRows([]);
+  await end(companion);
+  await box.serve();
+  expect(await face(box, { hideAtZero: true })).toEqual(["0 (1)", "menu-unseen.png"]);
+  expect(sections(await menu(box), "MenuBarExtra")).toEqual([["Died (1)", "Resume shop"]]);
+  await (await openMenu(box)).choose("Mark All as Seen");
+  expect(await face(box)).toEqual(["0", "menu-quiet.png"]);
+});
+
 test("when the list cannot be launched, it says why", async () => {
   const box = sandbox();
   await box.serve();

@@ -1,8 +1,9 @@
-import { rmSync } from "node:fs";
-import { BANNERS, hearBanners } from "../../support/banners";
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { BANNERS, hearBanners, standInWithInput } from "../../support/banners";
 import { filesHolding } from "../../support/files";
 import { describeWith, testWith } from "../../support/needs";
-import { end, eventually, sandbox } from "../../support/sandbox";
+import { end, eventually, pretendMac, sandbox } from "../../support/sandbox";
 import { tmuxServer } from "../../support/tmux";
 
 const endings = async (box) => Object.fromEntries((await box.snapshot()).ended.map(({ id, how }) => [id, how]));
@@ -56,6 +57,24 @@ testWith(BANNERS, "many sessions that die together raise one alert", async () =>
   for (const { child } of agents) await end(child);
   companion.kill("SIGCONT");
   await eventually(() => expect(notified()).toEqual([expect.stringContaining("Died: 5 sessions")]));
+});
+
+test("a click on a death's banner resumes the session, and withdraws the banner", async () => {
+  const box = sandbox({ config: { alerts: { sound: false } } });
+  pretendMac(box);
+  const notices = standInWithInput(box, "terminal-notifier");
+  const scripts = box.standIn("osascript");
+  mkdirSync(join(box.home, "shop"));
+  await box.serve();
+  const agent = box.agent("a");
+  agent.status("busy");
+  await box.expectRows([{ state: "running" }]);
+  await end(agent.child);
+  await eventually(() => expect(notices().at(-1).args).toContain("Died: shop"));
+  const { args } = notices().at(-1);
+  await box.exec("/bin/sh", ["-c", args[args.indexOf("-execute") + 1]]);
+  expect(scripts().flat().join()).toContain("claude --resume a");
+  await eventually(() => expect(notices().at(-1).args[0]).toBe("-remove"));
 });
 
 describeWith(["tmux"], "an agent that does not announce its exit", () => {

@@ -9,7 +9,7 @@ function menuBar({ enabled = true, raycastRuns = true, registered = true } = {})
   let rows = [];
   const open = jest.fn(async () => raycastRuns);
   const services = { config: () => ({ "menuBar.wake": enabled }), signal: new AbortController().signal };
-  const bar = createMenuBar({ rows: () => rows, open }, services);
+  const bar = createMenuBar({ list: { rows: () => rows, ended: () => [] }, open }, services);
   if (registered) bar.fetched(LINK, true);
   async function show(states, thenMs = 10_000) {
     rows = states.map((state) => ({ state }));

@@ -49,7 +49,7 @@ async function timeline(steps, config = {}) {
   for (const [second, step] of steps) {
     await run.runTo(second * 1000);
     if (typeof step === "function") step(run);
-    else await run.hook(second * 1000, step, { session_id: "a", tool_name: "Bash" }, {});
+    else await run.hook(second * 1000, step, { session_id: "a", ...BASH }, {});
   }
   await run.runTo(599_000);
   return { ...run, told: run.alerts.map(({ t, kind }) => `${t / 1000} ${kind}`) };

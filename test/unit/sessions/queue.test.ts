@@ -94,9 +94,9 @@ describe("what ended", () => {
     await run.send(4, "SessionEnd");
     for (const pid of [1, 2, 3, 4, 5, 1]) await run.tell(pid, DEATH);
     expect(run.feed.all.ended().map(({ id, how, unseen }) => `${id} ${how}${unseen ? " unseen" : ""}`)).toEqual([
-      ...["claude:5 died", "claude:3 exited unseen", "claude:2 died", "claude:1 died", "claude:4 exited"],
+      ...["claude:5 died", "claude:3 exited unseen", "claude:2 died unseen", "claude:1 died unseen", "claude:4 exited"],
     ]);
-    expect(run.announced).toEqual(["Died: Claude Code", "Died: Claude Code"]);
+    expect(run.alerts.filter(({ row }) => !row).map(({ session }) => session)).toEqual(["claude:1", "claude:2"]);
   });
 
   test("leaves out a session that was never prompted, which cannot be resumed", async () => {
