@@ -1,4 +1,5 @@
 import type { Remedy } from "../../shared/errors";
+import type { Exchange } from "./commands";
 import type { HookSetup, InstallPlan } from "./install/plan";
 import type { LaunchRule } from "./kit/launch";
 import type { Follower, Host, Observer } from "./observer";
@@ -21,6 +22,10 @@ export interface Agent<Signal = unknown, F extends Follower<Signal> = Follower<S
   promptArgs(prompt: string): string[];
   /** The options and variables that a resumed session must be given again. */
   launchRule: LaunchRule;
+  /** Its sessions are heard of as they start, and not only at their first prompt. */
+  reportsAtStart?: boolean;
+  /** Reads the file that a row has as its `transcript`, also once the session has ended. */
+  exchangeIn?(transcript?: string): Exchange;
   /** The flags and variables with which the agent loads no hooks or plugins of the user's. */
   silencers?: string[];
   /** The agent's environment variables that the hook script is to send. */

@@ -37,6 +37,8 @@ export function abilitiesOf({ read, hold, answer, reply, interrupt }: Commands<n
 }
 
 export interface Exchange {
+  /** The earliest prompt in the part of the record that was read, which can serve as a title. */
+  firstPrompt?: string;
   prompt?: string;
   reply?: string;
   activity?: string;

@@ -9,6 +9,8 @@ export interface Tool {
   summary: string;
   /** The files that it reads or edits. A relative path starts from the session's folder. */
   files: string[];
+  /** What a tool of the kind "execute" gives to a shell. */
+  command?: string;
 }
 
 /**
@@ -18,7 +20,12 @@ export interface Tool {
 export type AgentEvent = { at?: number; source?: string } & (
   | Exclude<Claim, { type: "seen" | "replaces" | "ended" }>
   | { type: "seen"; facts: Partial<Facts> }
-  | { type: "noted"; notes: Pick<Notes, "isViewed" | "reply" | "answers" | "contextPercent"> }
+  | {
+      type: "noted";
+      notes: Pick<Notes, "isViewed" | "reply" | "answers" | "contextPercent" | "blindSpot" | "subagentsAtWork">;
+    }
+  /** The turn has finished, unless a stop hook of the user's, which may still be running, sends the agent back. */
+  | { type: "stopping"; reply?: string }
   | { type: "tool-started"; call: string; owner?: string; tool: Tool }
   /** With no `call`, all of the owner's calls have ended. `tool` is for a call whose start may come later or never. */
   | { type: "tool-ended"; call?: string; owner?: string; ok: boolean; tool?: Tool }
@@ -54,4 +61,6 @@ export interface Track<F = unknown> {
   end(source: string): void;
   /** The tool at work. */
   activity(): string | undefined;
+  /** The shell command of each call that has not ended, including any that awaits its permission. */
+  commands(): string[];
 }

@@ -8,6 +8,7 @@ import type { Commands } from "./commands";
 import type { AgentEvent, Restored, Track, View } from "./events";
 import type { Caller } from "./kit/caller";
 import type { ScreenDialog } from "./kit/screen-dialogs";
+import type { ShellRule } from "./kit/shell";
 import type { Orders } from "./runtime/orders";
 import type { Supervise } from "./runtime/supervisor";
 import type { World } from "./world";
@@ -27,6 +28,8 @@ export interface Observer<Signal, F extends Follower<Signal>> {
   /** For an agent that does not announce it: the conversation that a process has gone to from one that has closed. */
   heirOf?(track: Track<F>): { conversation: string; facts: Partial<Facts> } | undefined;
   pane?: PaneSigns<F>;
+  /** For an agent that may not tell of a Yes to a command. The runtime then looks for that command's process. */
+  shell?: ShellRule;
   /** Starts following the agent's files or its server. Resolves once sessions that are running have been reported. */
   watch?(): Promise<unknown>;
   /** Called once a hook's events have been reported. `track` is undefined if the hook's conversation has no row. */
@@ -95,6 +98,8 @@ export interface Origin<F> {
 export interface Follower<Signal = unknown> {
   /** `view` is as it was before this signal, and `at` is when the hook was heard. */
   hear(signal: Signal, view: View, at: number): AgentEvent[];
+  /** If this is given, the runtime follows the row's `transcript`. The first lines may be from before this turn. */
+  hearTranscript?(lines: string[], view: View): AgentEvent[];
   /** Asked before each report, by an agent that keeps some conversations out of the list. */
   wantsRow?(view: View, events: AgentEvent[]): boolean;
   /** The conversation is over, or its process has gone. */
@@ -128,6 +133,8 @@ export interface PaneWatcher {
 export interface Host<F> extends World {
   clock: Clock;
   signal: AbortSignal;
+  /** When the last companion last saved its sessions. It knew of all that happened before. */
+  watchedUntil: number;
   /** The config folders that setup connected. */
   folders: string[];
   /** Whether the user has disconnected a config folder. Files in such a folder must be ignored. */

@@ -1,4 +1,5 @@
 import { excerpt } from "../../../shared/text";
+import { timeOfDay } from "../../../shared/wording";
 import type { ScheduledWork } from "../../sessions/evidence";
 import type { Payload } from "./payload";
 
@@ -19,5 +20,3 @@ export function scheduledWorkOf(payload: Payload): ScheduledWork | undefined {
   if (schedules.length) awaited.push(dueAt ? `a scheduled run at ${timeOfDay(dueAt)}` : "a scheduled run");
   return awaited.length ? { note: `waiting for ${awaited.join(" and ")}`, dueAt } : undefined;
 }
-
-const timeOfDay = (at: number): string => new Date(at).toTimeString().slice(0, "hh:mm".length);

@@ -1,16 +1,21 @@
+import { join } from "node:path";
 import { shellCommand } from "../../../shared/text";
 import type { Facts } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
 import { trackCalls } from "../kit/calls";
 import { closed, toTitle } from "../kit/claims";
-import type { Origin } from "../observer";
+import type { Host, Origin } from "../observer";
+import { listenerOf } from "./commands";
 import { interpret, isTyped } from "./events";
+import { defaultFolder } from "./install";
 import type { Memory } from "./memory";
 import { CARD, closeNotified } from "./notifications";
 import { pidOf, type EventSignal, type Signal } from "./payload";
 import { isHeadless, PID_FILE, type PidFile } from "./pid-file";
-import { hadTeamAtRest, trackTeam } from "./team";
+import { trackTeam } from "./team";
+import { teammatesOf } from "./team-file";
 import { stableInput } from "./tools";
+import { endsAtRest, exchangeIn, findTranscript } from "./transcript";
 
 const PROMPT_HOOK_LAG_MS = 1000;
 /** How long after its start a session may have neither a status nor a hook. */
@@ -26,7 +31,8 @@ export interface Conversation {
 }
 
 /** Turns one conversation's hooks and pid file into events. */
-export function follow({ conversation, restored, previous }: Origin<Conversation>, stop: () => void): Conversation {
+export function follow(origin: Origin<Conversation>, host: Host<Conversation>): Conversation {
+  const { conversation, restored, previous } = origin;
   const memory: Memory = {
     calls: trackCalls(stableInput),
     team: previous?.memory.team ?? trackTeam(),
@@ -55,10 +61,22 @@ export function follow({ conversation, restored, previous }: Origin<Conversation
     return { type: "seen", facts: { ...facts, ...more } };
   }
 
+  /** A lead's pid file says `busy` for as long as a teammate has a pane, so other files must tell who is at work. */
+  function findTeam({ pid, status, configDir = defaultFolder() }: PidFile, view: View): AgentEvent[] {
+    const teammates = status === "busy" && !team.exists() ? teammatesOf(host, configDir, pid) : [];
+    if (!teammates.length) return [];
+    const transcript = findTranscript([configDir], conversation);
+    const isLeadAtRest = !!view.turn?.end || endsAtRest(transcript);
+    team.restore(teammates, isLeadAtRest);
+    const wasAtWork = view.shown && view.shown.state !== "idle";
+    if (!wasAtWork || !isLeadAtRest || team.isAtWork()) return [];
+    return [{ type: "turn-ended", reason: "finished", reply: exchangeIn(transcript).reply, source: "team file" }];
+  }
+
   function hearFile(file: PidFile, view: View, now: number): AgentEvent[] {
     const last = memory.file;
     memory.file = file;
-    if (!hasHadFile && hadTeamAtRest(restored, file)) team.restore();
+    const teamsEnd = hasHadFile ? [] : findTeam(file, view);
     hasHadFile = true;
     const at = file.statusUpdatedAt ?? file.updatedAt ?? now;
     const hasNewStatus = file.statusUpdatedAt !== last?.statusUpdatedAt || file.status !== last?.status;
@@ -71,7 +89,13 @@ export function follow({ conversation, restored, previous }: Origin<Conversation
       : at > (restored?.savedAt ?? Infinity);
     const news: AgentEvent[] = [...closeNotified(view, file, hasMovedOn), { type: "status", testimony, overdueFrom }];
     const promptedAt = file.promptedAt === last?.promptedAt ? undefined : file.promptedAt;
-    return [seen({ promptedAt }), ...news.map((event) => ({ ...event, source: PID_FILE, at }))];
+    return [seen({ promptedAt }), ...teamsEnd, ...news.map((event) => ({ ...event, source: PID_FILE, at }))];
+  }
+
+  /** Beckon's own hooks are in a plugin, and not in this file. */
+  function hasApprover(): boolean {
+    const settings = host.files.read(join(configDir ?? defaultFolder(), "settings.json"));
+    return !!settings?.includes('"PermissionRequest"');
   }
 
   function hearEvent(signal: EventSignal, view: View, at: number): AgentEvent[] {
@@ -86,7 +110,8 @@ export function follow({ conversation, restored, previous }: Origin<Conversation
     isTold = true;
     const teamBefore = file && team.behindBusy(file);
     const happenedAt = event === "UserPromptSubmit" ? dateOfPrompt(file, view, at) : at;
-    const events = interpret(event, payload, { memory, view, at, late: signal.late });
+    const hasMod = host.orders.isListening(listenerOf(origin));
+    const events = interpret(event, payload, { memory, view, at, late: signal.late, hasMod, hasApprover });
     // The hook may have changed what a team's status means, or be the first word of a session that has no status.
     const hasNewStatus = file && (!wasTold || team.behindBusy(file) !== teamBefore);
     const status: AgentEvent[] = hasNewStatus ? [{ type: "status", testimony: team.testify(file) }] : [];
@@ -95,7 +120,8 @@ export function follow({ conversation, restored, previous }: Origin<Conversation
 
   return {
     memory,
-    stop,
+    // After /clear or /resume the mod must ask again, under the new conversation's id.
+    stop: () => host.orders.expectNewName(listenerOf(origin)),
     hearFile,
     hear(signal, view, at) {
       if (signal.event === "Guard") return [];
@@ -117,6 +143,7 @@ function factsIn({ event, payload, env }: EventSignal): Partial<Facts> {
   const isInTerminal = env.CLAUDE_CODE_SESSION_ATTENDED !== "0" || isHeadless(env.CLAUDE_CODE_ENTRYPOINT);
   return {
     terminal: isInTerminal ? { process: pid ? { pid } : undefined, env } : undefined,
+    transcript: payload.agent_id ? undefined : payload.transcript_path,
     startedEmpty: event === "SessionStart" ? /^(startup|clear)$/.test(payload.source ?? "") : undefined,
     wasStopped: event === "Interrupt" ? payload.reason === "stop" : undefined,
   };

@@ -1,6 +1,7 @@
 import type { AgentEvent } from "../events";
 import { closed, opened } from "../kit/claims";
 import { describeMessage } from "../kit/describe";
+import { showsApproval } from "../kit/tools";
 import { running, scheduledWorkOf } from "./background";
 import type { EventContext } from "./memory";
 import { interpretNotification, NOTIFIED } from "./notifications";
@@ -34,7 +35,17 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
     case "HandOver":
       return [];
 
+    case "Retry":
+      return [{ type: "retrying" }];
+
+    case "Response":
+      return [activity];
+
+    case "TurnComplete":
+      return settleEnd(context);
+
     case "UserPromptSubmit":
+      memory.unsettledEnd = undefined;
       if (isTyped(payload)) calls.abandon();
       return [{ type: "turn-started", turn, byUser: isTyped(payload), prompt: payload.prompt }];
 
@@ -48,8 +59,11 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
       if (!key) return [activity];
       // The dialog may not be up: a subagent's opens only after every hook has run, and a late hook's may have closed.
       const tentative = owner !== undefined || late || Math.abs(at - (memory.bareWaitEndedAt ?? 0)) < LATE_REQUEST_MS;
-      const traits = { tentative, outlivesTurn: !!owner, cannotAnswer: owner && FROM_SUBAGENT };
-      return [activity, opened(key, describeCall(payload), traits), ...close(NOTIFIED)];
+      const description = describeCall(payload);
+      const announcesEnd = description.kind !== "permission" || showsApproval(toolOf(payload));
+      const traits = { tentative, announcesEnd, outlivesTurn: !!owner, cannotAnswer: owner && FROM_SUBAGENT };
+      const mayApproveItself = context.hasApprover();
+      return [activity, opened(key, description, { ...traits, mayApproveItself }), ...close(NOTIFIED)];
     }
 
     case "PostToolUse":
@@ -68,13 +82,17 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
       // The server's tool is running, so it has been allowed. The pid file shows that for too short a time to be read.
       const allowed = view.requests.find(({ tool }) => tool?.startsWith(`mcp__${payload.mcp_server_name}__`));
       const form = describeMessage("question", payload.message, payload.mcp_server_name);
-      return [...close(allowed?.key), opened(elicitationKey(payload), form, { outlivesTurn: !!owner })];
+      return [
+        ...close(allowed?.key),
+        opened(elicitationKey(payload), form, { outlivesTurn: !!owner, announcesEnd: true }),
+      ];
     }
 
     case "ElicitationResult":
       return close(elicitationKey(payload), NOTIFIED);
 
     case "Notification":
+      if (payload.notification_type === "idle_prompt" && memory.unsettledEnd) return settleEnd(context);
       return interpretNotification(payload, context);
 
     case "Stop": {
@@ -87,15 +105,19 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
         scheduledWork: scheduledWorkOf(payload),
         pauseMs: team.exists() ? HAND_OVER_MS : undefined,
       };
-      return [{ type: "turn-ended", turn, reason: "finished", reply, ...outlook }, ...teamwork];
+      memory.unsettledEnd = [{ type: "turn-ended", turn, reason: "finished", reply, ...outlook }, ...teamwork];
+      // The pid file stays busy while other stop hooks run. Without it, the mod tells when they have.
+      return !memory.file && context.hasMod ? [activity, ...abandoned] : settleEnd(context);
     }
 
     case "StopFailure":
       if (owner) return close(...calls.abandon(owner));
+      memory.unsettledEnd = undefined;
       calls.abandon();
       return [{ type: "turn-ended", turn, reason: "failed", reply }, ...teamwork];
 
     case "Interrupt":
+      memory.unsettledEnd = undefined;
       calls.abandon();
       // Esc goes to a dialog first, so none is left open, a subagent's included.
       return [...close(...open), { type: "turn-ended", turn, reason: "interrupted" }, ...teamwork];
@@ -116,6 +138,12 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
     case "PostCompact":
       return [{ type: "chore", active: false }];
   }
+}
+
+function settleEnd({ memory }: EventContext): AgentEvent[] {
+  const end = memory.unsettledEnd ?? [];
+  memory.unsettledEnd = undefined;
+  return end;
 }
 
 /** Claude Code also prompts itself, when background work ends. */

@@ -2,7 +2,7 @@ import { isAbsolute, resolve } from "node:path";
 import type { Agent } from "../agent";
 import { detectFolders } from "../install/detect";
 import type { Hook, Host, Observer, Response } from "../observer";
-import { createCommands, listenerOf } from "./commands";
+import { createCommands } from "./commands";
 import { follow, type Conversation } from "./conversation";
 import { SCENES } from "./demo";
 import { defaultFolder, install } from "./install";
@@ -14,6 +14,7 @@ import { followProcesses } from "./processes";
 import { prepareRun, sweepRuns } from "./run";
 import { createTeammateRouter } from "./teammates";
 import { toolOf } from "./tools";
+import { exchangeIn } from "./transcript";
 import { watchPidFiles } from "./watcher";
 
 export const claude: Agent<Signal, Conversation> = {
@@ -23,6 +24,8 @@ export const claude: Agent<Signal, Conversation> = {
   testedVersions: [{ from: "2.1.314", to: "2.1.358" }],
   install,
   launchRule,
+  reportsAtStart: true,
+  exchangeIn,
   silencers: ["--bare", "--safe-mode", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
   observe,
   // Even after "--", a single word would be taken for a subcommand.
@@ -72,8 +75,8 @@ function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
       if (folder && isAbsolute(folder)) void watch(resolve(folder));
       return located;
     },
-    // After /clear or /resume the mod must ask again, under the new conversation's id.
-    follow: (origin) => follow(origin, () => host.orders.expectNewName(listenerOf(origin))),
+    follow: (origin) => follow(origin, host),
+    shell: { before: "eval", after: "pwd -P" },
     watch: () => Promise.all([defaultFolder(), ...detectFolders(claude), ...host.folders].map(watch)),
     respond,
     asksBeforeWriting: true,

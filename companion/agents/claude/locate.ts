@@ -1,7 +1,15 @@
 import { parsePayload } from "../kit/fields";
 import type { Hook, Host, Located, Phase } from "../observer";
 import type { Conversation } from "./conversation";
-import { foreignPayload, isEvent, payload as payloadSchema, pidOf, type EventSignal, type Signal } from "./payload";
+import {
+  foreignPayload,
+  isEvent,
+  isModEvent,
+  payload as payloadSchema,
+  pidOf,
+  type EventSignal,
+  type Signal,
+} from "./payload";
 import { isHeadless, type PidFile } from "./pid-file";
 import { drawStatus, limitsOf, statusInput } from "./status-line";
 
@@ -43,7 +51,7 @@ function phaseOf({ event, payload: { reason } }: EventSignal): Phase {
 }
 
 function startsNoRow({ event, env, file }: EventSignal): boolean {
-  if (event === "HandOver") return true;
+  if (isModEvent(event)) return true;
   if (file) return !!file.spare || !!file.parkedJobId;
   // Until its pid file is read, a spare (pre-started) process looks like a new background session.
   return event === "SessionStart" && env.CLAUDE_CODE_SESSION_ATTENDED === "0";

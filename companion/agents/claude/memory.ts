@@ -1,4 +1,4 @@
-import type { View } from "../events";
+import type { AgentEvent, View } from "../events";
 import type { Calls } from "../kit/calls";
 import type { PidFile } from "./pid-file";
 import type { Team } from "./team";
@@ -10,6 +10,8 @@ export interface Memory {
   /** Its process's pid file, as last heard. */
   file?: PidFile;
   subagentsAtWork?: boolean;
+  /** The end of a turn that a stop hook may yet overrule. */
+  unsettledEnd?: AgentEvent[];
   /** More than one request was open when the last companion stopped. */
   hadSeveralDialogs: boolean;
   /** When the pid file last ended a wait for which no request had come. */
@@ -22,4 +24,7 @@ export interface EventContext {
   view: View;
   at: number;
   late?: boolean;
+  hasMod: boolean;
+  /** The user has a hook of their own for permission requests, which may allow one at once. */
+  hasApprover(): boolean;
 }

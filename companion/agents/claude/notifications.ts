@@ -11,6 +11,9 @@ export const NOTIFIED = "notification";
 /** The key of a question that leaves the prompt free, as the sandbox's about a host does. */
 export const CARD = "card";
 
+/** The pid file's status does not cover these dialogs, but the file changes when they close. */
+const IN_PID_FILE = { unwitnessed: true, announcesEnd: true };
+
 const FROM_TEAMMATE = "A teammate is asking, in a dialog that no hook can answer.";
 
 /** Most notifications come seconds late and name no request, so they only stand in for what was missed. */
@@ -25,9 +28,9 @@ export function interpretNotification(payload: Payload, context: EventContext): 
   if (type === "worker_permission_prompt") return teammateAsks(payload, context);
   if (view.requests.length) return [];
   // The pid file shows these two as a menu and as a free prompt. `closeNotified` ends them.
-  if (type === "agent_needs_input") return [opened(NOTIFIED, fromMessage("question", payload), { unwitnessed: true })];
+  if (type === "agent_needs_input") return [opened(NOTIFIED, fromMessage("question", payload), IN_PID_FILE)];
   if (type === "permission_prompt" && file?.takesClicks && file.status !== "waiting")
-    return [opened(CARD, fromMessage("permission", payload), { unwitnessed: true, outlivesTurn: true })];
+    return [opened(CARD, fromMessage("permission", payload), { ...IN_PID_FILE, outlivesTurn: true })];
 
   if ((type !== "permission_prompt" && type !== "elicitation_dialog") || view.status) return [];
   const kind = type === "permission_prompt" ? "permission" : "question";

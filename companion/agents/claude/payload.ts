@@ -25,12 +25,14 @@ export const EVENTS = [
   "PostCompact",
 ] as const;
 
-/** The mod sends this when a teammate's message starts a turn, which fires no hook. */
-const HAND_OVER = "HandOver";
+/** What fires no hook, and only the mod tells: see `inside/turn-events.ts`. */
+const MOD_EVENTS = ["HandOver", "Retry", "Response", "TurnComplete"] as const;
+export type ModEvent = (typeof MOD_EVENTS)[number];
+export const isModEvent = oneOf(MOD_EVENTS);
 
-export type Event = (typeof EVENTS)[number] | typeof HAND_OVER;
+export type Event = (typeof EVENTS)[number] | ModEvent;
 
-export const isEvent = oneOf<Event>([...EVENTS, HAND_OVER]);
+export const isEvent = oneOf<Event>([...EVENTS, ...MOD_EVENTS]);
 
 export const payload = toolCall.extend({
   session_id: id,
@@ -43,6 +45,7 @@ export const payload = toolCall.extend({
   /** The hook of a teammate in a pane that has been passed on as `SubagentStop`. */
   ended_by: name,
   cwd: path,
+  transcript_path: path,
   source: name,
   reason: name,
   trigger: name,

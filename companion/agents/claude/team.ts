@@ -1,9 +1,9 @@
 import { fieldsOf } from "../../../shared/text";
 import type { Testimony } from "../../sessions/evidence";
-import type { Restored } from "../events";
 import type { ToolCall } from "../kit/fields";
 import { running } from "./background";
 import type { Event, Payload } from "./payload";
+import type { Teammate } from "./team-file";
 import { testify, type PidFile } from "./pid-file";
 
 /** Members read their messages once a second, so a team can look idle for longer than that between two hand-overs. */
@@ -94,10 +94,14 @@ export function trackTeam() {
       else if (!owner) hearLead(event, payload, at);
     },
 
-    /** Takes up a team that an earlier companion saw at rest. */
-    restore() {
+    /** Takes up a team that was formed while no companion listened. */
+    restore(teammates: Teammate[], isLeadAtRest: boolean) {
       exists = true;
-      leadRests = true;
+      leadRests = isLeadAtRest;
+      for (const { name, isActive } of teammates) {
+        members.add(name);
+        if (isActive) setToWork(name);
+      }
     },
 
     /** The pid file's status, corrected. */
@@ -114,13 +118,4 @@ export function trackTeam() {
       return another ? undefined : call;
     },
   };
-}
-
-/** A stored row that has been idle since this `busy` was written had a team at rest when the companion stopped. */
-export function hadTeamAtRest(
-  restored: Restored | undefined,
-  { status, statusUpdatedAt = Infinity }: PidFile,
-): boolean {
-  const { shown } = restored ?? {};
-  return status === "busy" && shown?.state === "idle" && !shown.isSuspended && shown.since > statusUpdatedAt;
 }

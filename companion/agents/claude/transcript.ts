@@ -59,6 +59,12 @@ const wordsIn = (transcript?: string): Exchange =>
     ),
   );
 
+const ending = z.object({ isSidechain: flag, message: z.object({ stop_reason: name }) });
+
+/** Whether the main agent's last message is one that ends its turn. */
+export const endsAtRest = (transcript?: string): boolean =>
+  readEnd(transcript, MESSAGE, ending).findLast(({ isSidechain }) => !isSidechain)?.message.stop_reason === "end_turn";
+
 /** The tool calls at the end of a transcript. One that has a result is settled: it has run, or was refused. */
 export function callsIn(transcript?: string): (ToolCall & { isSettled: boolean; hasFailed: boolean })[] {
   const all = readEnd(transcript, /"tool_(use|result)"/, blocks).flat();

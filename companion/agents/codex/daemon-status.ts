@@ -4,6 +4,7 @@ import type { Status } from "./daemon";
 /** What the daemon says of a thread and its subagents, and what has become of a daemon that has stopped answering. */
 export class DaemonStatus {
   status?: Status;
+  hasBeenActive = false;
   /** The subagents that are at work. */
   readonly subagents = new Map<string, Status>();
   /** Set while the daemon does not answer. `isForGood`: it has exited, and no other has replaced it. */
@@ -13,6 +14,7 @@ export class DaemonStatus {
 
   hear(status: Status | undefined) {
     this.status = status;
+    this.hasBeenActive ||= status?.type === "active";
     this.loss = undefined;
   }
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { fieldsOf, parseJson } from "../../../shared/text";
+import { fieldsOf } from "../../../shared/text";
 import type { Request } from "../../sessions/evidence";
 import type { Tool } from "../events";
 import { describeTool, questionsOf, SHELL, type Description } from "../kit/describe";
@@ -33,10 +33,4 @@ export function offerFor({ kind }: Description, input: unknown): Pick<Request, "
   const decisions = kind === "question" ? [] : ["allow", "deny"];
   const questions = kind === "question" ? questionsOf(input) : [];
   return { offer: { decisions, takesMessage: false, modes: [], questions }, wasOffered: true };
-}
-
-/** An error's message. Some errors hold the API's whole JSON response, with the message inside. */
-export function causeOf(message = ""): string {
-  const inner = fieldsOf(fieldsOf(parseJson(message)).error).message;
-  return typeof inner === "string" ? inner : message;
 }

@@ -89,7 +89,8 @@ function openReader(host: Host<Thread>, track: Track<Thread>, rollout: string, i
 
   function readRollout(lines: string[], isBacklog: boolean) {
     const entries = parseRollout(lines);
-    if (isBacklog) report(stillTrue(ownPartOf(entries), track.view(), isResumed, clock.now()));
+    if (isBacklog)
+      report(stillTrue(ownPartOf(entries), track.view(), isResumed ? Infinity : host.watchedUntil, clock.now()));
     else entries.forEach(take);
     const { limits, contextPercent } = parseUsage(lines);
     host.noteLimits(conversation, account, limits);
@@ -122,13 +123,17 @@ function openReader(host: Host<Thread>, track: Track<Thread>, rollout: string, i
   };
 }
 
-/** The entries of a rollout's backlog that are worth reporting. Resuming a thread does not reopen its dialogs. */
-function stillTrue(backlog: Entry[], { turn: known }: View, isResumed: boolean, now: number): Entry[] {
+/**
+ * The entries of a rollout's backlog that are worth reporting. A dialog from before `closedUntil` has gone: the thread
+ * has been resumed, or the last companion would have saved its wait.
+ */
+function stillTrue(backlog: Entry[], { turn: known }: View, closedUntil: number, now: number): Entry[] {
   const startedAt = backlog.findLastIndex(({ kind }) => kind === "task_started");
   const turn = backlog.slice(Math.max(0, startedAt));
   const end = turn.find(endsTurn);
   const last = turn.findLast(({ kind, item }) => kind === "call" || item);
-  const endsAsking = !isResumed && (turn.some(({ item }) => item?.type === "Plan") || last?.name === ASYNC_QUESTION);
+  const hasAsked = turn.some(({ item }) => item?.type === "Plan") || last?.name === ASYNC_QUESTION;
+  const endsAsking = hasAsked && (end?.at ?? now) > closedUntil;
   const isNews = !end || (known?.id === end.turn_id ? !known?.end : !!known || endsAsking || now - end.at < NEWS_MS);
   return backlog.filter((entry) => entry.kind === "session_meta" || (isNews && turn.includes(entry)));
 }

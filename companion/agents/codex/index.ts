@@ -11,6 +11,7 @@ import { install, usualHome } from "./install";
 import { isEvent, isOfConversation, notification, payload, type Payload, type Signal } from "./payload";
 import { createProcessList } from "./process-list";
 import { launchRule } from "./programs";
+import { exchangeIn } from "./rollout";
 import { Thread } from "./thread";
 import { watchThreads } from "./watcher";
 
@@ -21,6 +22,7 @@ export const codex: Agent<Signal, Thread> = {
   testedVersions: [{ from: "0.177.3", to: "0.177.3" }],
   install,
   launchRule,
+  exchangeIn,
   observe,
   promptArgs: (prompt) => ["--", prompt],
   variables: ["CODEX_HOME"],
@@ -59,6 +61,7 @@ function observe(host: Host<Thread>): Observer<Signal, Thread> {
     roleOf: processList.roleOf,
     // A TUI keeps the threads that it has left loaded, and can go back to one. `pane-matching.ts` tells which it shows.
     holdsMany: true,
+    shell: "plain",
     follow: (origin) => new Thread(origin, surroundings),
     watch: () => watcher.start([usualHome(), ...detectFolders(codex), ...host.folders]),
     respond(signal) {

@@ -98,7 +98,11 @@ export function createSurvey(host: Host<Thread>, processList: ProcessList, files
     const forms = mayShowForm(thread) ? formsInPane(text, view) : [];
     // "No" and Esc on the plan dialog fire no event. Only the pane's text shows that the dialog has gone.
     const plan = planIn(view);
-    if (!plan || now - plan.at <= DRAW_MS || text.replace(/\s/g, "").includes(PLAN_DIALOG)) return forms;
+    if (!plan) return forms;
+    const isShown = text.replace(/\s/g, "").includes(PLAN_DIALOG);
+    if (isShown && !plan.announcesEnd)
+      return [{ type: "request-opened", request: { ...plan, announcesEnd: true } }, ...forms];
+    if (isShown || now - plan.at <= DRAW_MS) return forms;
     return [{ type: "request-closed", key: plan.key }, { type: "noted", notes: { isViewed: true } }, ...forms];
   }
 

@@ -116,8 +116,17 @@ export class Thread implements Follower<Signal>, Candidate {
   news(events: AgentEvent[] = []): AgentEvent[] {
     const said = this.daemon.testimony() ?? this.title.testimony(this.isBusy());
     const source = this.daemon.status ? "daemon" : "terminal title";
-    const testimony = said && { ...said, undated: true };
-    return [{ type: "seen", facts: this.facts() }, ...events, { type: "status", testimony, source }];
+    // A new thread is idle, and word of that can come after the hook of its first prompt.
+    const isOutdated =
+      this.daemon.status?.type === "idle" && !this.daemon.hasBeenActive && this.turn.isOpen && this.turn.isHooked;
+    const testimony = said && !isOutdated ? { ...said, undated: true } : undefined;
+    const subagents = this.daemon.status ? this.daemon.subagents.size : this.turn.subagents;
+    return [
+      { type: "seen", facts: this.facts() },
+      ...events,
+      { type: "status", testimony, source },
+      { type: "noted", notes: { subagentsAtWork: subagents > 0 || undefined } },
+    ];
   }
 
   wantsRow(view: View, events: AgentEvent[]): boolean {
@@ -174,6 +183,7 @@ export class Thread implements Follower<Signal>, Candidate {
       mayBeCovered: this.shownAs().placement.mayBeCovered,
       title: toTitle(this.sideOf ? `Side: ${label ?? ""}` : label),
       cwd,
+      transcript: this.rollout,
       resumeCommand: `${codex} resume ${shellCommand(id)}`,
       resumeFolder: cwd,
     };

@@ -3,9 +3,10 @@ import type { IdleReason } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
 import { trackCalls } from "../kit/calls";
 import { closed, opened } from "../kit/claims";
-import { describePlan, describeQuestions, type Description } from "../kit/describe";
+import { causeOf, describePlan, describeQuestions, type Description } from "../kit/describe";
 import type { ToolCall } from "../kit/fields";
-import { ASYNC_QUESTION, causeOf, describeCall, NO_DAEMON, offerFor, QUESTION, toolOf } from "./describe";
+import { showsApproval } from "../kit/tools";
+import { ASYNC_QUESTION, describeCall, NO_DAEMON, offerFor, QUESTION, toolOf } from "./describe";
 import { isForm, MCP_PREFIX } from "./forms";
 import type { Payload } from "./payload";
 import type { Entry } from "./rollout";
@@ -13,6 +14,9 @@ import type { Entry } from "./rollout";
 const FROM_SUBAGENT = "A subagent is asking, and its dialog would stay on the screen after an answer from Beckon.";
 /** Only these kinds of dialog are known to the daemon by their call. */
 const ANSWERABLE = [QUESTION, "Bash", "apply_patch"];
+
+/** A rollout's line that is much longer than this is not read. */
+const LONGEST_LOGGED_REPLY = 500_000;
 
 /** An async question and the plan dialog stay up when the turn ends, and no witness sees them. */
 const LASTING = { outlivesTurn: true, unwitnessed: true };
@@ -25,6 +29,8 @@ export class Turn {
   isHooked = false;
   /** An MCP server's tool has been called, so a wait that no hook explains may be that server's form. */
   usesMcp: boolean;
+  /** How many subagents its hooks have told the start of, and not the end. */
+  subagents = 0;
   // Match by the command alone: a request's input has a description that its tool call's lacks.
   private calls = trackCalls(({ tool_input }) => fieldsOf(tool_input).command ?? tool_input);
   /** A model answers the requests, and no person is asked. */
@@ -33,6 +39,9 @@ export class Turn {
   private compaction?: string;
   /** The plan that the open turn has proposed. */
   private plan?: string;
+  /** The last turn whose start is in the rollout, and the last that has had a `Stop`. */
+  private logged?: string;
+  private stopped?: string;
 
   constructor(restored?: View) {
     this.isOpen = !!restored?.isInTurn;
@@ -47,9 +56,10 @@ export class Turn {
 
     switch (event) {
       case "UserPromptSubmit":
+        this.subagents = 0;
         return this.start(view, turn, true, payload.prompt);
       case "Stop":
-        return this.finish(turn, payload.last_assistant_message);
+        return this.stop(payload, isInDaemon);
       case "Interrupt":
         return this.cut(view, turn, "interrupted");
       case "PreCompact":
@@ -85,6 +95,7 @@ export class Turn {
         return passQuestion({ tool_name: entry.name, tool_use_id: entry.call_id, tool_input: input }, view);
       }
       case "task_started":
+        this.logged = turn;
         this.isOpen ||= !isOver;
         return isKnown ? [] : this.start(view, turn, (entry.turn_attribution?.turn_trigger ?? "user") === "user");
       case "turn_aborted":
@@ -92,7 +103,8 @@ export class Turn {
       case "task_complete":
         if (entry.error) return this.cut(view, turn, "failed", causeOf(entry.error.message));
         if (isOver) return this.proposePlan(turn);
-        if (turn !== this.compaction && (reply || this.plan !== undefined)) return this.finish(turn, reply);
+        if (turn !== this.compaction && (reply || turn === this.stopped || this.plan !== undefined))
+          return this.finish(turn, reply);
         return [this.end(turn, "ready")];
     }
   }
@@ -111,6 +123,13 @@ export class Turn {
   cut(view: View, turn: string | undefined, reason: IdleReason, cause?: string): AgentEvent[] {
     this.plan = undefined;
     return [...closeLasting(view), this.end(turn, reason, cause)];
+  }
+
+  /** Another hook may send the agent back. The daemon stays active meanwhile; without it, the rollout has the last word. */
+  private stop({ turn_id: turn, last_assistant_message: reply = "" }: Payload, isInDaemon: boolean): AgentEvent[] {
+    this.stopped = turn;
+    const awaitsRollout = !isInDaemon && turn && turn === this.logged && reply.length < LONGEST_LOGGED_REPLY;
+    return awaitsRollout ? [{ type: "activity", turn }] : this.finish(turn, reply || undefined);
   }
 
   private start(view: View, turn: string | undefined, byUser: boolean, prompt?: string): AgentEvent[] {
@@ -134,6 +153,7 @@ export class Turn {
 
   private endSubagent(owner: string, view: View): AgentEvent[] {
     const keys = this.calls.abandon(owner);
+    this.subagents = Math.max(0, this.subagents - 1);
     return [{ type: "tool-ended", owner, ok: false }, ...closed(view, ({ key }) => keys.includes(key))];
   }
 
@@ -154,6 +174,7 @@ export class Turn {
       return key ? [activity, dialog(key, describeCall(payload), payload, isInDaemon)] : [activity];
     }
 
+    if (name?.endsWith("spawn_agent")) this.subagents += 1;
     const request = this.calls.finished(payload, owner, at);
     const tool = payload.tool_input ? toolOf(payload) : undefined;
     const ended: AgentEvent = { type: "tool-ended", call, owner, ok: true, tool };
@@ -166,11 +187,12 @@ const idOf = ({ tool_use_id: id = "call" }: ToolCall): string => id;
 
 /** Its hook runs before Codex decides whether a person is asked, so a dialog is tentative. */
 function dialog(key: string, description: Description, payload: Payload, isInDaemon: boolean): AgentEvent {
-  if (payload.agent_id)
-    return opened(key, description, { tentative: true, outlivesTurn: true, cannotAnswer: FROM_SUBAGENT });
-  if (!isInDaemon) return opened(key, description, { tentative: true, cannotAnswer: NO_DAEMON });
+  const announcesEnd = description.kind === "question" || showsApproval(toolOf(payload));
+  const traits = { tentative: true, announcesEnd, mayApproveItself: !isInDaemon };
+  if (payload.agent_id) return opened(key, description, { ...traits, outlivesTurn: true, cannotAnswer: FROM_SUBAGENT });
+  if (!isInDaemon) return opened(key, description, { ...traits, cannotAnswer: NO_DAEMON });
   const offered = ANSWERABLE.includes(payload.tool_name ?? "") && offerFor(description, payload.tool_input);
-  return opened(key, description, { tentative: true, ...offered });
+  return opened(key, description, { ...traits, ...offered });
 }
 
 /** Opens a request if the call is an async question, and closes earlier ones: the agent has moved past them. */

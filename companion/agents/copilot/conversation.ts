@@ -3,11 +3,12 @@ import { shellCommand } from "../../../shared/text";
 import type { Facts, IdleReason } from "../../sessions/evidence";
 import type { AgentEvent, Restored, View } from "../events";
 import { closed, opened, toTitle } from "../kit/claims";
-import { describeMessage, type Description } from "../kit/describe";
-import { isFromScreen } from "../kit/screen-dialogs";
+import { causeOf, describeMessage, type Description } from "../kit/describe";
+import { blindSpot, isFromScreen } from "../kit/screen-dialogs";
 import { logOf, type Status } from "./files";
 import { isPrompt, type Entry } from "./log";
 import { isTyped, promptOf, type Signal } from "./payload";
+import { LOG_LAG_MS, trackRounds } from "./rounds";
 import { toolEventsOf, trackWork } from "./work";
 
 const STATUS = "open sessions file";
@@ -17,8 +18,7 @@ const NOTIFIED_KINDS = new Map<string | undefined, RequestKind>([
   ["permission_prompt", "permission"],
   ["elicitation_dialog", "question"],
 ]);
-/** How long a hook waits for the log, which has the reply of a turn and the whole of a request. */
-const LOG_LAG_MS = 700;
+const MAY_BE_ASKING = "an MCP server may be asking you something";
 
 interface Turn {
   id?: string;
@@ -46,6 +46,7 @@ export interface Conversation {
  */
 export function follow(restored: Restored | undefined, onStop: (conversation: Conversation) => void): Conversation {
   const work = trackWork();
+  const rounds = trackRounds();
   let turn = turnOf(restored);
   let hasLog = false;
   /** A dialog that a notification has told of, and the log has yet to. */
@@ -65,14 +66,16 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
   }
 
   /** The turn goes on while a subagent works in the background, since its result is handed to the main agent. */
-  function endIfOver(now: number): AgentEvent[] {
+  function endIfOver(now: number, status?: Status): AgentEvent[] {
     const { stop, reply, isOver } = turn;
     if (stop) work.clearMain(stop.at);
     if (!stop || isOver) return [];
-    const awaitsReply = hasLog && reply === undefined && now < stop.at + LOG_LAG_MS;
-    if (stop.reason === "finished" && (awaitsReply || work.hasSubagent())) return [];
+    const mayGoOn = hasLog && stop.reason === "finished";
+    const awaitsReply = reply === undefined && now < stop.at + LOG_LAG_MS;
+    const at = mayGoOn ? rounds.endOfTask(stop.at, status, now) : stop.at;
+    if (at === undefined || (mayGoOn && (awaitsReply || work.hasSubagent()))) return [];
     turn.isOver = true;
-    return [{ type: "turn-ended", reason: stop.reason, reply, at: stop.at }];
+    return [{ type: "turn-ended", reason: stop.reason, reply, at }];
   }
 
   function interpret(payload: Signal, heardAt: number): AgentEvent[] {
@@ -84,8 +87,15 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
         if (turn.id) return [];
         turn = restingSince(at);
         return payload.initialPrompt ? start(at, true) : [];
-      case "userPromptSubmitted":
-        return at < turn.startedAt || turn.id === `${at}` ? [] : start(at, isTyped(payload), promptOf(payload));
+      case "userPromptSubmitted": {
+        if (at < turn.startedAt || turn.id === `${at}`) return [];
+        // Only the log can tell whether the user typed a prompt that comes before the last stop has stood.
+        const isNextRound = turn.stop && !turn.isOver;
+        return start(at, !isNextRound && isTyped(payload), promptOf(payload));
+      }
+      case "errorOccurred":
+        if (payload.errorContext !== "model_call") return [];
+        return [{ type: "retrying", reason: causeOf(payload.error?.message) || undefined, at }];
       case "notification": {
         const kind = NOTIFIED_KINDS.get(payload.notification_type);
         if (!kind) return [];
@@ -108,11 +118,12 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
     const { type, timestamp: at, agentId, data } = entry;
     hasLog = true;
     work.hear(entry);
+    rounds.hear(entry);
     if (type === "permission.completed" || type === "abort") answeredAt = Math.max(answeredAt, at);
     if (at < turn.startedAt) return [];
     if (agentId) return toolEventsOf(entry);
     const isAfterStop = !!turn.stop && at > turn.stop.at;
-    if (isPrompt(entry) && (isAfterStop || !turn.stop)) {
+    if (isPrompt(entry) && !rounds.isObjection(entry) && (isAfterStop || !turn.stop)) {
       const isNew = isAfterStop || turn.isLogged || !turn.id;
       if (isNew) start(at, true);
       turn.isLogged = true;
@@ -120,8 +131,12 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
     }
     // As in autopilot, or when another hook overrules the stop.
     if (type === "assistant.turn_start" && isAfterStop) return start(at, false);
-    if (type === "assistant.message" && turn.stop?.reason !== "failed")
+    if (type === "assistant.message" && turn.stop?.reason !== "failed") {
       turn.reply = data.toolRequests ? undefined : data.content;
+      return [{ type: "activity", at }];
+    }
+    if (type === "session.task_complete") turn.reply = data.summary;
+    if (type === "hook.start") stop(at, "finished");
     // Esc on a dialog is logged before the abort that it causes, and the two lines may be read apart.
     if (type === "abort" || data.result?.kind === "cancelled") stop(at, "interrupted");
     if (type === "session.error") stop(at, "failed", data.message);
@@ -138,7 +153,9 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
         ? news.length || at <= answeredAt
         : hasLog && !isFromScreen({ key }) && !dialogs.some((each) => each.key === key);
     return [
-      ...news.map(({ key, dialog, owner }) => opened(key, dialog, { unwitnessed: true, outlivesTurn: !!owner })),
+      ...news.map(({ key, dialog, owner }) =>
+        opened(key, dialog, { unwitnessed: true, announcesEnd: true, outlivesTurn: !!owner }),
+      ),
       ...closed(view, isGone),
     ];
   }
@@ -149,13 +166,19 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
     const { at, description } = notified;
     notified = undefined;
     if (work.dialogs().length || at <= answeredAt) return [];
-    return [{ ...opened(NOTIFIED, description, { unwitnessed: hasLog }), source: "notification hook", at }];
+    return [
+      {
+        ...opened(NOTIFIED, description, { unwitnessed: hasLog, announcesEnd: hasLog }),
+        source: "notification hook",
+        at,
+      },
+    ];
   }
 
   /** `working` can be left over, so it only vouches for a long tool or subagent that the log tells of. */
   function statusEvent(status: Status | undefined): AgentEvent {
     const report = { type: "status", source: STATUS } as const;
-    if (status?.working && !turn.isOver && !work.isEmpty())
+    if (status?.working && !turn.isOver && !work.isEmpty() && !work.isCallingServer())
       return { ...report, testimony: { state: "running" }, at: Math.max(status.refreshedAt, turn.startedAt) };
     const isEnding = turn.stop && !turn.isOver;
     return status?.working === false && !isEnding
@@ -179,7 +202,7 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
         // The hook that ends the turn was lost, as while no companion ran.
         if (turn.reply && status.refreshedAt > turn.startedAt) stop(status.refreshedAt, "finished");
       }
-      const ending = endIfOver(now);
+      const ending = endIfOver(now, status);
       const { reply, isOver } = turn;
       const lateReply: AgentEvent[] = entries.length && isOver ? [{ type: "noted", notes: { reply } }] : [];
       return [
@@ -190,6 +213,7 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
         ...lateReply,
         ...unloggedDialog(now),
         statusEvent(status),
+        ...(entries.length && work.isCallingServer() ? [blindSpot(now, MAY_BE_ASKING)] : []),
       ];
     },
 

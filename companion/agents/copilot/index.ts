@@ -20,6 +20,7 @@ export const copilot: Agent<Signal, Conversation> = {
   testedVersions: [{ from: "1.0.102", to: "1.0.102" }],
   install,
   launchRule,
+  exchangeIn,
   observe,
   promptArgs: (prompt) => [`--interactive=${prompt}`],
   variables: ["COPILOT_HOME"],

@@ -29,12 +29,21 @@ const entry = z.object({
     success: flag,
     result: lenient(z.object({ kind: name })),
     message: text,
+    agentMode: name,
+    /** The result of a task in autopilot. */
+    summary: text,
+    /** What a stop hook has decided. */
+    output: lenient(z.object({ decision: name, reason: text })),
   }),
 });
 export type Entry = z.infer<typeof entry>;
 
-/** The log also repeats each hook's payload and the system prompt, which are not worth parsing. */
-const WANTED = /"type":"(user\.message|abort"|(assistant|tool|permission|subagent|session)\.)/;
+/** The log also repeats each hook's payload and the system prompt. Of those, only the stop hooks are worth parsing. */
+const STOP_HOOK = String.raw`hook\.(start|end)".{0,100}"hookType":"agentStop"`;
+const WANTED = new RegExp(
+  String.raw`"type":"(user\.message|abort"|(assistant|tool|permission|subagent|session)\.|${STOP_HOOK})`,
+);
+const SPOKEN = new RegExp(String.raw`"type":"((user|assistant)\.message"|session\.task_complete"|${STOP_HOOK})`);
 
 export const isPrompt = ({ type, agentId, data }: Entry): boolean =>
   type === "user.message" && !agentId && !data.source && !data.isAutopilotContinuation;
@@ -63,11 +72,18 @@ export function followLog(file: string, files: World["files"], onGrowth: () => v
   return { read, close: tail.close };
 }
 
-function toUtterances(each: Entry): Utterance[] {
-  const { content: text = "" } = each.data;
-  if (isPrompt(each)) return [{ by: "user", text }];
-  return each.type === "assistant.message" && !each.agentId ? [{ by: "agent", text }] : [];
-}
+/** The words with which a stop hook has sent the agent back. They are then logged as if the user had typed them. */
+export const objectionIn = ({ type, data: { output } }: Entry): string | undefined =>
+  type === "hook.end" && output?.decision === "block" ? (output.reason ?? "") : undefined;
 
-export const exchangeIn = (log?: string): Exchange =>
-  lastExchange(readEnd(log, /"type":"(user|assistant)\.message"/, entry).flatMap(toUtterances));
+export function exchangeIn(log?: string): Exchange {
+  const entries = readEnd(log, SPOKEN, entry).filter(({ agentId }) => !agentId);
+  const objections = entries.map(objectionIn);
+  return lastExchange(
+    entries.flatMap((each): Utterance[] => {
+      const { summary, content: text = summary ?? "" } = each.data;
+      if (each.type !== "user.message") return [{ by: "agent", text }];
+      return isPrompt(each) && !objections.includes(text) ? [{ by: "user", text }] : [];
+    }),
+  );
+}

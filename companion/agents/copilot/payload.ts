@@ -9,6 +9,7 @@ export const EVENTS = [
   "notification",
   "postToolUse",
   "agentStop",
+  "errorOccurred",
 ] as const;
 
 /** A session's id is also the name of its folder. */
@@ -25,6 +26,8 @@ export const payload = z.object({
   initialPrompt: text,
   message: text,
   notification_type: name,
+  errorContext: name,
+  error: lenient(z.object({ message: text })),
 });
 /** `folder` is the config folder of the process that sent the hook. */
 export type Signal = z.infer<typeof payload> & { event: (typeof EVENTS)[number]; folder: string };

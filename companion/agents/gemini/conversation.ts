@@ -4,15 +4,19 @@ import type { Testimony } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
 import { closed, digest, opened } from "../kit/claims";
 import { describeMessage, describeQuestions, describeTool, SHELL, type Description } from "../kit/describe";
-import { closeScreenDialogs } from "../kit/screen-dialogs";
+import { blindSpot, closeScreenDialogs } from "../kit/screen-dialogs";
 import { factsIn } from "../kit/session-hooks";
 import { toolFrom } from "../kit/tools";
 import type { Signal } from "./payload";
+import { trackRecording } from "./recording";
 
 const TOOLS = { execute: ["run_shell_command"], edit: ["replace", "write_file"], read: ["read_file"] };
 
-/** The reply of a turn that an API error ended. Gemini CLI gives no other sign of the error. */
+/** The reply of a turn that an API error ended. */
 const NO_REPLY = "[no response text]";
+/** The dialogs whose Yes shows at once: a command's process appears, and these other tools end in a moment. */
+const SHOW_APPROVAL = ["exec", "edit", "ask_user", "exit_plan_mode"];
+const MAY_BE_HELD = "it may be retrying, or asking about a usage limit";
 
 export type Conversation = ReturnType<typeof follow>;
 
@@ -21,16 +25,22 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
   let question: Description | undefined;
   /** The title says idle only because it is no longer kept up, as after Hide Window Title in /settings. */
   let isFrozen = false;
+  /** With no call under way, it is waiting for the model. */
+  const calls = new Set<string>();
 
-  function interpret(signal: Signal, view: View): AgentEvent[] {
+  const recording = trackRecording();
+
+  function interpret(signal: Signal, view: View, at: number): AgentEvent[] {
     const { tool_name: name, tool_input: input, prompt_response: reply, details } = signal;
     switch (signal.event) {
       case "BeforeAgent":
-        return [...closeScreenDialogs(view), { type: "turn-started", byUser: true, prompt: signal.prompt }];
+        calls.clear();
+        return [...closeScreenDialogs(view), recording.start(signal.prompt), blindSpot(at, MAY_BE_HELD)];
       case "BeforeTool": {
         if (name === "ask_user") question = describeQuestions(input);
         // Calls have no ids.
         const tool = toolFrom(TOOLS, name, input);
+        calls.add(tool.summary);
         return [...closeScreenDialogs(view), { type: "activity" }, { type: "tool-started", call: tool.summary, tool }];
       }
       case "Notification": {
@@ -39,23 +49,26 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
         const asked = (details.type === "ask_user" && question) || describeDialog(signal);
         // Gemini CLI shows one dialog at a time, and only once this event's hooks have all run.
         const earlier = closed(view, (open) => open.key !== key);
-        return [{ type: "activity" }, ...earlier, opened(key, asked, { tentative: true })];
+        const announcesEnd = recording.isRead() && SHOW_APPROVAL.includes(details.type ?? "");
+        return [{ type: "activity" }, ...earlier, opened(key, asked, { tentative: true, announcesEnd })];
       }
       case "AfterTool": {
         question = undefined;
+        const call = toolFrom(TOOLS, name, input).summary;
+        calls.delete(call);
         const { command, file_path: file } = fieldsOf(input);
         const keys = [keyOf(), keyOf(command), keyOf(typeof file === "string" ? basename(file) : undefined)];
         // A hook that is cut short has no input, so it may be that of any dialog.
         const isUnnamed = input === undefined;
         return [
           { type: "activity" },
-          { type: "tool-ended", call: toolFrom(TOOLS, name, input).summary, ok: !signal.tool_response?.error },
+          { type: "tool-ended", call, ok: !signal.tool_response?.error },
           ...closed(view, ({ key }) => isUnnamed || keys.includes(key)),
+          ...(calls.size ? [] : [blindSpot(at, MAY_BE_HELD)]),
         ];
       }
       case "AfterAgent":
-        if (reply === NO_REPLY) return [{ type: "turn-ended", reason: "failed" }];
-        return [{ type: "turn-ended", reason: "finished", reply }];
+        return recording.stop(reply === NO_REPLY ? undefined : (reply ?? ""), view);
       default:
         return [];
     }
@@ -70,11 +83,13 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
   }
 
   return {
-    hear: (signal: Signal, view: View): AgentEvent[] => [
+    hear: (signal: Signal, view: View, at: number): AgentEvent[] => [
       { type: "seen", facts: factsIn("gemini", signal) },
       ...checkTitle(signal, view),
-      ...interpret(signal, view),
+      ...interpret(signal, view, at),
     ],
+
+    hearTranscript: recording.hear,
 
     stateInTitle(title: string): Testimony | undefined {
       const shown = testify(title);

@@ -8,6 +8,13 @@ const END = String.raw`(?: Press Ctrl\+[CD] again to exit\.)?$`;
 
 const menu = ({ source }: RegExp) => new RegExp(`${source}${END}(?<=${CUE}.{1,250})`);
 
+export const LOOP: NamedDialog = {
+  name: "loop",
+  kind: "question",
+  message: "A potential loop was detected. Keep loop detection enabled?",
+  pattern: menu(/1\. Keep loop .{1,40} 2\. Disable loop[^.]{1,30}/),
+};
+
 /** The dialogs that hold up a turn with no hook and no change of title. A narrow pane cuts a long option short. */
 export const DIALOGS: NamedDialog[] = [
   {
@@ -22,12 +29,7 @@ export const DIALOGS: NamedDialog[] = [
     message: "The model is unavailable. How should Gemini CLI go on?",
     pattern: menu(/1\. (?:Keep trying|Switch to ).{1,200}\d\. Stop/),
   },
-  {
-    name: "loop",
-    kind: "question",
-    message: "A potential loop was detected. Keep loop detection enabled?",
-    pattern: menu(/1\. Keep loop .{1,40} 2\. Disable loop[^.]{1,30}/),
-  },
+  LOOP,
   {
     name: "verification",
     kind: "question",

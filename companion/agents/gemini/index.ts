@@ -18,6 +18,8 @@ export const gemini: Agent<Signal, Conversation> = {
   testedVersions: [{ from: "0.72.0", to: "0.72.0" }],
   install,
   launchRule,
+  reportsAtStart: true,
+  exchangeIn,
   variables: ["GEMINI_CLI_HOME"],
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],
   observe: (host) => ({
@@ -29,6 +31,7 @@ export const gemini: Agent<Signal, Conversation> = {
       title: (text, conversation) => conversation.stateInTitle(text),
       dialog: { cue: CUE, find: (text) => dialogIn(text, DIALOGS) },
     },
+    shell: { before: "EXIT", after: "__code=$?; exit $__code" },
     commands: { read: (track) => exchangeIn(track.view().facts.transcript) },
   }),
 };

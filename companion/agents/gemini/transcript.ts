@@ -1,9 +1,16 @@
 import * as z from "zod";
 import type { Exchange } from "../commands";
 import { lenient, name } from "../kit/fields";
-import { contentText, lastExchange, readEnd, type Utterance } from "../kit/transcript";
+import { contentText, lastExchange, parseLines, readEnd, type Utterance } from "../kit/transcript";
 
-const message = z.object({ id: name, type: name, content: contentText });
+const message = z.object({
+  id: name,
+  type: name,
+  timestamp: lenient(z.iso.datetime().transform(Date.parse)),
+  content: contentText,
+  /** What the user typed, where the model was given something else, such as the words of a stop hook. */
+  displayContent: contentText,
+});
 type Message = z.infer<typeof message>;
 
 /** A line of the chat recording: a message, or the word that some were taken back, as after Esc. */
@@ -12,12 +19,17 @@ const line = message.extend({
   $patch: lenient(z.object({ removeIds: lenient(z.array(z.string())) })),
 });
 
+export type Line = z.infer<typeof line>;
+
+const WANTED = /"type":"|"\$(rewindTo|patch)"/;
 /** What Gemini CLI tells the model in the user's name. */
-const NOT_TYPED = /^\s*<(session|hook)_context>/;
+const NOT_TYPED = /^\s*(<(session|hook)_context>|System: )/;
+
+export const parseRecording = (lines: string[]): Line[] => parseLines(lines, WANTED, line);
 
 export function exchangeIn(transcript?: string): Exchange {
   let messages: Message[] = [];
-  for (const { $rewindTo, $patch, ...written } of readEnd(transcript, /"type":"|"\$(rewindTo|patch)"/, line)) {
+  for (const { $rewindTo, $patch, ...written } of readEnd(transcript, WANTED, line)) {
     if ($rewindTo) messages = before(messages, $rewindTo);
     else if ($patch) messages = messages.filter(({ id = "" }) => !$patch.removeIds?.includes(id));
     else messages.push(written);
@@ -31,7 +43,7 @@ function before(messages: Message[], id: string): Message[] {
   return index < 0 ? [] : messages.slice(0, index);
 }
 
-function toUtterance({ type, content: text = "" }: Message): Utterance[] {
+function toUtterance({ type, content = "", displayContent: text = content }: Message): Utterance[] {
   if (type === "gemini") return [{ by: "agent", text }];
   return type === "user" && !NOT_TYPED.test(text) ? [{ by: "user", text }] : [];
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Offer, RequestKind, RequestPart } from "../../../shared/protocol";
-import { excerpt, fieldsOf } from "../../../shared/text";
+import { excerpt, fieldsOf, parseJson } from "../../../shared/text";
 import type { Request } from "../../sessions/evidence";
 import { plainExcerpt } from "../../sessions/reply";
 import { firstItems, MAX_ITEMS, text } from "./fields";
@@ -106,6 +106,13 @@ export const describeMessage = (kind: RequestKind, message = "", from?: string):
   tool: from && excerpt(from),
   parts: [{ label: "Message", format: "text", text: message }],
 });
+
+/** An error's message. Some errors hold the API's whole JSON response, with the message inside. */
+export function causeOf(text = ""): string {
+  const response = fieldsOf(parseJson(text));
+  const { message } = fieldsOf(response.error ?? response);
+  return typeof message === "string" ? message : text;
+}
 
 function toPart(name: string, value: unknown, role?: string): RequestPart {
   const label = excerpt(name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase()));

@@ -26,6 +26,18 @@ const KEY_PREFIX = "screen:";
 /** More than any dialog holds. */
 const TAIL_LENGTH = 2000;
 
+/** The traits of such a dialog's request. Whatever has shown that it is open will show that it has gone. */
+export const ON_SCREEN = { outlivesTurn: true, unwitnessed: true, announcesEnd: true };
+
+/** How long an agent may be silent where such a dialog can open, before its row says that it may be asking. */
+const BLIND_MS = 2 * 60_000;
+
+/** For an agent that has come to where such a dialog can open. A status, if there is one, still vouches for the row. */
+export const blindSpot = (at: number, note: string): AgentEvent => ({
+  type: "noted",
+  notes: { blindSpot: { from: at + BLIND_MS, note } },
+});
+
 export const isFromScreen = ({ key }: { key: string }) => key.startsWith(KEY_PREFIX);
 
 export const keyOf = ({ name }: ScreenDialog): string => KEY_PREFIX + name;

@@ -11,5 +11,18 @@ export type ToolKinds = Record<Exclude<Tool["kind"], "other">, string[]>;
 export function toolFrom(kinds: ToolKinds, name = "A tool", input: unknown): Tool {
   const kind = (["execute", "edit", "read"] as const).find((each) => kinds[each].includes(name)) ?? "other";
   const named = FILE_FIELDS.map((field) => fieldsOf(input)[field]).filter((file) => typeof file === "string");
-  return { name, kind, summary: summariseTool(name, input), files: kind === "edit" || kind === "read" ? named : [] };
+  const { command } = fieldsOf(input);
+  return {
+    name,
+    kind,
+    summary: summariseTool(name, input),
+    files: kind === "edit" || kind === "read" ? named : [],
+    command: kind === "execute" && typeof command === "string" ? command : undefined,
+  };
 }
+
+/**
+ * Whether a Yes to this tool shows at once, even where it fires no hook: a command's process appears, and a read or an
+ * edit is over in a moment. Any other tool may run for long, with nothing to tell that from its dialog.
+ */
+export const showsApproval = ({ kind, command }: Tool): boolean => !!command || kind === "edit" || kind === "read";

@@ -25,15 +25,20 @@ export function readEnd<T>(file: string | undefined, mark: RegExp, schema: z.Zod
   const tail = tailFile(file, (read) => (lines = read));
   tail.read();
   tail.close();
-  return lines.flatMap((line) => (mark.test(line) ? (schema.safeParse(parseJson(line)).data ?? []) : []));
+  return parseLines(lines, mark, schema);
 }
+
+export const parseLines = <T>(lines: string[], mark: RegExp, schema: z.ZodType<T>): T[] =>
+  lines.flatMap((line) => (mark.test(line) ? (schema.safeParse(parseJson(line)).data ?? []) : []));
 
 /** The last prompt, and the agent's last words after it. */
 export function lastExchange(utterances: Utterance[]): Exchange {
   const spoken = utterances.filter(({ text }) => text.trim());
   const last = spoken.at(-1);
+  const prompts = spoken.filter(({ by }) => by === "user");
   return {
-    prompt: spoken.findLast(({ by }) => by === "user")?.text,
+    firstPrompt: prompts[0]?.text,
+    prompt: prompts.at(-1)?.text,
     reply: last?.by === "agent" ? last.text : undefined,
   };
 }

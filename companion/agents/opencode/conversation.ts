@@ -57,10 +57,11 @@ export function followConversation(): Conversation {
     if (event?.type === "request-opened") conversation.asked.set(event.request.id, event.request);
     for (const key of conversation.asked.keys()) if (!isOpen(key)) conversation.asked.delete(key);
 
-    const work: AgentEvent = view.isInTurn ? { type: "activity" } : { type: "turn-started", byUser: true };
+    const start: AgentEvent[] = view.isInTurn ? [] : [{ type: "turn-started", byUser: true }];
+    const work: AgentEvent = report.retry ? { type: "retrying", ...report.retry } : { type: "activity" };
     return [
       { type: "seen", facts: { ...factsIn(report), ...(!view.isListed && place) } },
-      ...(isBusy ? [work] : []),
+      ...(isBusy ? [...start, work] : []),
       ...closed(view, ({ key }) => !isOpen(key)),
       ...newsIn(report, view),
       { type: "status", testimony: testimonyOf(report) },
@@ -97,7 +98,8 @@ function newsIn({ event, requests }: Report, view: View): AgentEvent[] {
     case "request-opened": {
       const { id, outlivesTurn = false } = event.request;
       const kind = requests.find((open) => open.id === id)?.kind;
-      return [opened(id, describeRequest(event.request, kind), { outlivesTurn })];
+      // With --auto, the terminal allows each permission that its server asks for.
+      return [opened(id, describeRequest(event.request, kind), { outlivesTurn, mayApproveItself: true })];
     }
     case "tool-started":
       return [{ ...event, tool: toTool(event.tool) }];

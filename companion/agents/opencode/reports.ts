@@ -55,6 +55,8 @@ export const report = z.object({
   isBusy: z.boolean(),
   /** Those of subagents too. */
   requests: firstItems(z.object({ id, kind: z.enum(["permission", "question"]) })),
+  /** The model's last request has failed, and the next is due at `nextAt`. */
+  retry: lenient(z.object({ reason: text, nextAt: lenient(z.number()) })),
   serverUrl: lenient(z.string().regex(/^https?:\/\/\S+$/)),
   cwd: path,
   title: text,

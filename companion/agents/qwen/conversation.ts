@@ -13,7 +13,9 @@ import {
 import { MAX_ITEMS, type ToolCall } from "../kit/fields";
 import { factsIn } from "../kit/session-hooks";
 import { toolFrom } from "../kit/tools";
+import type { Origin } from "../observer";
 import { promptOf, type Signal } from "./payload";
+import { attemptsIn } from "./transcript";
 
 const TOOLS = { execute: ["run_shell_command"], edit: ["edit", "write_file", "notebook_edit"], read: ["read_file"] };
 
@@ -22,12 +24,15 @@ const MAIN = "main";
 
 export type Conversation = ReturnType<typeof follow>;
 
-export function follow() {
+export function follow({ runner }: Pick<Origin<unknown>, "runner">) {
   /** Calls that may get a dialog. Another hook can settle one, and a background subagent's is refused unasked. */
   let asked: { owner: string; stamp: number; description: Description }[] = [];
   /** When each agent was last known to have no dialog. Notifications are not awaited, so they can come after that. */
   const movedOnAt = new Map<string, number>();
   let background: string[] = [];
+  /** The main agent has stopped. That stands once Qwen Code says that it is idle: a stop hook may yet send it back. */
+  let stop: { reply?: string } | undefined;
+  let promptId: string | undefined;
 
   function interpret(signal: Signal, view: View, at: number): AgentEvent[] {
     const { agent_id: owner = MAIN, timestamp: stamp = at, last_assistant_message: reply } = signal;
@@ -43,9 +48,14 @@ export function follow() {
       return closed(view, ({ key }) => key.startsWith(`${owner} `));
     }
 
-    function endTurn(reason: "finished" | "failed" | "interrupted"): AgentEvent[] {
-      const dropped = closed(view, ({ key }) => !background.some((id) => key.startsWith(`${id} `)));
+    function dropDialogs(): AgentEvent[] {
       moveOn();
+      return closed(view, ({ key }) => !background.some((id) => key.startsWith(`${id} `)));
+    }
+
+    function endTurn(reason: "finished" | "failed" | "interrupted", reply?: string): AgentEvent[] {
+      const dropped = dropDialogs();
+      stop = undefined;
       // The turn goes on while a subagent works in the background, since its result is handed to the main agent.
       return background.length && reason !== "failed" ? dropped : [...dropped, { type: "turn-ended", reason, reply }];
     }
@@ -62,13 +72,17 @@ export function follow() {
     // A last stamp in the future shows that the clock has been set back.
     if (stamp < lastStamp && lastStamp <= at) return [];
 
+    if (owner === MAIN) promptId = signal.prompt_id ?? promptId;
+
     switch (signal.event) {
       case "SessionStart":
       case "SessionEnd":
         return [];
 
       case "UserPromptSubmit": {
-        const prompt = owner === MAIN && promptOf(signal);
+        // A stop hook that sends the agent back has its words heard as a prompt, though not as a submitted one.
+        const prompt = owner === MAIN && (stop ? signal.submitted_prompt : promptOf(signal));
+        if (owner === MAIN) stop = undefined;
         return [...moveOn(), batchEnded, prompt ? { type: "turn-started", byUser: true, prompt } : atWork];
       }
 
@@ -81,9 +95,10 @@ export function follow() {
 
       case "Notification":
         if (signal.notification_type === "permission_prompt") return openDialog();
-        // This is the only sign of Esc, but it also follows every other end of a turn.
+        // This follows every end of a turn, and is the only sign of Esc.
         if (signal.notification_type !== "idle_prompt") return [];
-        return view.turn?.end ? moveOn() : endTurn("interrupted");
+        if (view.turn?.end) return moveOn();
+        return stop ? endTurn("finished", stop.reply) : endTurn("interrupted");
 
       case "PreToolUse": {
         const tool = toolFrom(TOOLS, signal.tool_name, signal.tool_input);
@@ -94,10 +109,13 @@ export function follow() {
       case "Stop":
         if (owner !== MAIN) return moveOn();
         background = signal.background_tasks?.flatMap(({ id, status }) => (status === "running" ? id : [])) ?? [];
-        return stamp === movedOnAt.get(MAIN) && isAtRest ? [] : [atWork, ...endTurn("finished")];
+        if (stamp === movedOnAt.get(MAIN) && isAtRest) return [];
+        if (runner().role === "headless") return [atWork, ...endTurn("finished", reply)];
+        stop = { reply };
+        return [atWork, ...dropDialogs()];
 
       case "StopFailure":
-        return owner === MAIN ? endTurn("failed") : moveOn();
+        return owner === MAIN ? endTurn("failed", reply) : moveOn();
 
       case "SubagentStop":
         background = background.filter((id) => id !== owner);
@@ -112,11 +130,13 @@ export function follow() {
       ...interpret(signal, view, at),
     ],
 
+    hearTranscript: (lines: string[], view: View) => (promptId && view.isInTurn ? attemptsIn(lines, promptId) : []),
+
     /** The title speaks for the main agent alone. An idle session that has a name shows only that name. */
     stateInTitle(title: string): Testimony | undefined {
       if (title.startsWith("✳\uFE0E ")) return { state: "waiting", reason: "other", undated: true };
       if (title.startsWith("◐\uFE0E ")) return { state: "running", undated: true };
-      return title.startsWith("Qwen - ") && !background.length ? { state: "idle", undated: true } : undefined;
+      return title.startsWith("Qwen - ") && !background.length && !stop ? { state: "idle", undated: true } : undefined;
     },
   };
 }

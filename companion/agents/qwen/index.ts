@@ -16,6 +16,8 @@ export const qwen: Agent<Signal, Conversation> = {
   testedVersions: [{ from: "0.24.4", to: "0.24.4" }],
   install,
   launchRule,
+  reportsAtStart: true,
+  exchangeIn,
   silencers: ["--bare", "--safe-mode", "QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"],
   variables: ["QWEN_HOME"],
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],

@@ -19,6 +19,7 @@ export const payload = sessionPayload.extend({
   /** Set on a subagent's events. */
   agent_id: name,
   timestamp: lenient(z.iso.datetime().transform(Date.parse)),
+  prompt_id: name,
   submitted_prompt: text,
   message: text,
   last_assistant_message: text,

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Exchange } from "../commands";
+import type { AgentEvent } from "../events";
 import { firstItems, lenient, name, text } from "../kit/fields";
-import { lastExchange, readEnd, type Utterance } from "../kit/transcript";
+import { lastExchange, parseLines, readEnd, type Utterance } from "../kit/transcript";
 
 const record = z.object({
   type: z.enum(["user", "assistant"]),
@@ -16,6 +17,22 @@ function toUtterance({ type, subtype, systemPayload, message }: z.infer<typeof r
   if (subtype === "mid_turn_user_message") return { by: "user", text: systemPayload?.displayText ?? "" };
   const spoken = subtype ? [] : message.parts.flatMap(({ text, thought }) => (thought ? [] : (text ?? [])));
   return { by: type === "user" ? "user" : "agent", text: spoken.join("") };
+}
+
+const modelCall = z.object({
+  timestamp: z.iso.datetime().transform(Date.parse),
+  systemPayload: z.object({ uiEvent: z.object({ prompt_id: name, error_message: text }) }),
+});
+
+/** How each request to the model for this prompt has ended. If an error is fatal, a hook soon ends the turn. */
+export function attemptsIn(lines: string[], prompt: string): AgentEvent[] {
+  return parseLines(lines, /"qwen-code\.api_(error|response)"/, modelCall).flatMap(
+    ({ timestamp: at, systemPayload: { uiEvent } }): AgentEvent[] => {
+      const { prompt_id: id, error_message: reason } = uiEvent;
+      if (id !== prompt) return [];
+      return [reason ? { type: "retrying", reason, at } : { type: "activity", at }];
+    },
+  );
 }
 
 export const exchangeIn = (transcript?: string): Exchange =>

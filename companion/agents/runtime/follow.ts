@@ -5,17 +5,21 @@ import type { AgentEvent } from "../events";
 import { callerOf } from "../kit/caller";
 import { withoutPartialOffer } from "../kit/partial";
 import type { Follower, Hook, Host, Response, Sighting } from "../observer";
+import { watchApprovals } from "./approvals";
 import { watchSigns } from "./pane-signs";
 import { createRoster } from "./roster";
 import type { HookOutput, Listener, Source, SourceContext } from "./source";
+import { endAfterHooks } from "./stop-hooks";
 import { createTrack, type OwnTrack, type Sender } from "./track";
+import { watchTranscripts } from "./transcripts";
 
 type Track = OwnTrack<Follower>;
 
 export const sourceOf = (agent: Agent): Source => ({ name: agent.name, start: (context) => follow(agent, context) });
 
 /** Follows one agent's sessions, as its observer describes. */
-async function follow({ name, observe }: Agent, context: SourceContext): Promise<Listener> {
+async function follow(agent: Agent, context: SourceContext): Promise<Listener> {
+  const { name } = agent;
   const { world, clock, signal, sessions, supervise } = context;
 
   const roster = createRoster<Follower>(context, (origin, onEnd, restoredId) => {
@@ -26,8 +30,11 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
       conversation: origin.conversation,
       follower: observer.follow({ ...origin, runner: () => track.sender() }),
       restoredId,
-      onReport: () => signs?.afterReport(track),
-      onEnd,
+      onReport: (events) => afterReport(track, events),
+      onEnd() {
+        transcripts.close(track);
+        onEnd();
+      },
     });
     return track;
   });
@@ -38,6 +45,7 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
     signal,
     supervise,
     orders: context.orders,
+    watchedUntil: context.watchedUntil,
     folders: context.foldersOf(name),
     isDisconnected: (folder) => context.isDisconnected(name, folder),
     tracks: roster.tracks,
@@ -45,8 +53,17 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
     watchPanes: (watcher) => context.panes.add(watcher, supervise, signal),
     noteLimits: (conversation, account, limits) => context.usage.note(conversation, { agent: name, account }, limits),
   };
-  const observer = observe(host);
+  const observer = agent.observe(host);
   const signs = observer.pane && watchSigns(observer.pane, host);
+  const approvals = observer.shell && watchApprovals(observer.shell, host);
+  const transcripts = watchTranscripts(agent, host);
+
+  function afterReport(track: Track, events: AgentEvent[]) {
+    signs?.afterReport(track);
+    approvals?.afterReport(track);
+    const stop = events.find((event) => event.type === "stopping");
+    if (stop) void supervise("stop hooks", () => endAfterHooks(track, stop.reply, observer.shell ?? "plain", host));
+  }
 
   function namedIn({ process, role, isUntraced }: Sighting): Sender {
     return { process, role, isUntraced, holdsMany: observer.holdsMany || role === "server" };
@@ -92,12 +109,16 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
       close(track, sender, source, at);
       return [];
     }
+    transcripts.read(track);
     observer.catchUp?.(signal, track);
     const heard = track.isHidden() ? [] : track.follower.hear(signal, track.view(), at);
     const events = heard.map((each) => withoutPartialOffer(each, partial));
     if (phase === "opened" || events.some(({ type }) => type !== "seen")) signs?.beforeHook(track, at);
     const refusal = track.report(events, source, at);
     signs?.afterHook();
+    transcripts.follow(track);
+    const hasAsked = events.some(({ type }) => type === "request-opened");
+    approvals?.afterHook(track, hasAsked);
     if (refusal) throw BeckonError.from(refusal);
     return events;
   }
@@ -130,6 +151,7 @@ async function follow({ name, observe }: Agent, context: SourceContext): Promise
   signal.addEventListener("abort", () => roster.tracks().forEach((track) => track.retire()));
   await observer.watch?.();
   for (const track of roster.tracks()) if (track.rowId()) track.report([], "state file");
+  roster.tracks().forEach(transcripts.follow);
   await signs?.start();
 
   return {

@@ -3,7 +3,7 @@ import type { Screen } from "../../terminals/screens";
 import type { AgentEvent, Track } from "../events";
 import { closed, opened } from "../kit/claims";
 import { describeMessage } from "../kit/describe";
-import { isFromScreen, keyOf, type ScreenDialog } from "../kit/screen-dialogs";
+import { isFromScreen, keyOf, ON_SCREEN, type ScreenDialog } from "../kit/screen-dialogs";
 
 /** Each reading starts a program, so a pane whose cue stays on one line is seldom read again. */
 const REREAD_MS = 3000;
@@ -51,6 +51,6 @@ export function createDialogReader(find: (text: string) => ScreenDialog | undefi
     // Whoever dismissed a dialog has seen how the turn before it ended.
     if (!dialog) return [...gone, { type: "noted", notes: { isViewed: true } }];
     const description = describeMessage(dialog.kind, dialog.message, dialog.from);
-    return [...gone, opened(keyOf(dialog), description, { outlivesTurn: true, unwitnessed: true })];
+    return [...gone, opened(keyOf(dialog), description, ON_SCREEN)];
   };
 }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../../../shared/protocol";
+import { fieldsOf } from "../../../shared/text";
 import type { Claim, Facts } from "../../sessions/evidence";
 import { mergeFacts } from "../../sessions/facts";
+import type { Notes } from "../../sessions/notes";
 import type { AgentEvent } from "../events";
 import { toTitle } from "../kit/claims";
 import type { Surroundings } from "./source";
@@ -27,10 +29,16 @@ export function createReporter(around: Surroundings, session: string, warnsOfCon
     return isDeepStrictEqual(mergeFacts(known, facts), known) ? [] : [{ type: "seen", facts }];
   }
 
+  function isNoted(notes: Notes): boolean {
+    const known = fieldsOf(around.sessions.get(session));
+    return Object.entries(notes).every(([name, value]) => isDeepStrictEqual(known[name], value));
+  }
+
   function toClaims(event: AgentEvent, at: number): Claim[] {
     switch (event.type) {
       case "tool-started":
       case "tool-ended":
+      case "stopping":
       case "noted":
         return [];
       case "seen":
@@ -49,11 +57,12 @@ export function createReporter(around: Surroundings, session: string, warnsOfCon
 
   function report(event: AgentEvent, source: string, at: number): Problem | undefined {
     tools.hear(event, at);
-    if (event.type === "noted") around.annotate(session, event.notes, event.notes.isViewed && source);
+    if (event.type === "noted" && !isNoted(event.notes))
+      around.annotate(session, event.notes, event.notes.isViewed && source);
     return around.report(toClaims(event, at).map((claim) => ({ ...claim, session, source, at })));
   }
 
-  return { session, report, activity: tools.activity };
+  return { session, report, activity: tools.activity, commands: tools.commands };
 }
 
 export type Reporter = ReturnType<typeof createReporter>;

@@ -20,6 +20,7 @@ export interface Surroundings {
   clock: Clock;
   signal: AbortSignal;
   sessions: Sessions;
+  watchedUntil: number;
   /** Returns the reason if there was no room for some of the evidence. */
   report(evidence: Evidence[]): Problem | undefined;
   annotate(session: string, notes: Notes, source?: string): void;

@@ -54,6 +54,8 @@ export function trackToolCalls({ guard, warn, sessions }: Surroundings, session:
       if (asking) asking.wasAsked = true;
     },
 
+    commands: () => [...calls.values()].flatMap(({ tool }) => tool.command ?? []),
+
     /** The latest call that has not ended. One that may have been refused counts only until the next. */
     activity: () => [...calls.values()].findLast((call) => !call.wasAsked || call === latest)?.tool.summary,
   };

@@ -29,7 +29,7 @@ export interface TrackOptions<F> {
   follower: F;
   /** The id of the row that an earlier companion gave it. */
   restoredId?: string;
-  onReport(): void;
+  onReport(events: AgentEvent[]): void;
   onEnd(): void;
 }
 
@@ -91,7 +91,7 @@ export function createTrack<F extends Follower<never>>(around: Surroundings, opt
     const all: AgentEvent[] = hasNewSender ? [{ type: "seen", facts: ownFacts() }, ...events] : events;
     hasNewSender = false;
     const refusals = all.map((event) => reporter?.report(event, event.source ?? source, event.at ?? at));
-    options.onReport();
+    options.onReport(events);
     return refusal ?? refusals.find(Boolean);
   }
 
@@ -116,6 +116,7 @@ export function createTrack<F extends Follower<never>>(around: Surroundings, opt
       if (retire()) removeRows(source, clock.now());
     },
     activity: () => reporter?.activity(),
+    commands: () => reporter?.commands() ?? [],
   };
 
   return Object.assign(track, {

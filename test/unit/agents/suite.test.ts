@@ -1,19 +1,11 @@
-import { AGENTS } from "../../../companion/agents";
-import { FILE, FIRST, openDesk, SECOND, TO_THE_END, UP_TO_A_DIALOG } from "../../support/desk";
+import { FILE, FIRST, openDesk, SECOND, TO_THE_END, UP_TO_A_DIALOG, WAYS } from "../../support/desk";
 import { withoutRepeats } from "../../support/traces";
 
 // What every agent must get right. `<agent>/actor.ts` says what that agent sends and writes at each step: `start`,
 // `prompt`, `startEdit` (of FILE), `ask` (for that edit), `approve`, `endEdit`, `finish`, `clear` and `quit`.
+// tasks.test.ts has further steps.
 // A file exports one actor for each way of running its agent. `inServer` marks one whose conversations outlive their
 // terminals, so that two terminals share one.
-
-const WAYS = AGENTS.flatMap((agent) =>
-  Object.values(jest.requireActual(`./${agent.name}/actor`)).map((actor) => [
-    `${agent.label}, as \`${actor.interactive}\``,
-    agent,
-    actor,
-  ]),
-);
 
 describe.each(WAYS)("%s", (_, agent, actor) => {
   /** A desk with one terminal, which has got as far as these steps. */
@@ -221,17 +213,18 @@ describe.each(WAYS)("%s", (_, agent, actor) => {
 
   if (!actor.inServer)
     test("kill -9 ends a wait for good, and the conversation gets its id back when it is resumed", async () => {
-      const { terminal, launch, run, rows, pass } = await deskAfter(["prompt", "startEdit"]);
+      const { terminal, launch, run, rows, alerts, pass } = await deskAfter(["prompt", "startEdit"]);
       const late = await terminal.does("ask");
       const [{ id }] = rows();
       run.world.processes.kill(terminal.pid);
       await pass(1000);
       expect(rows()).toEqual([]);
       await terminal.repeats(late);
-      expect([rows(), run.bannersUp()]).toEqual([[], 0]);
+      expect([rows(), alerts(), run.bannersUp()]).toEqual([[], ["waiting", "failed"], 1]);
 
       const resumed = await launch(FIRST);
       await resumed.does("prompt");
+      expect(run.bannersUp()).toBe(0);
       expect(rows()).toMatchObject([{ id, state: "running" }]);
     });
 });

@@ -40,9 +40,9 @@ interface Block {
 interface Events {
   "plugin.register": { name: string; provides?: { hooks: { event: string; matcher?: string }[] } };
   "session.start": { isInteractive: boolean };
-  "session.append": { origin?: { name?: string }; message: { content: Block[] } };
+  "session.append": { origin?: { name?: string }; message: { name?: string; content: Block[] } };
   "turn.start": { turnId: string; agentId?: string; text?: string };
-  "turn.complete": { turnId: string };
+  "turn.complete": { turnId: string; agentId?: string };
   "tool.check": ToolCheck;
   "tool.call": { tool_use_id: string };
   "classic.UserPromptSubmit": { prompt: string; session_id: string };

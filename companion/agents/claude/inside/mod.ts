@@ -2,8 +2,10 @@
 import type { On } from "./host";
 import { takeReplies } from "./replies";
 import { carryToolEvents } from "./tool-events";
+import { tellOfTurns } from "./turn-events";
 
 export function register(on: On): void {
   takeReplies(on);
   carryToolEvents(on);
+  tellOfTurns(on);
 }

@@ -20,7 +20,6 @@ type Reply = Extract<SentOrder, { do: "reply" }> & {
   isBlanked?: boolean;
 };
 
-let isInteractive = false;
 let turnId: string | undefined;
 /** The reply that has been submitted, and that has not started its turn yet. */
 let pending: Reply | undefined;
@@ -28,15 +27,13 @@ let pending: Reply | undefined;
 export function takeReplies(on: On): void {
   on("session.start", ($, event, next) => {
     // An open request would keep `claude -p` from exiting.
-    isInteractive = event.isInteractive;
-    if (isInteractive) $.clock.after(0, () => takeOrders(orderTaker($)));
+    if (event.isInteractive) $.clock.after(0, () => takeOrders(orderTaker($)));
     return next(event);
   });
   on("turn.start", async ($, event, next) => {
     if (event.agentId) return next(event);
     turnId = event.turnId;
     if (pending?.isBlanked) await $.turn.abort({ turnId });
-    if (isInteractive && event.text?.includes("<teammate-message")) reportHandOver($).catch(() => {});
     return next(event);
   });
   on("turn.complete", ($, event, next) => {
@@ -63,11 +60,6 @@ export function takeReplies(on: On): void {
     order.isBlanked = true;
     return next({ ...event, message: { ...event.message, content: [{ type: "text", text: DROPPED }] } });
   });
-}
-
-/** No hook tells of a turn that a teammate's message starts. */
-async function reportHandOver($: Host) {
-  await post($, "hook/claude/HandOver", { session_id: await $.session.id() });
 }
 
 function orderTaker($: Host): OrderTaker {

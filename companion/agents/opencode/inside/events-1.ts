@@ -3,9 +3,10 @@ import type { Decision } from "../reports";
 import type { Facts, Tracker } from "./tracker";
 
 type Part = { sessionID: string } & (
-  | { type: "text"; text: string; time?: { end?: number } }
+  | { type: "text" | "reasoning"; text: string; time?: { end?: number } }
   | { type: "tool"; callID: string; tool: string; state: { status: string; input: unknown } }
 );
+type Retry = { type: "retry"; message?: string; next?: number };
 type Asking = { sessionID: string; id: string };
 type Replying = { sessionID: string; requestID: string; reply?: Decision };
 
@@ -13,7 +14,7 @@ interface Events {
   "session.created": { info: Facts & { id: string } };
   "session.updated": { info: Facts & { id: string } };
   "session.deleted": { info: { id: string } };
-  "session.status": { sessionID: string; status: { type: "busy" | "retry" | "idle" } };
+  "session.status": { sessionID: string; status: { type: "busy" | "idle" } | Retry };
   "session.error": { sessionID?: string; error?: { name: string; data?: { message?: string } } };
   "message.part.updated": { part: Part };
   "permission.asked": Asking & { permission: string; patterns: string[]; always: string[]; metadata: unknown };
@@ -28,7 +29,17 @@ export type HostEvent = { [Type in keyof Events]: { type: Type; properties: Even
 export function followEvents(tracker: Tracker, folder: string) {
   const sessionOf = (id: string) => tracker.sessions.get(id) ?? tracker.describe(id, { directory: folder });
 
+  function hearStatus({ sessionID, status }: Events["session.status"]) {
+    const session = sessionOf(sessionID);
+    if (status.type === "retry") tracker.noteRetry(session, { reason: status.message, nextAt: status.next });
+    else if (status.type === "idle") tracker.stop(session);
+    else tracker.work(session);
+  }
+
   function hearPart(part: Part) {
+    // A prompt's text has no time.
+    const isFromModel = part.type === "tool" || !!part.time;
+    if (isFromModel) tracker.noteRetry(sessionOf(part.sessionID));
     if (part.type === "text" && part.time?.end) sessionOf(part.sessionID).lastReply = part.text;
     if (part.type !== "tool" || part.state.status === "pending") return;
     const { sessionID, callID, tool, state } = part;
@@ -61,8 +72,7 @@ export function followEvents(tracker: Tracker, folder: string) {
       case "session.deleted":
         return tracker.remove(sessionOf(properties.info.id));
       case "session.status":
-        if (properties.status.type === "idle") return tracker.stop(sessionOf(properties.sessionID));
-        return tracker.work(sessionOf(properties.sessionID));
+        return hearStatus(properties);
       case "session.error":
         return hearError(properties);
       case "message.part.updated":

@@ -40,6 +40,9 @@ interface SessionEvents {
   "session.execution.interrupted": object;
   "session.execution.failed": { error?: { message?: string } };
   "session.step.started": object;
+  "session.retry.scheduled": { at?: number; error?: { message?: string } };
+  "session.reasoning.started": object;
+  "session.text.started": object;
   "session.text.ended": { text: string };
   "session.tool.input.started": { id: string; name: string };
   "session.tool.called": { id: string; input: unknown };
@@ -110,10 +113,17 @@ export function followEvents(tracker: Tracker, lookUp: (id: string) => Promise<S
     "session.execution.succeeded": (session) => stop(session),
     "session.execution.interrupted": (session) => stop(session, { reason: "interrupted" }),
     "session.execution.failed": (session, { error }) => stop(session, { reason: "failed", reply: error?.message }),
+    "session.retry.scheduled": (session, { at, error }) =>
+      tracker.noteRetry(session, { reason: error?.message, nextAt: at }),
+    "session.reasoning.started": (session) => tracker.noteRetry(session),
+    "session.text.started": (session) => tracker.noteRetry(session),
     "session.text.ended"(session, { text }) {
       if (!session.parentID) session.lastReply = text;
     },
-    "session.tool.input.started": (_, { id, name }) => names.set(id, name),
+    "session.tool.input.started"(session, { id, name }) {
+      names.set(id, name);
+      tracker.noteRetry(session);
+    },
     "session.tool.called": (session, { id, input }) => tracker.startCall(session, id, names.get(id), input),
     "session.tool.progress"({ calls }, { id, metadata }) {
       const call = calls.get(id);

@@ -19,6 +19,7 @@ export interface Session extends Facts {
   /** How its work ends if it stops now, unless that is by finishing with `lastReply`. */
   ending?: Ending;
   lastReply?: string;
+  retry?: Report["retry"];
 }
 
 export interface TrackerOptions {
@@ -56,6 +57,7 @@ export function createTracker({ send, after }: TrackerOptions) {
         id: request.id,
         kind: request.permission ? "permission" : "question",
       })),
+      retry: familyOf(root).find(({ retry }) => retry)?.retry,
       cwd: root.directory,
       title: root.title,
       event,
@@ -87,6 +89,7 @@ export function createTracker({ send, after }: TrackerOptions) {
 
   function stop(session: Session) {
     session.isWorking = false;
+    session.retry = undefined;
     for (const call of session.calls.keys()) endCall(session, call, false);
     for (const [id, open] of requests) if (open.session === session && !open.request.outlivesTurn) close(id);
     const root = rootOf(session);
@@ -123,6 +126,14 @@ export function createTracker({ send, after }: TrackerOptions) {
     sessions: sessions as ReadonlyMap<string, Session>,
     requests: requests as ReadonlyMap<string, { session: Session; request: Asked }>,
     wasApproved: (request: string) => request === lastApproved,
+
+    /** With no `retry`, the model has answered. A new attempt proves nothing: it may fail too. */
+    noteRetry(session: Session, retry?: Report["retry"]) {
+      if (!retry && !session.retry) return;
+      if (retry) work(session);
+      session.retry = retry;
+      void report(session, { type: "described" });
+    },
 
     /** Adds a session, or updates what is known of it. */
     describe(id: string, facts: Facts): Session {

@@ -29,6 +29,20 @@ const setStatus = ({ daemon, conversation }, status) => daemon?.setStatus(conver
 const patch = ({ file }) => ({ tool_name: "apply_patch", tool_input: { command: `*** Update File: ${file}\n+a` } });
 const call = (own) => ({ ...patch(own), tool_use_id: `call in ${turnOf(own)}` });
 
+const shell = ({ command }) => ({ tool_name: "Bash", tool_input: { command } });
+const shellCall = (own) => ({ ...shell(own), tool_use_id: `command ${own.commands}` });
+
+async function askToRun(own) {
+  own.commands = (own.commands ?? 0) + 1;
+  await send(own, "PreToolUse", shellCall(own));
+  await send(own, "PermissionRequest", shell(own));
+}
+
+function setSubagent({ daemon, conversation }, status) {
+  if (daemon?.threads.has("scout")) daemon.setStatus("scout", status);
+  else daemon?.open({ id: "scout", parentThreadId: conversation, status });
+}
+
 export const withoutDaemon = {
   interactive: "codex --no-daemon",
   headless: "codex exec resume --last hello",
@@ -58,6 +72,44 @@ export const withoutDaemon = {
   },
   clear() {},
   quit: (own) => send(own, "SessionEnd"),
+
+  async askToRun(own) {
+    await askToRun(own);
+    setStatus(own, WAITING);
+  },
+  run(own) {
+    // The shell has turned into its last command, which is a script.
+    own.endCommand = own.spawn("node /usr/bin/npm test -- --grep it's done");
+    setStatus(own, ACTIVE);
+  },
+  endRun(own) {
+    own.endCommand();
+    return send(own, "PostToolUse", shellCall(own));
+  },
+  async escape(own) {
+    await send(own, "Interrupt");
+    log(own, "turn_aborted");
+    setStatus(own, IDLE);
+  },
+  async selfApprove(own) {
+    await askToRun(own);
+    await own.pass(150);
+    withoutDaemon.run(own);
+  },
+  async overruleStop(own) {
+    await send(own, "Stop", { last_assistant_message: "First." });
+    await own.pass(3000);
+  },
+  async delegate(own) {
+    await send(own, "PostToolUse", { tool_name: "collaborationspawn_agent", tool_input: {}, tool_use_id: "spawn" });
+    setSubagent(own, ACTIVE);
+    await withoutDaemon.finish(own);
+  },
+  // Codex does not start a turn for a subagent's result.
+  async handOver(own) {
+    await send(own, "SubagentStop", { agent_id: "scout" });
+    setSubagent(own, IDLE);
+  },
 };
 
 /** A TUI that opens a thread that another has open joins it, and the daemon says nothing of that. */

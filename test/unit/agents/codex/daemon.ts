@@ -11,7 +11,7 @@ export function rolloutOf(thread) {
 }
 
 /** Starts a Codex process that the daemon knows by a port, which here is its pid. */
-export const runCodex = ({ processes }, pid, { args, tty = true }) =>
+export const runCodex = ({ processes }, pid, { args, tty = undefined }) =>
   processes.run(pid, { args, tty, env: { HOME: homedir() }, files: { cwd: "/project", ports: [pid] } });
 
 /** Codex's daemon, in a fake world. `openRequests` gives those that it repeats to a client that resumes a thread. */

@@ -62,7 +62,7 @@ const EXPECTED = {
   "resume-no-daemon": [`${ONE_TURN} finished+working ${ONE_TURN} none ${ONE_TURN} none`, DONE, DONE, DONE],
   "side-conversation": [`${ONE_TURN} finished+working ${ONE_TURN}`, DONE, DONE],
   subagent: [ONE_TURN, DONE],
-  "subagent-approval": ["working finished permission[1] finished", DONE, "permission: Bash: touch marker"],
+  "subagent-approval": ["working ready permission[1] ready finished", "permission: Bash: touch marker", DONE],
   "title-no-activity": [`${ALLOWED} working permission[1] interrupted`, BASH, DONE, BASH],
   "title-reordered": [`${ALLOWED} ${REFUSED}`, BASH, DONE, BASH],
   "two-panes": [
@@ -104,7 +104,7 @@ const WITHOUT_WITNESSES = {
   "approval-no": { ...NO_SPIN, rows: "working permission[1] interrupted" },
   "approval-parallel": {
     cause: "each hook is shown as it comes",
-    rows: "working permission[1] permission[2] permission[1] working finished",
+    rows: "working permission[2] permission[1] working finished",
   },
   "approval-yes": SILENT_YES,
   "approval-yes-no-daemon": SILENT_YES,
@@ -191,7 +191,8 @@ test("a wait says when it has lost its terminal, and when it has one again", asy
 });
 
 test("a title that cannot show a wait confirms none", async () => {
-  const lines = readTrace("codex", "title-no-activity");
+  // No process would show the approval of an MCP server's tool.
+  const lines = JSON.parse(JSON.stringify(readTrace("codex", "title-no-activity")).replaceAll('"Bash"', '"mcp__a__b"'));
   const untilYes = lines.filter(({ t }) => t <= lines.find(({ typed }) => typed === "y").t);
   const { ledger, clock, runTo } = await replay(untilYes);
   await runTo(clock.now() + STALE_MS);

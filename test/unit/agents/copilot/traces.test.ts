@@ -50,10 +50,8 @@ const EXPECTED = {
     alerts: [SHELL, DONE, SHELL, DONE, "permission: Shell: sleep 5"],
   },
   "background-shell": {
-    // The screen says Working for as long as a background command runs, which for a server is for good.
-    wrong: ["idle while running"],
-    rows: `${APPROVED} working finished ${APPROVED}`,
-    alerts: ["permission: Shell: sleep 5", DONE, DONE, SHELL, DONE],
+    rows: `${APPROVED} ${APPROVED}`,
+    alerts: ["permission: Shell: sleep 5", DONE, SHELL, DONE],
   },
   "mcp-forms": {
     rows: `${FORM} ${FORM} ${FORM}`,
@@ -84,8 +82,10 @@ describe.each(traceNames("copilot"))("%s", (name) => {
     expect(await judge(lines.flatMap((line) => (line.kind === "hook" ? [line, line] : line)))).toEqual(expected);
   });
 
-  test("has the same states and alerts without the open sessions file", async () => {
-    expect(await judge(without(["status"], name))).toMatchObject({ wrong: expected.wrong, alerts: expected.alerts });
+  test("has the same alerts without the open sessions file", async () => {
+    // Only that file says that a background command is still running.
+    const wrong = name === "background-shell" ? ["idle while running"] : expected.wrong;
+    expect(await judge(without(["status"], name))).toMatchObject({ wrong, alerts: expected.alerts });
   });
 });
 

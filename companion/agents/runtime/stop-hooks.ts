@@ -1,0 +1,35 @@
+import { sleepOn } from "../../system/clock";
+import type { Track } from "../events";
+import { isToolShell, type ShellRule } from "../kit/shell";
+import type { Host } from "../observer";
+import { mayHaveStartedSince, readChildren, type Child } from "./children";
+
+const CHECK_MS = 50;
+/** Hooks that take longer than this are not Beckon's own. */
+const OWN_HOOK_MS = 500;
+/** How long an agent that a hook has sent back may take to say so. */
+const SENT_BACK_MS = 1000;
+
+/** Ends a turn once the hooks of its stop have exited, unless the agent has gone on meanwhile. */
+export async function endAfterHooks(track: Track, reply: string | undefined, rule: ShellRule, host: Host<unknown>) {
+  const { clock, processes, signal } = host;
+  const stoppedAt = clock.now();
+  const startedAt = track.view().turn?.startedAt ?? 0;
+  const isCurrent = () =>
+    !signal.aborted && (track.view().turn?.startedAt ?? 0) === startedAt && !track.view().turn?.end;
+
+  /** An MCP server is older than the turn, and a command that runs on in the background is in a tool's shell. */
+  async function findHooks(): Promise<number[]> {
+    const children = await readChildren(processes).childrenOf(track.pid);
+    const isRecent = (child: Child) => mayHaveStartedSince(child, stoppedAt) && (child.startedAt ?? 0) > startedAt;
+    return children.filter((child) => isRecent(child) && !isToolShell(rule, child.args)).map(({ pid }) => pid);
+  }
+
+  // Hooks may run one after another, so the table is read again when those that were found have gone.
+  for (let hooks = await findHooks(); hooks.length && isCurrent(); hooks = await findHooks()) {
+    do await sleepOn(clock, CHECK_MS);
+    while (hooks.some(processes.exists) && isCurrent());
+  }
+  const pauseMs = clock.now() - stoppedAt > OWN_HOOK_MS ? SENT_BACK_MS : undefined;
+  if (isCurrent()) track.report([{ type: "turn-ended", reason: "finished", reply, pauseMs }], "process table");
+}
