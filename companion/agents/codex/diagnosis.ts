@@ -18,6 +18,9 @@ import { connectToDaemon } from "./rpc";
 export const HOOKS_FILE = "hooks.json";
 export const HOW_TO_TRUST = `Start Codex and choose "Trust all and continue", or review Beckon's hooks with /hooks.`;
 
+const REMEDIES = { untrusted: HOW_TO_TRUST, "switched off": "In Codex, switch them on with /hooks." };
+type Fault = keyof typeof REMEDIES;
+
 const listedHook = z.object({ command: text, trustStatus: z.string(), enabled: z.boolean().default(true) });
 const listing = z.object({ data: z.array(z.object({ hooks: z.array(listedHook) })) });
 
@@ -47,18 +50,22 @@ async function checkTrust(configFolder: AgentConfigFolder, entries: Entry[]): Pr
   if (requirements?.allowManagedHooksOnly)
     return [problem("Your organization's allowManagedHooksOnly makes Codex skip Beckon's hooks.", ASK_ADMINISTRATOR)];
 
-  function isTrusted({ event, position }: Entry): boolean {
+  function faultOf({ event, position }: Entry): Fault | undefined {
     const live = listed?.find(({ command }) => command === configFolder.command(event));
-    if (live) return live.trustStatus === "trusted" && live.enabled;
     const suffix = [event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), ...position].join(":");
     const stored = [file, realPath(file)].map((path) => settings.hooks?.state?.[`${path}:${suffix}`]).find(Boolean);
-    return !!stored?.trusted_hash && stored.enabled !== false;
+    if ((live ?? stored)?.enabled === false) return "switched off";
+    const isTrusted = live ? live.trustStatus === "trusted" : !!stored?.trusted_hash;
+    return isTrusted ? undefined : "untrusted";
   }
 
-  const untrusted = entries.filter((entry) => !isTrusted(entry)).map(({ event }) => event);
-  if (!untrusted.length) return [];
-  const which = untrusted.length === entries.length ? "Beckon's hooks" : `Beckon's hooks for ${untrusted.join(", ")}`;
-  return [problem(`${which} are untrusted in ${tilde(configFolder.folder)}, so Codex skips them.`, HOW_TO_TRUST)];
+  return Object.entries(REMEDIES).flatMap(([fault, remedy]) => {
+    const events = entries.filter((entry) => faultOf(entry) === fault).map(({ event }) => event);
+    const which = events.length === entries.length ? "Beckon's hooks" : `Beckon's hooks for ${events.join(", ")}`;
+    return events.length
+      ? problem(`${which} are ${fault} in ${tilde(configFolder.folder)}, so Codex skips them.`, remedy)
+      : [];
+  });
 }
 
 /** Codex runs hooks in the account's shell, and takes whatever that prints for the hook's output. */

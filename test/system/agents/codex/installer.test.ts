@@ -113,6 +113,8 @@ test("doctor reports untrusted hooks, and a shell that prints", async () => {
   const before = await c.said("doctor");
   expect(before).toContain("✗ Beckon's hooks for PreToolUse are untrusted");
   expect(before).not.toContain("login shell");
+  appendFileSync(c.configFile, "enabled = false\n");
+  expect(await c.said("doctor")).toMatch(/✗ Beckon's hooks for \w+ are switched off/);
 
   write((c.box.env.BASH_ENV = join(c.box.home, ".zshenv")), "echo Welcome back");
   expect(await c.said("doctor")).toMatch(/✗ Your login shell, \S+, prints "Welcome back"/);
