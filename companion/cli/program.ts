@@ -33,7 +33,7 @@ const welcome = async () => (await import("./commands/welcome")).welcome();
 const watch = async (options: { json?: true }) => (await import("./commands/watch")).watch(options);
 
 const SESSION = "its id from `beckon list`, or its title, branch or worktree";
-const EXIT_STATUS = "Exit status: 0 done, 1 refused or failed, 2 wrong usage, 3 companion not running.";
+const EXIT_STATUS = "Exit status: 0 done, 1 refused or failed, 2 wrong usage, 3 Beckon not running.";
 
 export const program = new Command("beckon")
   .description("Shows which coding agent is blocked on you, and takes you to it.")
@@ -126,7 +126,7 @@ const extras = AGENTS.flatMap(({ install }) => install.extras ?? []).filter(({ o
 const extraOptions = extras.map(({ name, optionHelp }) => new Option(`--${name}`, optionHelp));
 const chosenExtras = (given: object) =>
   extraOptions.flatMap((each) => (each.attributeName() in given ? each.name() : []));
-const setupCommand = withYes("setup", "Connect your agents, start the companion, add the Raycast extension")
+const setupCommand = withYes("setup", "Connect your agents, start Beckon, add the Raycast extension")
   .option("--dry-run", "only say what would change")
   .option("--no-service", "install no login service, and start nothing")
   .action((options: Parameters<typeof setup>[0]) => setup(options, chosenExtras(options)));
@@ -172,9 +172,11 @@ add("setup", "Make a topic, send a test push, and show how to subscribe", phone)
   .option("--new", "replace the topic")
   .action(setupPhone);
 
-program.commandsGroup("The companion:");
-add("start", "Start the companion in the background").action(start);
-add("stop", "Stop the companion").action(stop);
-add("serve", "Run the companion in the foreground").action(serve);
-add("relay", "Join the companion to standard input and output, for another machine").action(relay);
+program.commandsGroup("Starting and stopping:");
+add("start", "Start Beckon in the background").action(start);
+add("stop", "Stop Beckon").action(stop);
+
+program.commandsGroup("Run by other programs:");
+add("serve", "Run Beckon in the foreground, as its login service does").action(serve);
+add("relay", "Join Beckon to standard input and output, for a machine that follows this one").action(relay);
 program.helpCommand(false);

@@ -28,7 +28,7 @@ const usualFields = (): Fields => ({
   "replies.enabled": { title: "Agents", label: "Let me reply and interrupt from Beckon" },
   "guard.enabled": {
     label: "Ask before one overwrites another's work",
-    info: "Type /reload-plugins in any Claude Code session that is already running.",
+    info: "A session that is already running may need a restart.",
   },
 });
 
