@@ -1,7 +1,8 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { excerpt } from "../../shared/text";
 import type { Facts } from "../sessions/evidence";
 import { readFolder } from "./folders";
+import { findOnPath, findProgram, outputOf, searchPath } from "./run";
 
 /** Reads git's own files: running `git` on a Mac without the developer tools opens an installer. */
 const READ_GIT_FILES = /* sh */ `top=$1
@@ -44,4 +45,14 @@ function branchOf(head: string): string | undefined {
   const branch = /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? /^[0-9a-f]{7}/.exec(head)?.[0];
   // A repository in the reftable format keeps only this placeholder in HEAD.
   return branch && branch !== ".invalid" ? excerpt(branch) : undefined;
+}
+
+/** A git that is safe to run. A Mac's /usr/bin/git passes on to the developer tools, or opens their installer. */
+export async function findGit(): Promise<string | undefined> {
+  if (process.platform !== "darwin") return findProgram("git");
+  const folders = searchPath().split(delimiter);
+  const installed = findOnPath("git", folders.filter((folder) => resolve(folder) !== "/usr/bin").join(delimiter));
+  if (installed) return installed;
+  const developerTools = (await outputOf("xcode-select", ["--print-path"])).trim();
+  return developerTools ? findOnPath("git", join(developerTools, "usr/bin")) : undefined;
 }
