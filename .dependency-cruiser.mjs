@@ -2,7 +2,7 @@
 const BANDS = {
   "ways in": ["entries", "cli", "app", "server"],
   "what Beckon does": ["api", "setup", "alerts"],
-  "what it follows": ["feed", "remotes", "agents", "terminals", "conflicts", "usage"],
+  "what it follows": ["feed", "remotes", "changes", "agents", "terminals", "conflicts", "usage"],
   ground: ["config", "system", "sessions"],
 };
 const FOLDERS = Object.values(BANDS).flat();

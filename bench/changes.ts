@@ -6,10 +6,9 @@ import { createChanges } from "../companion/changes/changes";
 import { LIMITS } from "../companion/changes/limits";
 import { onCleanup, sandbox, sleep, write } from "../test/support/sandbox";
 import { figure, interleave, ms, ratio, timed } from "./rig";
+import { TARGETS } from "./targets";
 
 const FILES = 100_000;
-const MOST_RATIO = 2;
-const MOST_STALL_MS = 250;
 
 export async function diff() {
   const box = sandbox();
@@ -50,7 +49,7 @@ export async function diff() {
   expect((await changes.read("session", cwd)).files).toMatchObject([{ path: "hard.txt", omitted: "too-large" }]);
   delay.disable();
   return [
-    ratio("A diff of 3 files among 100,000", own, status, MOST_RATIO),
-    figure("Longest stall in a diff of 20,000 random lines", delay.max / 1e6, MOST_STALL_MS, ms),
+    ratio("A diff of 3 files among 100,000", own, status, TARGETS.diffRatio),
+    figure("Longest stall in a diff of 20,000 random lines", delay.max / 1e6, TARGETS.diffStallMs, ms),
   ];
 }

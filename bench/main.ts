@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { expect } from "expect";
 import isolate from "../test/support/isolate.mjs";
 import { cleanUp } from "../test/support/sandbox";
+import { diff } from "./changes";
 import { hook, next } from "./commands";
 import { burst, change, latency, scale } from "./events";
 import { heap, idle, programs, running } from "./idle";
@@ -10,7 +11,7 @@ import { turn } from "./turn";
 
 /** These do little but wait, so they run side by side. Any other has the machine to itself. */
 const RESTFUL = { idle, running, programs };
-const MEASURES = { hook, turn, next, latency, scale, change, burst, heap, ...RESTFUL };
+const MEASURES = { hook, turn, next, latency, scale, change, burst, heap, diff, ...RESTFUL };
 
 const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 

@@ -9,6 +9,8 @@ export const TARGETS = {
   stallOf100Ms: 60,
   stallOf1000Ms: 150,
   burstRatio: 2.5,
+  diffRatio: 2,
+  diffStallMs: 250,
   heapRatio: 1.05,
   idleMemoryRatio: 1.55,
   idleCpuPercent: 0.25,

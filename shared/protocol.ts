@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { problem } from "./actions";
 import { BeckonError } from "./errors";
+import * as work from "./work";
 
 export type { Problem } from "./actions";
 
@@ -23,8 +24,12 @@ const openRequest = z.object({ id: z.string(), kind: z.string(), summary: z.stri
 const row = z.object({
   id: sessionId,
   agent: z.string(),
+  /** The agent's name as people write it. A script has none. */
+  agentLabel: z.string().optional(),
   agentSessionId: z.string(),
-  /** What its agent lets Beckon do at all: any of "read", "answer", "reply" and "interrupt". */
+  /** The editor's panel or the app that shows the session, if no terminal does. */
+  surface: z.string().optional(),
+  /** What its agent lets Beckon do at all: any of "read", "answer", "reply", "steer" and "interrupt". */
   abilities: z.array(z.string()),
   state: z.enum(STATES).catch("stale"),
   reason: z.string(),
@@ -47,9 +52,20 @@ const row = z.object({
   requests: z.array(openRequest),
   /** How the last reply begins, as plain text. `show` gives it whole. */
   reply: z.string().optional(),
-  /** The question with which that reply ends, if it does. */
+  /** The question with which that reply ends, or an unseen one before it. */
   question: z.string().optional(),
+  /** How many unseen exchanges come before the last. */
+  earlier: z.number().optional(),
+  /** What its latest task has changed, and how far it is through its todo list. */
+  changes: work.figures.optional(),
+  progress: work.progress.optional(),
+  /** How many texts are waiting to be delivered to it, and how many were not. `show` gives them. */
+  pending: z.number().optional(),
+  dropped: z.number().optional(),
+  /** Whether a plain reply would be taken now, and which ways of `reply` would while it works. */
   replyable: z.boolean(),
+  deliveries: z.array(z.string()).optional(),
+  endable: z.boolean().optional(),
   interruptible: z.boolean(),
   /** The wait is out of the count and the alerts until this time. */
   snoozedUntil: z.number().optional(),
@@ -63,12 +79,14 @@ export type Row = z.infer<typeof row>;
 
 /** A session that has left the list. `how` is "exited", or "died" at work, which is `unseen` at first. */
 const ended = row
-  .pick({ id: true, agent: true, title: true, host: true, cwd: true, branch: true, unseen: true, resumeCommand: true })
+  .pick({ id: true, agent: true, agentLabel: true, title: true, host: true, cwd: true, unseen: true })
+  .extend(row.pick({ repository: true, worktree: true, branch: true, changes: true, resumeCommand: true }).shape)
   .extend({ endedAt: z.number(), how: z.string() });
 export type Ended = z.infer<typeof ended>;
 
 export const limit = z.object({
   agent: z.string(),
+  agentLabel: z.string().optional(),
   /** The agent's config folder, unless that is the default. */
   account: z.string().optional(),
   /** Set on a limit that holds for one model alone. */
@@ -90,6 +108,8 @@ const snapshot = z.object({
   limits: z.array(limit),
   /** Alerts are paused until this time, if it is still to come. */
   pausedUntil: z.number().optional(),
+  /** The projects that raise no alerts, as `describeProject` names them. */
+  silenced: z.array(z.string()).optional(),
   /** Added by a relay: the client's port of the relay's SSH connection, as the relay's machine sees it. */
   sshPort: z.number().optional(),
 });
@@ -229,6 +249,9 @@ const newSession = z.object({
   from: z.int().positive().optional(),
   /** Start in a new git worktree, on a new branch of this name. With `true`, Beckon makes a name up. */
   worktree: z.union([z.boolean(), z.string().max(100)]).optional(),
+  /** Start in the agent's mode for planning, and with this model. */
+  plan: z.boolean().optional(),
+  model: z.string().max(200).optional(),
   /** Start in a tmux window, and leave the user's focus where it is. */
   background: z.boolean().optional(),
 });
@@ -243,15 +266,29 @@ const ticket = z.object({ ticket: z.string(), pid: z.int().positive().optional()
 
 const evidence = z.array(z.object({ at: z.number(), source: z.string(), said: z.string() }));
 const explanation = z.object({ session: row, because: z.string(), pid: z.number().optional(), evidence });
-const exchange = z.object({
+const conversation = work.exchange.extend({
+  /** The unseen exchanges before the last one, oldest first. */
+  earlier: z.array(work.exchange).optional(),
+  outbox: z.array(work.message).optional(),
+});
+const exchange = conversation.extend({
   session: row,
   /** Opaque. A reply that names it is refused once a later turn has begun. */
   turn: z.string().optional(),
-  prompt: z.string().optional(),
   /** As the agent wrote it. For a session that waits, what it said last before it asked. */
   reply: z.string().optional(),
   /** The tool at work. */
   activity: z.string().optional(),
+  /** The agent's latest words in a running turn. */
+  said: z.string().optional(),
+  /** This task's last tool calls, oldest first. */
+  steps: z.array(work.step).optional(),
+  todos: z.array(work.todo).optional(),
+  model: z.string().optional(),
+  mode: z.string().optional(),
+  costUsd: z.number().optional(),
+  /** What else steering this agent does. */
+  steerWarning: z.string().optional(),
   /** Why the session is not `replyable`, and why it is not `interruptible`. */
   cannotReply: z.string().optional(),
   cannotInterrupt: z.string().optional(),
@@ -259,7 +296,7 @@ const exchange = z.object({
 const sent = z.object({ status: z.string() });
 const lastJump = jump.extend({ at: z.number(), fromBanner: z.boolean() });
 const reach = jump.extend({ inView: z.boolean().optional(), lastJump: lastJump.optional() });
-const agentChoice = z.object({ name: z.string(), label: z.string() });
+const agentChoice = z.object({ name: z.string(), label: z.string(), plans: z.boolean().optional() });
 const pauseSeconds = z.number().min(0).max(MAX_PAUSE_SECONDS);
 const none = z.object({});
 const ofSession = z.object({ session: z.string().min(1) });
@@ -293,6 +330,9 @@ export const methods = {
   open: aboutMachine(ofSession.extend({ from: newSession.shape.from, fromBanner: z.boolean().optional() }), jump),
   reach: aboutMachine(ofTarget.extend({ checkView: z.boolean().default(false) }), reach),
   pause: aboutMachine(z.object({ seconds: pauseSeconds }), z.object({ pausedUntil: z.number().optional() })),
+  silence: aboutMachine(z.object({ project: z.string().min(1).max(300), silenced: z.boolean().default(true) }), none),
+  /** The user has just selected this session in a list, or with no session, has left it. Its alerts wait a moment. */
+  select: aboutMachine(ofSession.partial(), none),
   /** Fails, with the reason, if the command that resumes a session of this machine would not bring it back as it was. */
   checkResume: aboutMachine(ofSession, none),
   launch: aboutMachine(ticket, z.object({ command: z.string() })),
@@ -307,11 +347,24 @@ export const methods = {
   /** `toAct` finds the session as the methods do that act on one. */
   explain: aboutSession(ofSession.extend({ toAct: z.boolean().optional() }), explanation),
   show: aboutSession(ofSession, exchange),
-  reply: aboutSession(ofSession.extend({ text: z.string(), turn: z.string().optional() }), sent),
+  showEnded: aboutSession(ofSession, conversation.extend({ session: ended })),
+  /** `brief` leaves out the patches. */
+  diff: aboutSession(ofSession.extend({ brief: z.boolean().optional() }), work.diff),
+  /** The `status` is "sent", or "pending" while the text waits in the session's outbox. */
+  reply: aboutSession(
+    ofSession.extend({ text: z.string(), turn: z.string().optional(), delivery: z.enum(work.DELIVERIES).optional() }),
+    sent,
+  ),
+  /** Takes a message out of the outbox. */
+  withdraw: aboutSession(ofSession.extend({ message: z.string() }), none),
+  end: aboutSession(ofSession, none),
+  worktree: aboutSession(ofSession, z.object({ worktree: work.worktree.optional() })),
+  removeWorktree: aboutSession(ofSession, z.object({ path: z.string(), deletedBranch: z.string().optional() })),
   interrupt: aboutSession(ofSession, sent),
   snooze: aboutSession(ofSession.extend({ seconds: pauseSeconds }), none),
   dismiss: aboutSession(ofSession.extend({ afterVisit: z.boolean().optional() }), none),
   markSeen: aboutSession(ofSession.extend({ inView: z.boolean().optional() }), none),
+  markUnseen: aboutSession(ofSession, none),
   mute: aboutSession(ofSession.extend({ muted: z.boolean().default(true) }), none),
   claimPush: aboutSession(ofSession.extend({ by: z.string().max(64) }), z.object({ granted: z.boolean() })),
 

@@ -37,19 +37,18 @@ export function describeEnd({ how, unseen }: Ended): string {
 }
 
 /** What is being asked, or how the last reply began. */
-export function describeActivity({
-  requests: [first, ...others],
-  reason,
-  question,
-  reply,
-  note,
-  conflict,
-}: Row): string {
+export function describeActivity(row: Row): string {
+  const { requests, reason, question, reply, earlier, dropped, note, conflict } = row;
+  const [first, ...others] = requests;
   if (reason === "retrying" && note) return note;
   const more = others.length ? `+${others.length} more` : "";
-  const asides = [more, note, conflict && `shares ${folderName(conflict.file)} with ${conflict.title}`].flatMap(
-    (aside) => (aside ? [`(${aside})`] : []),
-  );
+  const asides = [
+    more,
+    earlier && `${earlier + 1} unseen replies`,
+    dropped && "your message was not delivered",
+    note,
+    conflict && `shares ${folderName(conflict.file)} with ${conflict.title}`,
+  ].flatMap((aside) => (aside ? [`(${aside})`] : []));
   return [first ? first.summary : (question ?? reply), ...asides].filter(Boolean).join(" ");
 }
 
@@ -66,6 +65,11 @@ export function markOf({ muted, snoozedUntil, unseen }: Row): string {
 export type Located = Pick<Row, "repository" | "cwd" | "worktree" | "host" | "branch">;
 
 export const projectName = ({ repository, cwd }: Located): string | undefined => repository ?? folderName(cwd);
+
+/** Such as `shop`, or `devbox:shop` on another machine. A repository's worktrees are one project. */
+export const describeProject = (row: Located): string => [row.host, projectName(row)].filter(Boolean).join(":");
+
+export const describeAgent = ({ agent, agentLabel = agent }: Pick<Row, "agent" | "agentLabel">): string => agentLabel;
 
 /** Such as `shop (main)`, `shop/hotfix (fix-login)` in a linked worktree, or `devbox:shop` on another machine. */
 export function describePlace(row: Located): string {
@@ -110,7 +114,9 @@ const WINDOWS: Record<number, string> = { 300: "five-hour", 10_080: "weekly" };
 export const currentLimits = (limits: Limit[], now = Date.now()) => limits.filter(({ resetsAt }) => resetsAt > now);
 
 /** A usage limit's line, and its pieces. `when` is the time of its reset. */
-export function describeLimit({ agent, account, model, windowMinutes, usedPercent }: Limit, when: string) {
+export function describeLimit(limit: Limit, when: string) {
+  const { account, model, windowMinutes, usedPercent } = limit;
+  const agent = describeAgent(limit);
   const scope = [account && folderName(account), model].filter(Boolean).join(", ");
   const used = `${scope ? `${agent} (${scope})` : agent}: ${Math.floor(usedPercent)}%`;
   const window = WINDOWS[windowMinutes] ?? describeDuration(windowMinutes * 60_000);

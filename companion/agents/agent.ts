@@ -20,6 +20,8 @@ export interface Agent<Signal = unknown, F extends Follower<Signal> = Follower<S
   install: InstallPlan;
   /** The arguments that start the agent with a first prompt. Typing the prompt at start-up would lose its Enter. */
   promptArgs(prompt: string): string[];
+  /** The arguments that start it in its mode for planning, if it has such arguments. */
+  planArgs?: string[];
   /** The options and variables that a resumed session must be given again. */
   launchRule: LaunchRule;
   /** Its sessions are heard of as they start, and not only at their first prompt. */

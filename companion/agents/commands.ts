@@ -20,6 +20,10 @@ export interface Commands<Signal = unknown, F = unknown> {
   renewHold?(track: Track<F>, request: Request, memo: unknown): Hold | undefined;
 
   reply?(track: Track<F>, text: string): Promise<void>;
+  /** Sends a text into the running turn, never over a dialog. It may take until the tool at work has ended to resolve. */
+  steer?(track: Track<F>, text: string): Promise<void>;
+  /** What else steering does in this agent, which the user is told beforehand. */
+  steerWarning?: string;
   interrupt?(track: Track<F>): Promise<void>;
   /** Why this session takes neither a reply nor an interrupt, if it does not. */
   whyUnreachable?(track: Track<F>): string | undefined;
@@ -31,8 +35,8 @@ export interface Commands<Signal = unknown, F = unknown> {
 }
 
 /** What clients are told that an agent can do. */
-export function abilitiesOf({ read, hold, answer, reply, interrupt }: Commands<never, never>): string[] {
-  const routes = { read, answer: hold ?? answer, reply, interrupt };
+export function abilitiesOf({ read, hold, answer, reply, steer, interrupt }: Commands<never, never>): string[] {
+  const routes = { read, answer: hold ?? answer, reply, steer, interrupt };
   return Object.entries(routes).flatMap(([ability, route]) => (route ? ability : []));
 }
 

@@ -1,6 +1,7 @@
 import type { Problem, State } from "../../shared/protocol";
+import type { Step, Todo } from "../../shared/work";
 import type { Claim, Facts, IdleReason, Request, Testimony } from "../sessions/evidence";
-import type { Notes } from "../sessions/notes";
+import type { AgentsNotes, Notes } from "../sessions/notes";
 
 export interface Tool {
   name: string;
@@ -11,6 +12,8 @@ export interface Tool {
   files: string[];
   /** What a tool of the kind "execute" gives to a shell. */
   command?: string;
+  /** The agent's whole todo list, if this call writes it. */
+  todos?: Todo[];
 }
 
 /**
@@ -20,10 +23,9 @@ export interface Tool {
 export type AgentEvent = { at?: number; source?: string } & (
   | Exclude<Claim, { type: "seen" | "replaces" | "ended" }>
   | { type: "seen"; facts: Partial<Facts> }
-  | {
-      type: "noted";
-      notes: Pick<Notes, "isViewed" | "reply" | "answers" | "contextPercent" | "blindSpot" | "subagentsAtWork">;
-    }
+  | { type: "noted"; notes: AgentsNotes & Pick<Notes, "isViewed" | "reply" | "answers"> }
+  /** For an agent whose todo list is not written whole by one call. */
+  | { type: "todos"; todos: Todo[] }
   /** The turn has finished, unless a stop hook of the user's, which may still be running, sends the agent back. */
   | { type: "stopping"; reply?: string }
   | { type: "tool-started"; call: string; owner?: string; tool: Tool }
@@ -61,6 +63,9 @@ export interface Track<F = unknown> {
   end(source: string): void;
   /** The tool at work. */
   activity(): string | undefined;
+  /** This task's last tool calls, oldest first. */
+  steps(): Step[];
+  todos(): Todo[];
   /** The shell command of each call that has not ended, including any that awaits its permission. */
   commands(): string[];
 }

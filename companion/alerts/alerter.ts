@@ -10,6 +10,9 @@ import { createViewChecks } from "./view-checks";
 import type { Warnings } from "./warnings";
 import { wordAlert, wordDeath, wordDeaths } from "./wording";
 
+/** Raycast does not tell when its window closes, so a selection counts only for this long after the user's last act. */
+const SELECTION_MS = 20_000;
+
 type Entry = Memory & Holder;
 
 interface Options {
@@ -25,7 +28,7 @@ export function createAlerter(
   { stored, directory, banners, warnings, ask }: Options,
   { clock, config, save }: Services,
 ) {
-  const { warn, pause, pausedUntil, onPause } = warnings;
+  const { warn, pause, pausedUntil, onPause, silence, silenced, isSilenced } = warnings;
   // An alert that the last companion was still holding back has not been told.
   const entries = new Map(Object.entries(stored.alerts).filter(([, { shownIn }]) => shownIn !== "nothing yet"));
   /** The stored entries whose sessions have not been listed since the start. */
@@ -35,6 +38,7 @@ export function createAlerter(
   const checking = new Set<string>();
   /** The ended sessions that have a banner up. */
   const deathsShown = new Set<string>();
+  let selection: { session: string; until: number } | undefined;
   let isStopping = false;
 
   function show(row: Row, kind: AlertKind, entry: Entry) {
@@ -65,7 +69,14 @@ export function createAlerter(
     const { id } = change.session;
     const now = clock.now();
     const entry = entries.get(id) ?? { told: {}, up: false };
-    const decision = decide(entry, change, { config: config(), now, pausedUntil: pausedUntil(), inView });
+    const decision = decide(entry, change, {
+      config: config(),
+      now,
+      pausedUntil: pausedUntil(),
+      isSilenced: row && isSilenced(row),
+      selectedUntil: selection?.session === id ? selection.until : undefined,
+      inView,
+    });
     const { memory, dueAt = Infinity } = decision;
     if (row) entries.set(id, Object.assign(entry, { told: memory.told, up: memory.up }));
     else entries.delete(id);
@@ -98,7 +109,9 @@ export function createAlerter(
   }
 
   function announceDeaths(gone: string[]) {
-    const died = directory.ended().filter((ended) => isUnseenDeath(ended) && gone.includes(ended.id));
+    const died = directory
+      .ended()
+      .filter((ended) => isUnseenDeath(ended) && !isSilenced(ended) && gone.includes(ended.id));
     if (died.length > MOST_SHOWN_APART) warn(...wordDeaths(died.length, gone.length > MAX_ENDED));
     else if (!pausedUntil()) died.forEach(showDeath);
   }
@@ -134,6 +147,15 @@ export function createAlerter(
     pause,
     pausedUntil,
     onPause,
+    silence,
+    silenced,
+    isSilenced,
+
+    select(session: string | undefined) {
+      const left = selection?.session;
+      selection = session === undefined ? undefined : { session, until: clock.now() + SELECTION_MS };
+      if (left !== undefined && left !== session) reconsider(left);
+    },
 
     takeUpdate(changes: ListedSession[]) {
       for (const change of changes) {

@@ -37,6 +37,9 @@ export interface Circumstances {
   config: Config;
   now: number;
   pausedUntil?: number;
+  isSilenced?: boolean;
+  /** The session is selected in an open list until this time. */
+  selectedUntil?: number;
   /** Whether the user is looking at this session. Undefined until that has been checked. */
   inView?: boolean;
 }
@@ -55,7 +58,7 @@ export interface Decision {
 
 /** One alert for each wait or task, and none while the session is in view. A banner lasts as long as its cause. */
 export function decide(memory: Memory, change: ListedSession, circumstances: Circumstances): Decision {
-  const { config, now, pausedUntil = 0 } = circumstances;
+  const { config, now, pausedUntil = 0, selectedUntil = 0, isSilenced } = circumstances;
   const occasion = occasionOf(change);
   const quiet = { memory: { ...memory, up: false }, withdraw: memory.up };
   if (!occasion) return keepsBanner(memory, change) ? resumed(memory) : quiet;
@@ -69,7 +72,7 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
   }
 
   const { kind, at } = occasion;
-  const wanted = config[`alerts.${kind}`] && !change.row?.muted && !change.row?.quiet;
+  const wanted = config[`alerts.${kind}`] && !change.row?.muted && !change.row?.quiet && !isSilenced;
   const isTold = memory.told[kind] === at;
   const meanwhile = isTold && wanted && isLatest(memory, at, now) ? { memory, withdraw: false } : quiet;
   const tell = (show: boolean, also?: Memory["told"]): Decision => ({
@@ -84,6 +87,7 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
     // The user has yet to answer the banner that is up, so more of the same news needs no other.
     if (kind === "finished" && memory.up && memory.told.resumed === (memory.told.finished ?? NaN))
       return { memory: { told: { ...memory.told, finished: at }, up: true }, withdraw: false };
+    if (wanted && now < selectedUntil) return { ...quiet, dueAt: selectedUntil };
     if (inView === undefined) return { ...quiet, needsView: true };
     return { ...tell(wanted && !inView && now >= pausedUntil && !isShort(change, config)), seen: inView };
   }
@@ -97,7 +101,7 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
   const grace = graceMs(change.row, config["alerts.graceSeconds"], config["alerts.buttons"]);
   // A wait that is dated after now began before the clock was set back.
   const firstAlertAt = began > now ? 0 : began + grace;
-  const dueAt = Math.max(pausedUntil, isTold ? remindAt : firstAlertAt);
+  const dueAt = Math.max(pausedUntil, selectedUntil, isTold ? remindAt : firstAlertAt);
   if (now < dueAt) return { ...meanwhile, dueAt };
   if (inView === undefined) return { ...meanwhile, needsView: true };
   if (inView) return { ...meanwhile, dueAt: now + VIEW_POLL_MS };

@@ -1,12 +1,18 @@
 import type { Ended, Row } from "../../shared/protocol";
-import { describeActivity, describeDuration, describePlace, describeReason, projectName } from "../../shared/wording";
+import {
+  describeActivity,
+  describeDuration,
+  describePlace,
+  describeProject,
+  describeReason,
+  projectName,
+} from "../../shared/wording";
 import { labelOf } from "../agents/index";
 import type { Config } from "../config/settings";
 import type { AlertKind } from "./policy";
 
 /** A banner's title names the project alone, since on macOS it is an argument that other accounts can read. */
-const projectOf = (session: Row | Ended) =>
-  [session.host, projectName(session)].filter(Boolean).join(":") || labelOf(session.agent);
+const projectOf = (session: Row | Ended) => describeProject(session) || labelOf(session.agent);
 
 /** The session's title and branch, where they say more than its project. The title can be a prompt, so it counts as text. */
 function headingOf(session: Row | Ended, config: Config): string {

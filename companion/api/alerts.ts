@@ -6,7 +6,7 @@ import type { RowList } from "../feed/feed";
 import type { Handlers } from "./handlers";
 import { findRow } from "./lookup";
 
-type AlertMethod = "pause" | "answerFailed" | "testAlert" | "claimPush" | "wakeMenuBar";
+type AlertMethod = "pause" | "silence" | "select" | "answerFailed" | "testAlert" | "claimPush" | "wakeMenuBar";
 
 /** The methods that steer banners, pushes and the menu bar. */
 export const alertMethods = (
@@ -18,6 +18,14 @@ export const alertMethods = (
   pause({ seconds }) {
     alerter.pause(seconds);
     return { pausedUntil: alerter.pausedUntil() };
+  },
+  silence({ project, silenced }) {
+    alerter.silence(project, silenced);
+    return {};
+  },
+  select({ session }) {
+    alerter.select(session);
+    return {};
   },
   async answerFailed({ reason }) {
     await alerter.announce("Not answered", excerpt(reason, 300));

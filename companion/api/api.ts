@@ -8,7 +8,7 @@ import { route } from "./forward";
 import { checkCall, type Handlers } from "./handlers";
 
 /** What a snapshot says apart from its sessions. */
-export type Notes = Pick<Snapshot, "problems" | "limits" | "pausedUntil">;
+export type Notes = Pick<Snapshot, "problems" | "limits" | "pausedUntil" | "silenced">;
 
 /** What the server offers to one kind of client: a snapshot of one directory, and the methods on it. */
 export function createApi(

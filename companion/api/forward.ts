@@ -6,8 +6,8 @@ import type { RunScript } from "../terminals/automation";
 import type { Checked, Handlers } from "./handlers";
 import { findEnded, findRow } from "./lookup";
 
-const ONLY_READS: Method[] = ["show", "explain"];
-const TAKES_ENDED: Method[] = ["markSeen"];
+const ONLY_READS: Method[] = ["show", "showEnded", "explain", "diff", "worktree"];
+const TAKES_ENDED: Method[] = ["markSeen", "markUnseen", "showEnded", "diff", "withdraw", "worktree", "removeWorktree"];
 
 /** Returns a function that runs a method here, or on the machine that has the method's session or request. */
 export function route<Own extends Method>(handlers: Handlers<Own>, directory: SessionDirectory) {
@@ -48,13 +48,22 @@ const TRANSLATIONS: { [M in Method]?: Translation<M> } = {
   },
 
   async show(ask, id, directory) {
-    // The prompt and the reply stay whole. Clients spell out their control characters.
-    const { prompt, reply, ...rest } = await ask();
+    // The texts stay whole. Clients spell out their control characters.
+    const { prompt, reply, said, earlier, outbox, ...rest } = await ask();
     const { session, ...others } = sanitizeRemote(rest);
     const { remote } = directory.originOf(id)?.machine ?? {};
     const clockOffset = directory.get(id)?.clockOffset ?? 0;
-    return { ...others, session: remote ? adopt(remote, session, clockOffset) : findRow(directory, id), prompt, reply };
+    const row = remote ? adopt(remote, session, clockOffset) : findRow(directory, id);
+    return { ...others, session: row, prompt, reply, said, earlier, outbox };
   },
+
+  async showEnded(ask, id, directory) {
+    const { session, ...texts } = await ask();
+    return { ...texts, session: findEnded(directory, id) ?? sanitizeRemote(session) };
+  },
+
+  // A patch must stay as it is to apply.
+  diff: (ask) => ask(),
 
   async getRequest(ask, id) {
     // The text that the user approves is not cut or cleaned here. Clients spell out its hidden characters.

@@ -10,7 +10,9 @@ const UNCONFIRMED = " If it has been answered or dismissed in the terminal, noth
 const UNREPORTED = "Beckon started this agent. Its process is alive, but it has not reported a session.";
 
 /** The methods that explain or mark one session of this machine. */
-export const sessionMethods = (feed: Feed): Handlers<"explain" | "markSeen" | "dismiss" | "mute" | "snooze"> => ({
+export const sessionMethods = (
+  feed: Feed,
+): Handlers<"explain" | "markSeen" | "markUnseen" | "dismiss" | "mute" | "snooze"> => ({
   explain({ session: id }) {
     const row = findRow(feed.own, id);
     const session = feed.ledger.get(id);
@@ -24,6 +26,15 @@ export const sessionMethods = (feed: Feed): Handlers<"explain" | "markSeen" | "d
     if (feed.ledger.get(session)) return mark(feed, session, { isViewed: true }, inView ? "in view" : "you");
     feed.amendEnded(session, { unseen: false });
     return {};
+  },
+  markUnseen({ session }) {
+    if (!feed.ledger.get(session)) {
+      feed.amendEnded(session, { unseen: true });
+      return {};
+    }
+    const { reason } = findRow(feed.own, session);
+    if (reason === "finished" || reason === "failed") return mark(feed, session, { isViewed: false });
+    throw new BeckonError("no-reply", "That session has no finished task.", "Only a finished task can be unseen.");
   },
   dismiss({ session, afterVisit }) {
     const { state, unconfirmed } = findRow(feed.own, session);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { AGENTS } from "../agents/index";
+import { AGENTS, labelOf } from "../agents/index";
 import { opened } from "../agents/kit/claims";
 import { describeMessage } from "../agents/kit/describe";
 import type { Feed } from "../feed/feed";
@@ -72,7 +72,8 @@ export function followUnreported({ ledger, clock, subscribe, reportNow }: Feed) 
     if (isListed === !!launch.isListed) return;
     launch.isListed = isListed;
     const { id, process, cwd, title, awaited } = launch;
-    const facts = { agent: SOURCE, agentSessionId: "", process, terminal: { process, env: {} }, cwd, title, awaited };
+    const names = { agent: SOURCE, agentLabel: labelOf(awaited.agent), agentSessionId: "", title };
+    const facts = { ...names, process, terminal: { process, env: {} }, cwd, awaited };
     reportNow(id, isListed ? { type: "seen", facts } : { type: "ended" }, SOURCE);
   }
 

@@ -2,7 +2,7 @@ import { describeLimits } from "../../shared/wording";
 import { observeAgents } from "../agents/runtime/observers";
 import { recoverText } from "../agents/runtime/recovery";
 import { createRoutes } from "../agents/runtime/routes";
-import type { Source, Surroundings } from "../agents/runtime/source";
+import type { Source, Surroundings, ToolNews } from "../agents/runtime/source";
 import type { Warnings } from "../alerts/warnings";
 import type { Services } from "../config/services";
 import type { StoredState } from "../config/state-file";
@@ -10,6 +10,7 @@ import { createGuard } from "../conflicts/guard";
 import type { Feed } from "../feed/feed";
 import { watchLiveness } from "../feed/liveness";
 import { TOO_MANY_SESSIONS } from "../sessions/capacity";
+import { createTopic } from "../system/topic";
 import { createUsage } from "../usage/usage";
 
 export interface AgentParts extends Pick<Surroundings, "world" | "foldersOf" | "isDisconnected"> {
@@ -27,6 +28,7 @@ export async function startAgents(
   const { sources, world, foldersOf, isDisconnected, feed, stored } = parts;
   const { ledger, report, annotate } = feed;
 
+  const tools = createTopic<ToolNews>();
   const guard = createGuard(ledger, config, annotate, world.files.realPaths);
   const usage = createUsage({
     stored: stored.limits,
@@ -34,7 +36,8 @@ export async function startAgents(
     alert: (limit) => warnings.warn("Usage limit", describeLimits([limit]).join()),
   });
   function warn(session: string, title: string, message: string) {
-    if (ledger.row(session)?.muted) return;
+    const row = ledger.row(session);
+    if (row && (row.muted || warnings.isSilenced(row))) return;
     warnings.warn(title, config()["alerts.showText"] ? message : "The list of sessions says which.");
   }
 
@@ -52,6 +55,7 @@ export async function startAgents(
     foldersOf,
     isDisconnected,
     guard,
+    noteTool: tools.publish,
     usage,
     warn,
   };
@@ -65,5 +69,5 @@ export async function startAgents(
     guard.takeUpdate(evidence);
     problems.set("sessions", ledger.isFull() ? TOO_MANY_SESSIONS : undefined);
   });
-  return { agents, routes, usage };
+  return { agents, routes, usage, onTool: tools.subscribe };
 }

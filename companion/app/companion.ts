@@ -10,7 +10,8 @@ import { createMenuBar } from "../alerts/menu-bar";
 import { createPhone } from "../alerts/phone/phone";
 import { alertMethods } from "../api/alerts";
 import { createApi } from "../api/api";
-import { conversationMethods } from "../api/conversation";
+import { diffMethods } from "../api/diff";
+import { endingMethods } from "../api/ending";
 import { jumpMethods } from "../api/jumps";
 import { latestTerminals, launchMethods } from "../api/launch";
 import { checkResume, resumeMethods } from "../api/resume";
@@ -22,6 +23,7 @@ import { createFeed } from "../feed/feed";
 import { followLaunches } from "../feed/launches";
 import { followRecentFolders } from "../feed/recent-folders";
 import { watchUnseen } from "../feed/seen";
+import { followTasks } from "../feed/tasks";
 import { followUsualTerminal } from "../feed/usual-terminal";
 import { createRemotes } from "../remotes/remotes";
 import { serveClients } from "../server/clients";
@@ -74,11 +76,13 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const foldersOf = (agent: string) => record()?.folders[agent] ?? [];
   const sources = [...AGENTS.map(sourceOf), script];
   const banners = foldBursts(createBanners(services, beckon), state, services);
-  const { agents, routes, usage, directories, methods, ask, markSeen, noteVisit, alerter } = await startPipeline(
-    { sources, world: realWorld, foldersOf, isDisconnected, feed, remotes, terminals, banners, stored: state },
-    services,
-  );
+  const { agents, routes, usage, onTool, directories, methods, ask, markSeen, noteVisit, alerter } =
+    await startPipeline(
+      { sources, world: realWorld, foldersOf, isDisconnected, feed, remotes, terminals, banners, stored: state },
+      services,
+    );
   const { own, all: directory } = directories;
+  const changes = followTasks(feed, onTool, log);
   onSettings(watchUnseen(feed, directory, markSeen, services));
   const followGuard = () =>
     problems.attempt("guard", () => switchGuardHook(paths, record()?.folders ?? {}, config()["guard.enabled"]));
@@ -86,8 +90,8 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   onSettings(followGuard);
 
   // The phone and the menu bar.
-  const { pausedUntil } = alerter;
-  const phone = createPhone({ id, stored: state.pushes, directory, ask, pausedUntil }, services);
+  const { pausedUntil, silenced, isSilenced } = alerter;
+  const phone = createPhone({ id, stored: state.pushes, directory, ask, pausedUntil, isSilenced }, services);
   const menuBar = createMenuBar({ stored: state.menuBar, list: directory, pausedUntil }, services);
   for (const reconsider of [phone.reconsiderSoon, menuBar.reconsider]) {
     feed.subscribe(({ isNews }) => isNews && reconsider());
@@ -102,6 +106,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
     lastDepartureAt: feed.lastDepartureAt(),
     usualTerminal: terminals.usual(),
     pausedUntil: pausedUntil(),
+    silenced: silenced(),
     burst: banners.stored(),
     menuBar: menuBar.stored(),
     grants: terminals.grants(),
@@ -117,7 +122,8 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const status = () => ({ ...about, port: endpoint.port, agentsHeardAt, menuBar: menuBar.status(), now: clock.now() });
   const handlers = {
     ...methods,
-    ...conversationMethods(feed, agents, routes),
+    ...diffMethods(own, changes),
+    ...endingMethods(feed),
     ...alertMethods(own, alerter, phone, menuBar),
     ...resumeMethods(feed),
     ...launchMethods(feed, terminals, recentFolders, beckon),
@@ -137,7 +143,12 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
       status: () => ({ ...status(), remotes: links(), unreadFolders: checkouts.unread() }),
     };
     const listProblems = () => troubles.flatMap(({ list }) => list());
-    const notes = () => ({ problems: listProblems(), limits: usage.list(), pausedUntil: pausedUntil() });
+    const notes = () => ({
+      problems: listProblems(),
+      limits: usage.list(),
+      pausedUntil: pausedUntil(),
+      silenced: silenced(),
+    });
     const audience = serveClients(createApi(feed, shown, all, notes, menuBar), signal);
     for (const onChange of [usage.onChange, alerter.onPause, ...troubles.map((each) => each.onChange)])
       onChange(audience.broadcast);

@@ -1,8 +1,6 @@
-export interface Figures {
-  files: number;
-  added: number;
-  removed: number;
-}
+import type { ChangedFile, Figures } from "../../shared/work";
+
+export type { ChangedFile, Diff, Figures } from "../../shared/work";
 
 /**
  * Why a file is named and not shown.
@@ -11,35 +9,6 @@ export interface Figures {
  * - `unread`: it could not be read, or not before the agent had changed it.
  */
 export type Omission = "binary" | "too-large" | "filtered" | "repository" | "unread";
-
-export interface ChangedFile {
-  /** From the diff's `root`. */
-  path: string;
-  status: "added" | "modified" | "deleted" | "renamed";
-  /** The earlier path of a renamed file. */
-  from?: string;
-  added: number;
-  removed: number;
-  /** In git's format. A file has either this or `omitted`. */
-  patch?: string;
-  omitted?: Omission;
-  /** Another session may have made some of this change, or all of it. */
-  isShared?: boolean;
-  /** The change may include edits from before or after the task, or from another branch. */
-  isUncertain?: boolean;
-}
-
-export interface Diff {
-  /** `uncommitted` stands in where the task's starting point is unknown, and `tool-calls` where git cannot be used. */
-  basis: "task" | "uncommitted" | "tool-calls";
-  /** The top of the checkout, or else the session's folder. */
-  root: string;
-  files: ChangedFile[];
-  /** The task switched branches, pulled, merged or rebased. What that brought in is left out. */
-  hasSwitched: boolean;
-  /** The whole paths of files that the task's tools edited, but that are outside `root` or that git ignores. */
-  elsewhere: string[];
-}
 
 export const figuresOf = (files: ChangedFile[]): Figures => ({
   files: files.length,

@@ -8,14 +8,16 @@ import { REPORTS } from "../agents/script";
 import { restart } from "../setup/companion-process";
 import { PUBLIC_SERVER } from "../setup/phone";
 import { answer } from "./commands/answer";
-import { dismiss, pause, resume, seen, snooze } from "./commands/attention";
+import { dismiss, pause, resume, seen, silence, snooze, unseen } from "./commands/attention";
 import { getConfig, setConfig, SETTINGS_HELP } from "./commands/config";
+import { diff } from "./commands/diff";
 import { doctor } from "./commands/doctor";
 import { back, focus, next, open } from "./commands/focus";
 import { count, list } from "./commands/list";
 import { launch, newSession } from "./commands/new";
 import { setupPhone } from "./commands/phone";
-import { explain, show } from "./commands/read";
+import { explain } from "./commands/read";
+import { show } from "./commands/show";
 import { relay } from "./commands/relay";
 import { addRemote, listRemotes, removeRemote, retryRemote } from "./commands/remote";
 import { report } from "./commands/report";
@@ -23,7 +25,7 @@ import { run } from "./commands/run";
 import { serve } from "./commands/serve";
 import { connect, disconnect, setup, uninstall, update } from "./commands/setup";
 import { start, stop } from "./commands/start";
-import { interrupt, reply } from "./commands/steer";
+import { interrupt, reply, withdraw } from "./commands/steer";
 import { usage } from "./commands/usage";
 import { walkthrough } from "./walkthrough";
 
@@ -72,13 +74,23 @@ asJump("open", "Jump to a session, attach it in a terminal if it has none, or re
 withJson("show", "Show a session's last prompt and its reply, or what it is doing or asking")
   .argument("<session>", SESSION)
   .action(show);
-add("reply", "Send the next prompt to an idle session")
+withJson("diff", "Print what a session's last task changed, or its running one so far")
+  .argument("<session>", SESSION)
+  .action(diff);
+add("reply", "Send the next prompt to an idle session, or a message to one at work")
   .argument("<session>", SESSION)
   .argument("<text>", "or - to read it from standard input; put -- before a text that starts with a dash")
   .option("--turn <id>", "refuse if a later turn has begun since `beckon show` gave this id")
+  .addOption(new Option("--steer", "send it into the running turn").conflicts(["queue", "interrupt"]))
+  .addOption(new Option("--queue", "send it once the running turn has ended").conflicts("interrupt"))
+  .option("--interrupt", "stop the running turn, and then send it")
   .action(reply);
+add("withdraw", "Take back a session's undelivered messages, and print them")
+  .argument("<session>", SESSION)
+  .action(withdraw);
 add("interrupt", "Stop a session's turn").argument("<session>", SESSION).action(interrupt);
 add("seen", "Mark a finished turn or a death as seen").argument("[session]", "with none, all of them").action(seen);
+add("unseen", "Mark a finished task as unseen again").argument("<session>", SESSION).action(unseen);
 add("dismiss", "Say that an unconfirmed wait is over").argument("<session>", SESSION).action(dismiss);
 add("snooze", "Take one wait out of the count and the alerts for a while")
   .argument("<session>", SESSION)
@@ -86,6 +98,10 @@ add("snooze", "Take one wait out of the count and the alerts for a while")
   .action(snooze);
 add("pause", "Pause alerts; the count goes on").argument("[duration]", "such as 90s, 30m or 2h", "1h").action(pause);
 add("resume", "End a pause").action(resume);
+add("silence", "Turn a project's alerts off for good")
+  .argument("[project]", "as in `beckon list`, without its branch; with none, list those that are silenced")
+  .option("--off", "turn its alerts on again")
+  .action(silence);
 withJson("explain", "Show the evidence behind a session's state").argument("<session>", SESSION).action(explain);
 const collect = (text: string, all: string[] = []) => [...all, text];
 add("answer", "Answer a permission, a plan or questions")

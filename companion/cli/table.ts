@@ -3,6 +3,7 @@ import stringWidth from "string-width";
 import type { Ended, Row, Snapshot } from "../../shared/protocol";
 import { bareId, tally } from "../../shared/sessions";
 import { excerpt } from "../../shared/text";
+import { describeFigures } from "../../shared/work-wording";
 import * as words from "../../shared/wording";
 import { colours } from "./output";
 
@@ -43,7 +44,7 @@ const endedCells = (ended: Ended, id: string): string[] => [
 const toCells = (row: Row, id: string): string[] => [
   PAINT[row.state](words.STATE_NAMES[row.state]) + words.markOf(row),
   ...commonCells(row, row.since),
-  cut(excerpt(words.describeWhat(row), 400), 100),
+  cut(excerpt([words.describeWhat(row), ...describeFigures(row)].join(" · "), 400), 100),
   colours.dim(id),
 ];
 

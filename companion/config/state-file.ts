@@ -46,7 +46,9 @@ const session = z.object({
   id: sessionId,
   facts: z.object({
     agent: z.string(),
+    agentLabel: text,
     agentSessionId: z.string(),
+    surface: z.object({ id: z.string(), label: z.string() }).optional(),
     process: processId.optional(),
     terminal: terminal.optional(),
     cwd: text,
@@ -69,13 +71,17 @@ const session = z.object({
   scheduledAt: z.number().optional(),
   mutedAt: z.number().optional(),
   snooze: z.object({ until: z.number(), since: z.number(), requests: z.array(z.string()) }).optional(),
+  outbox: z.object({ pending: z.number(), held: z.number(), dropped: z.number() }).optional(),
   shown: shown.optional(),
 });
 
 const ended = z.object({
   id: sessionId,
   agent: z.string(),
+  agentLabel: text,
   cwd: text,
+  repository: text,
+  worktree: text,
   resumeCommand: text,
   needs: needs.extend({ folder: text }).optional(),
   transcript: text,
@@ -116,6 +122,7 @@ const general = z.object({
   burst: banner.optional(),
   refusedRemotes: times.default({}),
   pausedUntil: z.number().optional(),
+  silenced: z.array(z.string()).default([]),
   grants: z.record(z.string(), z.string()).default({}),
   /** When a conversation last left the list. */
   lastDepartureAt: z.number().optional(),

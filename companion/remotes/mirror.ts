@@ -96,7 +96,18 @@ function turnOf({ state, reason, since }: Row, before?: Mirrored): Turn | undefi
 export function disconnect(mirrored: Mirrored, now: number): Mirrored {
   const { row } = mirrored;
   const requests = row.requests.map((request) => ({ ...request, answerable: false }));
-  return { ...mirrored, row: { ...row, requests, replyable: false, interruptible: false, ...doubt(row, now) } };
+  return {
+    ...mirrored,
+    row: {
+      ...row,
+      requests,
+      replyable: false,
+      deliveries: undefined,
+      interruptible: false,
+      endable: undefined,
+      ...doubt(row, now),
+    },
+  };
 }
 
 function doubt({ state }: Row, now: number): Partial<Row> {

@@ -1,4 +1,5 @@
 import type { Problem } from "../../shared/protocol";
+import { excerpt } from "../../shared/text";
 import type { Request } from "./evidence";
 import type { Session } from "./session";
 
@@ -33,8 +34,12 @@ export function givesWayTo(newcomer: Session, sessions: Session[]): Session | un
 const sizeOf = ({ parts = [] }: Request) => parts.reduce((sum, { text }) => sum + text.length, 0);
 
 const requestsSizeOf = (session?: Session) => session?.requests.reduce((sum, open) => sum + sizeOf(open), 0) ?? 0;
-const exchangeSizeOf = (session?: Session) =>
-  (session?.turn?.prompt?.length ?? 0) + (session?.turn?.end?.reply?.length ?? 0);
+
+function exchangeSizeOf(session?: Session): number {
+  const { turn, earlier = [] } = session ?? {};
+  const texts = [turn?.prompt, turn?.end?.reply, ...earlier.flatMap(({ prompt, reply }) => [prompt, reply])];
+  return texts.reduce((sum, text = "") => sum + text.length, 0);
+}
 
 /** Keeps the totals of the text that sessions hold, and so knows whether there is room for more. */
 export function createTextBudget() {
@@ -59,7 +64,12 @@ export function createTextBudget() {
       const size = exchangeSizeOf(session);
       const fits = size <= MAX_EXCHANGE_TEXT && exchanges - exchangeSizeOf(before) + size <= MAX_KEPT_EXCHANGES;
       if (!turn || fits) return session;
-      return { ...session, turn: { ...turn, prompt: undefined, end: turn.end && { ...turn.end, reply: undefined } } };
+      const earlier = session.earlier?.map(({ reply = "", question }) => ({ reply: excerpt(reply), question }));
+      return {
+        ...session,
+        earlier,
+        turn: { ...turn, prompt: undefined, end: turn.end && { ...turn.end, reply: undefined } },
+      };
     },
   };
 }

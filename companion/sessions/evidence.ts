@@ -34,6 +34,9 @@ export interface Launch {
 export interface Facts {
   agent: string;
   agentSessionId: string;
+  agentLabel?: string;
+  /** The editor's panel or the app that shows the session, if no terminal does. `id` is the agent's own name for it. */
+  surface?: { id: string; label: string };
   /** What Beckon can do with any session of this agent. */
   abilities?: string[];
   process?: ProcessId;

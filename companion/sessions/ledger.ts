@@ -12,7 +12,7 @@ import {
   TOO_MANY_SESSIONS,
 } from "./capacity";
 import { setBack } from "./clock-change";
-import { createEndedList, type StoredEnded } from "./ended";
+import { createEndedList, type LastWords, type StoredEnded } from "./ended";
 import { annotate, type Notes } from "./notes";
 import { record } from "./record";
 import { toRow } from "./row";
@@ -48,6 +48,7 @@ export interface Ledger extends Sessions {
   rows(): Row[];
   ended(now: number): Ended[];
   storedEnded(now: number): StoredEnded[];
+  lastWordsOf(ended: string): LastWords | undefined;
   amendEnded(id: string, change: Partial<Ended>): void;
 }
 
@@ -143,6 +144,7 @@ export function createLedger(
     rows: () => [...rows.values()].sort(compareRows),
     ended: ended.all,
     storedEnded: ended.stored,
+    lastWordsOf: ended.lastWords,
     amendEnded: ended.amend,
     dueAt: () => nextDeadline,
     isFull,

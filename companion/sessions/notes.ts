@@ -1,12 +1,19 @@
 import type { Offer, Row } from "../../shared/protocol";
 import { previewOf } from "./reply";
 import { dialogsOf, isInTurn, withTrail, type Session } from "./session";
-import { endSubagentsWork, viewTurn } from "./turns";
+import { endSubagentsWork, unviewTurn, viewTurn } from "./turns";
+
+/** The fields of a session that its agent sets as they are. */
+export type AgentsNotes = Pick<
+  Session,
+  "contextPercent" | "model" | "mode" | "costUsd" | "blindSpot" | "subagentsAtWork"
+>;
 
 /** What is noted about a session from outside. A note is no sign of life, and a field that is left out stays as it is. */
-export interface Notes extends Pick<Session, "route" | "contextPercent" | "blindSpot" | "subagentsAtWork"> {
-  /** The user has seen how the last turn ended. */
-  isViewed?: true;
+export interface Notes
+  extends AgentsNotes, Pick<Session, "route" | "changes" | "progress" | "outbox" | "hasQueuedPrompt"> {
+  /** The user has seen how the last turn ended, or wants it counted as unseen again. */
+  isViewed?: boolean;
   /** The user has dealt with an unconfirmed wait, or says so. */
   isDismissed?: true;
   isMuted?: boolean;
@@ -26,7 +33,7 @@ export function annotate(session: Session, notes: Notes, now: number, source?: s
   let next: Session = { ...session, ...fields };
   if (session.subagentsAtWork && !next.subagentsAtWork) next = endSubagentsWork(next, now);
   if (isDismissed) next = dismiss(next, now);
-  if (isViewed) next = viewTurn(next);
+  if (isViewed !== undefined) next = isViewed ? viewTurn(next) : unviewTurn(next);
   if (isMuted !== undefined) next.mutedAt = isMuted ? now : undefined;
   if (isSuspended !== undefined) next.suspendedAt = isSuspended ? (session.suspendedAt ?? now) : undefined;
   if (snoozedUntil !== undefined) next = snooze(next, snoozedUntil);
@@ -60,7 +67,7 @@ const withOffer = (session: Session, { key, offer }: NonNullable<Notes["answers"
 
 function summarise({ isViewed, isDismissed, isMuted, isSuspended, conflict }: Notes): string {
   if (isDismissed) return "wait dismissed";
-  if (isViewed) return "viewed";
+  if (isViewed !== undefined) return isViewed ? "viewed" : "marked as unseen";
   if (isMuted !== undefined) return isMuted ? "muted" : "unmuted";
   if (isSuspended !== undefined) return isSuspended ? "suspended" : "running again";
   return conflict ? "conflict" : "snoozed";

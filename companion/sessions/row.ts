@@ -1,5 +1,6 @@
 import type { Row } from "../../shared/protocol";
 import { folderName } from "../../shared/text";
+import { DELIVERIES, type Delivery } from "../../shared/work";
 import { resumeCommandOf } from "./resume";
 import { describeRetry, isStuck } from "./retry";
 import { dialogsOf, isUnconfirmed, isUnseen, type Session } from "./session";
@@ -18,7 +19,7 @@ export function toRow(session: Session): Row | undefined {
 }
 
 function toAgentsRow(session: Session): Row | undefined {
-  const { id, facts, shown, turn, witness, mutedAt, retry } = session;
+  const { id, facts, shown, turn, witness, mutedAt, retry, outbox } = session;
   if (!shown) return undefined;
   const idle = shown.state === "idle";
   const end = idle ? turn?.end : undefined;
@@ -26,9 +27,14 @@ function toAgentsRow(session: Session): Row | undefined {
   const missing = facts.terminal?.missing;
   const route = shown.stale || isSuspended ? "closed" : (session.route ?? "closed");
   const dialogs = shown.state === "waiting" ? dialogsOf(session) : [];
+  const unseen = hasUnseenEnd(session);
+  const earlier = (unseen && end && session.earlier) || [];
+  const interruptible = route !== "closed" && !idle && !turn?.end;
   return {
     id,
     agent: facts.agent,
+    agentLabel: facts.agentLabel,
+    surface: facts.surface?.label,
     agentSessionId: facts.agentSessionId,
     abilities: facts.abilities ?? [],
     state: shown.stale ? "stale" : shown.state,
@@ -36,18 +42,25 @@ function toAgentsRow(session: Session): Row | undefined {
     since: shown.stale ? session.heardAt : shown.since,
     unconfirmed: isUnconfirmed(session) && dialogs.length ? true : undefined,
     stuckSince: shown.reason === "retrying" && retry && isStuck(retry) ? retry.since : undefined,
-    unseen: hasUnseenEnd(session),
-    quiet: end?.isQuiet,
+    unseen,
+    quiet: end?.isQuiet ?? (idle && outbox?.held ? true : undefined),
     muted: mutedAt !== undefined,
     title: facts.title ?? folderName(facts.cwd) ?? facts.agent,
     cwd: facts.cwd,
     ...facts.checkout,
     requests: dialogs.map(({ id, kind, summary = "", offer }) => ({ id, kind, summary, answerable: !!offer })),
     reply: end?.preview,
-    question: end?.question,
+    question: end?.question ?? earlier.findLast(({ question }) => question)?.question,
+    earlier: earlier.length || undefined,
+    changes: session.changes,
+    progress: session.progress,
+    pending: outbox?.pending || undefined,
+    dropped: outbox?.dropped || undefined,
     // Hooks alone cannot tell that the input box is free: a menu may be open.
     replyable: route === "open" && idle && witness?.state === "idle",
-    interruptible: route !== "closed" && !idle && !turn?.end,
+    deliveries: route === "open" && !idle ? deliveriesTo(session, interruptible) : undefined,
+    interruptible,
+    endable: (idle && !shown.stale && !session.subagentsAtWork && isAgentsTerminal(facts)) || undefined,
     snoozedUntil: session.snooze?.until,
     note: [noteOf(session), missing && TERMINAL_NOTES[missing]].filter(Boolean).join("; ") || undefined,
     contextPercent: session.contextPercent && Math.round(session.contextPercent),
@@ -55,6 +68,16 @@ function toAgentsRow(session: Session): Row | undefined {
     resumeCommand: resumeCommandOf(facts),
   };
 }
+
+/** Nothing is sent into a turn while a dialog is open. */
+function deliveriesTo({ facts, shown }: Session, isInTurn: boolean): Delivery[] {
+  const steers = isInTurn && shown?.state === "running" && facts.abilities?.includes("steer");
+  return DELIVERIES.filter((delivery) => ({ steer: steers, queue: true, interrupt: isInTurn })[delivery]);
+}
+
+/** A script's terminal is its user's shell, and a panel's process is its editor's. */
+const isAgentsTerminal = ({ terminal, resumeCommand, surface }: Session["facts"]) =>
+  !!terminal?.process && !!resumeCommand && !surface;
 
 const awaitsSubagents = ({ subagentsAtWork, shown }: Session) => subagentsAtWork && shown?.reason === "finished";
 

@@ -30,9 +30,16 @@ export interface Turn {
   /** When its task began, if the agent came to this turn from another with no rest. */
   taskStartedAt?: number;
   prompt?: string;
+  /** How the reply of the turn before began. */
+  previousReply?: string;
   /** Set on an unattended turn: one that the agent began by itself after a rest. `unseen` is carried from the turn before. */
   tick?: { unseen: boolean };
   end?: TurnEnd;
+}
+
+/** An exchange that the user had not seen when the next turn began. */
+export interface Unread extends Pick<TurnEnd, "reply" | "question"> {
+  prompt?: string;
 }
 
 export type Standing = { since: number } & (
@@ -46,6 +53,10 @@ export interface Session {
   id: string;
   facts: Facts;
   turn?: Turn;
+  /** Oldest first. */
+  earlier?: Unread[];
+  /** The next prompt is one that the user queued beforehand, so it does not show that they have seen the last reply. */
+  hasQueuedPrompt?: boolean;
   /** Ids of the latest turns, by which late evidence is recognised. */
   knownTurns: string[];
   choreSince?: number;
@@ -77,6 +88,14 @@ export interface Session {
   /** When a request was last answered through Beckon. */
   answeredAt?: number;
   contextPercent?: number;
+  model?: string;
+  /** The agent's own name for its permission mode. */
+  mode?: string;
+  costUsd?: number;
+  changes?: Row["changes"];
+  progress?: Row["progress"];
+  /** How many of the user's messages wait in its outbox, how many of those Beckon holds, and how many were dropped. */
+  outbox?: { pending: number; held: number; dropped: number };
   conflict?: Row["conflict"];
   /** The state in the row. It lags behind the evidence only to hide a moment of idleness between two turns. */
   shown?: Standing & { stale: boolean };
@@ -93,6 +112,10 @@ export const withTrail = (session: Session, step: Session["trail"][number]): Ses
 });
 
 export const isInTurn = (session?: Pick<Session, "turn">): boolean => !!session?.turn && !session.turn.end;
+
+/** When the session's latest task began, which also tells that task from the others. */
+export const taskOf = (session?: Pick<Session, "turn">): number | undefined =>
+  session?.turn?.taskStartedAt ?? session?.turn?.startedAt;
 
 /** The requests that a person is being shown. */
 export const dialogsOf = ({ requests, witness, suspendedAt }: Session): Session["requests"] =>

@@ -1,5 +1,6 @@
 import type { EvidenceOf } from "./evidence";
 import { previewOf } from "./reply";
+import { unreadBefore } from "./unread";
 import { isUnseen, type Session, type Turn, type TurnEnd } from "./session";
 
 const KEPT_TURNS = 8;
@@ -15,8 +16,14 @@ export const endIsUnshown = ({ turn, shown }: Session): boolean =>
 export function enterTurn(session: Session, evidence: { turn?: string; at: number; type: string }): Session {
   const { turn: id, at, type } = evidence;
   const knownTurns = id ? [...session.knownTurns, id].slice(-KEPT_TURNS) : session.knownTurns;
-  const turn = { id, startedAt: at, isTimed: type === "turn-started", taskStartedAt: taskUnderWay(session) };
-  return { ...session, turn, knownTurns, choreSince: undefined };
+  const turn = {
+    id,
+    startedAt: at,
+    isTimed: type === "turn-started",
+    taskStartedAt: taskUnderWay(session),
+    previousReply: session.turn?.end?.preview,
+  };
+  return { ...session, turn, earlier: unreadBefore(session), knownTurns, choreSince: undefined };
 }
 
 /** When the task began that the session is on, unless it has rested since its last turn began. */
@@ -35,7 +42,14 @@ export function startTurn(session: Session, evidence: EvidenceOf<"turn-started">
   const next = prompt === undefined || isEarlierTurn(session, evidence.turn) ? entered : withTurn(entered, { prompt });
   if (!byUser) return next;
   // The user could type a prompt, so no dialog of an earlier turn is still open.
-  return unmute(known ? next : closeTurnRequests(next, evidence.at), evidence.at);
+  return unmute(known ? next : noteReading(session, closeTurnRequests(next, evidence.at)), evidence.at);
+}
+
+/** Whoever prompts an agent that is at rest has read its replies, unless they wrote that prompt beforehand. */
+function noteReading(before: Session, next: Session): Session {
+  const wasAtRest = before.turn?.end ? !endIsUnshown(before) : taskUnderWay(before) === undefined;
+  const hasRead = wasAtRest && !before.hasQueuedPrompt;
+  return { ...next, earlier: hasRead ? undefined : next.earlier, hasQueuedPrompt: undefined };
 }
 
 const withTurn = (session: Session, change: Partial<Turn>): Session =>
@@ -67,7 +81,8 @@ export function endTurn(session: Session, evidence: EvidenceOf<"turn-ended">): S
   const atRest = shown?.state === "idle" && (!turn || turn.end !== undefined);
   // An idle session can finish a turn whose start was missed. Any other end is a repeat, or a subagent's error.
   if (atRest && !(reason === "finished" && (isNewTurn || !turn))) return session;
-  const next = isNewTurn ? enterTurn(session, evidence) : session;
+  // A turn whose start was missed was most likely prompted by the user, who had then read the replies before it.
+  const next = isNewTurn ? { ...enterTurn(session, evidence), earlier: undefined } : session;
   const tick = scheduledWork && next.turn?.tick;
   const end: TurnEnd = {
     at,
@@ -94,8 +109,13 @@ export function endSubagentsWork(session: Session, at: number): Session {
 
 export function viewTurn(session: Session): Session {
   const { end, tick } = session.turn ?? {};
-  return withTurn(session, { end: end && { ...end, viewed: true }, tick: tick && { unseen: false } });
+  // The earlier exchanges of a turn that has ended stay until the next, since the user may be reading them.
+  const viewed = { ...session, earlier: end && session.earlier };
+  return withTurn(viewed, { end: end && { ...end, viewed: true }, tick: tick && { unseen: false } });
 }
+
+export const unviewTurn = (session: Session): Session =>
+  session.turn?.end ? withTurn(session, { end: { ...session.turn.end, viewed: false } }) : session;
 
 const closeTurnRequests = (session: Session, at: number): Session => ({
   ...session,

@@ -32,7 +32,11 @@ export function createUsage({ stored, threshold, alert }: Options) {
     if (!known || known.resetsAt <= Date.now()) return { ...news };
     const shift = news.resetsAt - known.resetsAt;
     if (Math.abs(shift) > SAME_WINDOW_MS) return shift > 0 || isFresh ? { ...news } : { ...known };
-    return { ...known, usedPercent: isFresh ? news.usedPercent : Math.max(known.usedPercent, news.usedPercent) };
+    return {
+      ...known,
+      agentLabel: news.agentLabel,
+      usedPercent: isFresh ? news.usedPercent : Math.max(known.usedPercent, news.usedPercent),
+    };
   }
 
   /** Figures only rise within a window, so a report that is ahead of a known one is the later. */
@@ -55,7 +59,7 @@ export function createUsage({ stored, threshold, alert }: Options) {
     stored: current,
     list: (): Limit[] => current().map((stored) => limit.parse(stored)),
     /** An idle session repeats outdated figures, so a session may lower a figure only when its own report changes. */
-    note(session: string, account: Pick<Limit, "agent" | "account">, windows: Omit<Limit, "agent">[]) {
+    note(session: string, account: Pick<Limit, "agent" | "agentLabel" | "account">, windows: Omit<Limit, "agent">[]) {
       const news = windows.map((window) => ({ ...window, ...account }));
       const last = reported.get(session);
       const latest = JSON.stringify(news);

@@ -2,7 +2,6 @@ import { mkdtempSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { sourceOf } from "../../companion/agents/runtime/follow";
-import { conversationMethods } from "../../companion/api/conversation";
 import { startPipeline } from "../../companion/app/pipeline";
 import { DEFAULTS } from "../../companion/config/settings";
 import { loadState, saveState } from "../../companion/config/state-file";
@@ -57,7 +56,7 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
     };
     const terminals = { jumpTarget: () => ({ isInView }) };
     const sources = [sourceOf(agent)];
-    const { agents, routes, usage, alerter, ask } = await startPipeline(
+    const { agents, usage, alerter, ask } = await startPipeline(
       {
         sources,
         world,
@@ -73,8 +72,7 @@ export async function startReplay(agent, { config = BRISK, stored = {}, startAt 
     );
     feed.subscribe(({ local }) => local.length && frames.push({ t: clock.now(), rows: ledger.rows() }));
     feed.start();
-    const { show } = conversationMethods(feed, agents, routes);
-    Object.assign(run, { show, usage, agents, alerter, ask, feed, ledger, problems });
+    Object.assign(run, { show: (params) => ask("show", params), usage, agents, alerter, ask, feed, ledger, problems });
   }
 
   /** Moves the clock to `t`, lets something happen, and waits for all that follows from it at once. */

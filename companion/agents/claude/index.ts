@@ -30,6 +30,7 @@ export const claude: Agent<Signal, Conversation> = {
   observe,
   // Even after "--", a single word would be taken for a subcommand.
   promptArgs: (prompt) => ["--", /\s/.test(prompt) ? prompt : `${prompt} `],
+  planArgs: ["--permission-mode", "plan"],
   variables:
     "CLAUDE_PID CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED".split(" "),
   hookPrelude: `# Cursor runs Claude Code's hooks too, and may block a tool whose hook prints no JSON.

@@ -23,6 +23,7 @@ export const copilot: Agent<Signal, Conversation> = {
   exchangeIn,
   observe,
   promptArgs: (prompt) => [`--interactive=${prompt}`],
+  planArgs: ["--mode=plan"],
   variables: ["COPILOT_HOME"],
   hookPrelude: `# Copilot CLI runs a project's hooks for other agents too. It gives this variable to hooks, but not to its tools.
 if [ "$1" != copilot ] && [ -n "\${COPILOT_PROJECT_DIR-}" ]; then

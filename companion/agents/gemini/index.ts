@@ -22,6 +22,7 @@ export const gemini: Agent<Signal, Conversation> = {
   exchangeIn,
   variables: ["GEMINI_CLI_HOME"],
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],
+  planArgs: ["--approval-mode=plan"],
   observe: (host) => ({
     // /resume changes the conversation with no hook of its own, so the next prompt opens it.
     locate: locateBy(EVENTS, payload, { SessionStart: "opened", BeforeAgent: "opened", SessionEnd: "closed" }),

@@ -1,6 +1,7 @@
 import { fieldsOf } from "../../../shared/text";
 import type { Tool } from "../events";
 import { summariseTool } from "./describe";
+import { todosIn } from "./todos";
 
 /** Tools of any agent tend to give the file that they touch one of these names. */
 const FILE_FIELDS = ["file_path", "notebook_path", "filePath", "path"];
@@ -18,6 +19,7 @@ export function toolFrom(kinds: ToolKinds, name = "A tool", input: unknown): Too
     summary: summariseTool(name, input),
     files: kind === "edit" || kind === "read" ? named : [],
     command: kind === "execute" && typeof command === "string" ? command : undefined,
+    todos: todosIn(name, input),
   };
 }
 

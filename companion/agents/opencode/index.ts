@@ -16,5 +16,6 @@ export const opencode: Agent<Signal | undefined, Conversation> = {
   launchRule,
   silencers: ["--pure", "OPENCODE_PURE"],
   promptArgs: (prompt) => [`--prompt=${prompt}`],
+  planArgs: ["--agent=plan"],
   observe,
 };

@@ -21,6 +21,7 @@ export const qwen: Agent<Signal, Conversation> = {
   silencers: ["--bare", "--safe-mode", "QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"],
   variables: ["QWEN_HOME"],
   promptArgs: (prompt) => [`--prompt-interactive=${prompt}`],
+  planArgs: ["--approval-mode=plan"],
   observe: (host) => ({
     locate(hook) {
       const located = locate(hook);

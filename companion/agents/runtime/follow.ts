@@ -25,6 +25,7 @@ async function follow(agent: Agent, context: SourceContext): Promise<Listener> {
   const roster = createRoster<Follower>(context, (origin, onEnd, restoredId) => {
     const track: Track = createTrack(context, {
       agent: name,
+      agentLabel: agent.label,
       abilities: abilitiesOf(observer.commands),
       warnsOfConflicts: !observer.asksBeforeWriting,
       conversation: origin.conversation,
@@ -51,7 +52,8 @@ async function follow(agent: Agent, context: SourceContext): Promise<Listener> {
     tracks: roster.tracks,
     enter: (sighting) => roster.enter(sighting, namedIn(sighting)),
     watchPanes: (watcher) => context.panes.add(watcher, supervise, signal),
-    noteLimits: (conversation, account, limits) => context.usage.note(conversation, { agent: name, account }, limits),
+    noteLimits: (conversation, account, limits) =>
+      context.usage.note(conversation, { agent: name, agentLabel: agent.label, account }, limits),
   };
   const observer = agent.observe(host);
   const signs = observer.pane && watchSigns(observer.pane, host);

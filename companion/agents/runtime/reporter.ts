@@ -8,12 +8,14 @@ import type { AgentEvent } from "../events";
 import { toTitle } from "../kit/claims";
 import type { Surroundings } from "./source";
 import { trackToolCalls } from "./tool-calls";
+import { trackWork } from "./work";
 
 const NO_STATUS = JSON.stringify([undefined, undefined, undefined]);
 
 /** Tells the core of one row's events, leaving out what it has been told already. */
 export function createReporter(around: Surroundings, session: string, warnsOfConflicts: boolean) {
-  const tools = trackToolCalls(around, session, warnsOfConflicts);
+  const work = trackWork(around, session);
+  const tools = trackToolCalls(around, session, work, warnsOfConflicts);
   let lastStatus = NO_STATUS;
 
   function isNewStatus({ testimony, overdueFrom }: Extract<Claim, { type: "status" }>, at: number): boolean {
@@ -38,6 +40,7 @@ export function createReporter(around: Surroundings, session: string, warnsOfCon
     switch (event.type) {
       case "tool-started":
       case "tool-ended":
+      case "todos":
       case "stopping":
       case "noted":
         return [];
@@ -58,11 +61,14 @@ export function createReporter(around: Surroundings, session: string, warnsOfCon
   function report(event: AgentEvent, source: string, at: number): Problem | undefined {
     tools.hear(event, at);
     if (event.type === "noted" && !isNoted(event.notes))
-      around.annotate(session, event.notes, event.notes.isViewed && source);
-    return around.report(toClaims(event, at).map((claim) => ({ ...claim, session, source, at })));
+      around.annotate(session, event.notes, event.notes.isViewed ? source : undefined);
+    if (event.type === "todos") work.noteTodos(event.todos);
+    const refusal = around.report(toClaims(event, at).map((claim) => ({ ...claim, session, source, at })));
+    if (event.type === "turn-started") work.followTask();
+    return refusal;
   }
 
-  return { session, report, activity: tools.activity, commands: tools.commands };
+  return { session, report, activity: tools.activity, commands: tools.commands, steps: work.steps, todos: work.todos };
 }
 
 export type Reporter = ReturnType<typeof createReporter>;

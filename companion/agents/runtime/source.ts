@@ -7,12 +7,15 @@ import type { Session } from "../../sessions/session";
 import type { Clock } from "../../system/clock";
 import type { Usage } from "../../usage/usage";
 import type { Commands, Hold } from "../commands";
-import type { Track } from "../events";
+import type { Tool, Track } from "../events";
 import type { Hook } from "../observer";
 import type { World } from "../world";
 import type { Orders } from "./orders";
 import type { PanePoll } from "./pane-poll";
 import type { Supervise } from "./supervisor";
+
+/** `ok` is given once the call has ended. */
+export type ToolNews = { session: string; tool: Tool; ok?: boolean };
 
 /** The rest of the companion, as the runtime uses it. */
 export interface Surroundings {
@@ -30,6 +33,7 @@ export interface Surroundings {
   foldersOf(agent: string): string[];
   isDisconnected(agent: string, folder: string): boolean;
   guard: Pick<Guard, "wrote" | "check">;
+  noteTool(news: ToolNews): void;
   usage: Pick<Usage, "note">;
   /** Raises a one-off alert about a session. */
   warn(session: string, title: string, message: string): void;

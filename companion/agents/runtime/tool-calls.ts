@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { AgentEvent, Tool } from "../events";
 import type { Surroundings } from "./source";
+import type { Work } from "./work";
 
 /** A call whose end is never reported is dropped when this many have started after it. */
 const KEPT_CALLS = 256;
@@ -14,8 +15,9 @@ interface Call {
   wasAsked?: boolean;
 }
 
-/** Keeps one row's tool calls that are under way, and tells the guard of the files that they edit. */
-export function trackToolCalls({ guard, warn, sessions }: Surroundings, session: string, warnsOfConflicts: boolean) {
+/** Keeps one row's tool calls that are under way, and tells of each start and end. */
+export function trackToolCalls(around: Surroundings, session: string, work: Work, warnsOfConflicts: boolean) {
+  const { guard, warn, sessions, noteTool } = around;
   const calls = new Map<string, Call>();
   let latest: Call | undefined;
 
@@ -31,6 +33,8 @@ export function trackToolCalls({ guard, warn, sessions }: Surroundings, session:
     if (calls.has(call)) return;
     latest = { owner, tool };
     calls.set(call, latest);
+    work.noteCall(call, tool, owner);
+    noteTool({ session, tool });
     const [oldest] = calls.keys();
     if (oldest && calls.size > KEPT_CALLS) calls.delete(oldest);
     if (warnsOfConflicts && tool.kind === "edit") void warnOfConflict(tool, at);
@@ -40,8 +44,12 @@ export function trackToolCalls({ guard, warn, sessions }: Surroundings, session:
     const ofOwner = () => [...calls].flatMap(([id, each]) => (each.owner === owner ? id : []));
     for (const id of call === undefined ? ofOwner() : [call]) {
       const ended = tool ?? calls.get(id)?.tool;
+      const endedOwner = calls.get(id)?.owner ?? owner;
       calls.delete(id);
-      if (ok && ended?.kind === "edit") void guard.wrote(session, editedBy(ended), at);
+      if (!ended) continue;
+      work.noteCall(id, ended, endedOwner, ok);
+      noteTool({ session, tool: ended, ok });
+      if (ok && ended.kind === "edit") void guard.wrote(session, editedBy(ended), at);
     }
   }
 

@@ -23,6 +23,7 @@ export interface Sender {
 
 export interface TrackOptions<F> {
   agent: string;
+  agentLabel: string;
   abilities: string[];
   warnsOfConflicts: boolean;
   conversation: string;
@@ -36,7 +37,7 @@ export interface TrackOptions<F> {
 /** Gives one conversation in one process a row, for as long as it is to have one. */
 export function createTrack<F extends Follower<never>>(around: Surroundings, options: TrackOptions<F>) {
   const { sessions, clock } = around;
-  const { agent, abilities, conversation, follower, restoredId } = options;
+  const { agent, agentLabel, abilities, conversation, follower, restoredId } = options;
   const reporterFor = (id: string) => createReporter(around, id, options.warnsOfConflicts);
   let reporter: Reporter | undefined = restoredId ? reporterFor(restoredId) : undefined;
   let sender: Sender = {};
@@ -52,7 +53,7 @@ export function createTrack<F extends Follower<never>>(around: Surroundings, opt
     const { process, role, env = {}, isCaller } = sender;
     // A server's variables are those of whichever terminal happened to start it.
     const terminal = isCaller && role !== "server" ? { process, env } : undefined;
-    return { agent, agentSessionId: conversation, abilities, process, terminal };
+    return { agent, agentLabel, agentSessionId: conversation, abilities, process, terminal };
   }
 
   function freeRowId(): string {
@@ -116,6 +117,8 @@ export function createTrack<F extends Follower<never>>(around: Surroundings, opt
       if (retire()) removeRows(source, clock.now());
     },
     activity: () => reporter?.activity(),
+    steps: () => reporter?.steps() ?? [],
+    todos: () => reporter?.todos() ?? [],
     commands: () => reporter?.commands() ?? [],
   };
 

@@ -23,13 +23,14 @@ interface Options {
   directory: SessionDirectory;
   /** Calls a method on whichever machine has the request. */
   ask: Ask<"getRequest" | "answer">;
+  isSilenced?(row: Row): boolean;
   pausedUntil(): number | undefined;
   server?: PushServer;
 }
 
 /** Pushes each long wait once, and clears the push when the wait ends. No other part waits for the server. */
 export function createPhone(options: Options, { clock, config, problems, save, signal }: Services) {
-  const { directory, ask, pausedUntil, server = ntfy } = options;
+  const { directory, ask, pausedUntil, isSilenced, server = ntfy } = options;
   const pushes = new Map(Object.entries(options.stored));
   const claiming = new Set<string>();
   const buttons = createButtons(server, answer, problems);
@@ -155,7 +156,7 @@ export function createPhone(options: Options, { clock, config, problems, save, s
   /** The next push or withdrawal, or else the time at which one will be due. */
   function nextJob(): (() => Promise<void>) | number {
     const now = clock.now();
-    const waits = account().url ? directory.rows().filter(countsAsWaiting) : [];
+    const waits = account().url ? directory.rows().filter((row) => countsAsWaiting(row) && !isSilenced?.(row)) : [];
     const dueBy = (time: number) => waits.filter((row) => dueAt(row) <= time);
     const isOurs = (row: Row) => !row.host || pushes.has(row.id);
     const soon = dueBy(now).length ? dueBy(now + config()["alerts.burstSeconds"] * 1000) : [];

@@ -2,8 +2,8 @@ import { BeckonError } from "../../../shared/errors";
 import { MAX_PAUSE_SECONDS } from "../../../shared/protocol";
 import { isUnseenDeath } from "../../../shared/sessions";
 import { printable } from "../../../shared/text";
-import { describeDuration, describePause, describeSession } from "../../../shared/wording";
-import { callCompanion, sessionToActOn, withCompanion } from "../client";
+import { describeDuration, describePause, describeProject, describeSession } from "../../../shared/wording";
+import { callCompanion, fetchSnapshot, sessionToActOn, withCompanion } from "../client";
 import { print, printText } from "../output";
 
 const UNITS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
@@ -52,4 +52,23 @@ export async function seen(name?: string): Promise<void> {
     for (const session of unseen) printText(`Marked ${describeSession(session)} as seen.`);
     if (!unseen.length) print("Nothing is unseen.");
   });
+}
+
+export async function unseen(name: string): Promise<void> {
+  const session = await sessionToActOn(name);
+  await callCompanion("markUnseen", { session: session.id });
+  printText(`Marked ${describeSession(session)} as unseen.`);
+}
+
+/** With no project, lists those that are silenced. */
+export async function silence(project: string | undefined, { off }: { off?: boolean }): Promise<void> {
+  const { sessions, ended, silenced = [] } = await fetchSnapshot();
+  if (project === undefined) return printText(silenced.join("\n") || "No project is silenced.");
+  const known = new Set(off ? silenced : [...sessions, ...ended].map(describeProject).filter(Boolean));
+  if (!known.has(project)) {
+    const remedy = known.size ? `Name one of these: ${[...known].join(", ")}.` : "Nothing to do.";
+    throw new BeckonError("usage", `"${project}" is not ${off ? "silenced" : "the project of a session"}.`, remedy);
+  }
+  await callCompanion("silence", { project, silenced: !off });
+  printText(off ? `${project} alerts again.` : `${project} raises no alerts. Its waits still count.`);
 }

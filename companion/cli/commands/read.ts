@@ -1,28 +1,8 @@
 import type { Row, WholeRequest } from "../../../shared/protocol";
-import { printable, reveal, shellCommand } from "../../../shared/text";
-import { describeAge, describePlace, describeReason, STATE_NAMES } from "../../../shared/wording";
+import { printable, reveal } from "../../../shared/text";
+import { describeAge, describeReason, STATE_NAMES } from "../../../shared/wording";
 import { callCompanion } from "../client";
-import { styleMarkdown } from "../markdown";
 import { colours, print, printJson } from "../output";
-
-const shown = (text: string) => printable(text.replaceAll("\r\n", "\n").trimEnd());
-
-export async function show(name: string, { json }: { json?: boolean }): Promise<void> {
-  const exchange = await callCompanion("show", { session: name });
-  if (json) return printJson(exchange);
-  const { session, turn, prompt, reply, activity } = exchange;
-  const about = [session.agent, describePlace(session), describeReason(session), describeAge(session.since)];
-  print(`${colours.bold(printable(session.title))}  ${colours.dim(printable(about.filter(Boolean).join(" · ")))}`);
-  if (prompt) print(`\n${colours.cyan(shown(prompt).replace(/^/gm, "> "))}`);
-  // Without colours, as in a pipe, the reply stays as written.
-  if (reply) print(`\n${colours.isColorSupported ? styleMarkdown(shown(reply)) : shown(reply)}`);
-  if (activity) print(`\nAt work: ${printable(activity)}`);
-  // In a pipe the output is the exchange alone.
-  if (session.replyable && turn && process.stdout.isTTY)
-    print(colours.dim(`\n${shellCommand("beckon", "reply", session.id, "--turn", turn)} TEXT`));
-  if (session.requests.length) print();
-  await printRequests(session);
-}
 
 export async function explain(name: string, { json }: { json?: boolean }): Promise<void> {
   const explanation = await callCompanion("explain", { session: name });
@@ -37,7 +17,7 @@ export async function explain(name: string, { json }: { json?: boolean }): Promi
 }
 
 /** Prints each of a row's open requests whole, so that the user allows nothing without seeing it. */
-async function printRequests({ requests }: Row): Promise<void> {
+export async function printRequests({ requests }: Row): Promise<void> {
   // A request may have been answered meanwhile.
   const whole = await Promise.all(
     requests.map(({ id }) => callCompanion("getRequest", { request: id }).catch(() => [])),

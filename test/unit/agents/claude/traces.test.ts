@@ -63,7 +63,7 @@ const EXPECTED = {
     "ready working finished working finished working finished working permission[1] working finished working finished",
     `${DONE} (waiting for its monitor “ticks”)`,
     WRITE,
-    NOTED,
+    `${NOTED} (5 unseen replies)`,
   ],
   "nested-headless": ["ready working finished", DONE],
   "no-hooks": ["ready working permission working ready working question ready none", "permission: ", "question: "],
