@@ -1,20 +1,25 @@
 // Bundles the code that runs inside agents. Users may inspect it there, so it is not minified.
-import { resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { build } from "esbuild";
 
-/** The source of each file that an installer reads with `agentAsset`. */
-const BUNDLES = {
-  "claude/assets/mod": "claude/inside/mod.ts",
-  "opencode/assets/beckon": "opencode/inside/server.ts",
-  "opencode/assets/beckon/tui": "opencode/inside/terminal.ts",
-};
+const AGENTS = resolve("companion/agents");
+
+/** An agent's `inside/bundles.json` names the source of each file that its installer reads with `agentAsset`. */
+const entryPoints = readdirSync(AGENTS).flatMap((agent) => {
+  const list = join(AGENTS, agent, "inside/bundles.json");
+  const bundles = existsSync(list) ? Object.entries(JSON.parse(readFileSync(list, "utf8"))) : [];
+  return bundles.map(([asset, source]) => ({ in: `${agent}/inside/${source}`, out: `${agent}/assets/${asset}` }));
+});
 
 export const buildInside = (folder) =>
   build({
-    absWorkingDir: resolve("companion/agents"),
-    entryPoints: BUNDLES,
+    absWorkingDir: AGENTS,
+    entryPoints,
     outdir: resolve(folder, "agents"),
     bundle: true,
+    // An agent supplies its own modules.
+    external: ["@github/*"],
     format: "esm",
     platform: "node",
     target: "es2023",
