@@ -180,6 +180,14 @@ export const DECISIONS = ["allow", "always", "deny"] as const;
 
 const option = z.object({ label: z.string(), description: z.string().optional() });
 
+/** The answer to a `secret` question is never to be shown or kept. */
+const question = z.object({
+  question: z.string(),
+  multiple: z.boolean(),
+  options: z.array(option),
+  secret: z.boolean().optional(),
+});
+
 /** The answers that a request can take. */
 const offer = z.object({
   decisions: z.array(z.string()),
@@ -188,7 +196,7 @@ const offer = z.object({
   /** The permission rule that the answer "always" would save. */
   rule: z.string().optional(),
   modes: z.array(z.string()),
-  questions: z.array(z.object({ question: z.string(), multiple: z.boolean(), options: z.array(option) })),
+  questions: z.array(question),
 });
 export type Offer = z.infer<typeof offer>;
 
