@@ -18,6 +18,7 @@ import type { RunScript } from "../terminals/automation";
 import { type TmuxWindow } from "../terminals/open";
 import type { Terminals } from "../terminals/terminals";
 import type { Handlers } from "./handlers";
+import { checkOptions, startOptions } from "./start-options";
 import { followUnreported } from "./unreported";
 import { nameByTime, nameFrom } from "./work-name";
 import { addWorktree } from "./worktree";
@@ -51,7 +52,10 @@ export function launchMethods(
     if (!isAbsolute(given) || (await isMissing(`${given}/`)))
       throw new BeckonError("no-folder", `There is no folder ${excerpt(given, 200)}.`, "Give an existing folder.");
     const hasPrompt = !!prompt.trim();
-    const argv = [await findExecutable(agent.program, from), ...(hasPrompt ? agent.promptArgs(prompt) : [])];
+    const options = startOptions(agent, params);
+    const { executable, PATH } = await findExecutable(agent.program, from);
+    await checkOptions(agent, options, executable, PATH);
+    const argv = [executable, ...options, ...(hasPrompt ? agent.promptArgs(prompt) : [])];
 
     const own = from ? await terminalsOfCaller(from) : [];
 
@@ -119,7 +123,11 @@ export function launchMethods(
 
   async function launchOptions() {
     const installed = AGENTS.filter((each) => detectFolders(each).length);
-    const agents = (installed.length ? installed : AGENTS).map(({ name, label }) => ({ name, label }));
+    const agents = (installed.length ? installed : AGENTS).map(({ name, label, planArgs }) => ({
+      name,
+      label,
+      plans: !!planArgs,
+    }));
     const folders = await Promise.all(recentFolders().map(async (folder) => ((await isMissing(folder)) ? [] : folder)));
     return { agents, folders: folders.flat() };
   }
@@ -143,12 +151,13 @@ export const latestTerminals = (sessions: Sessions): Terminal[] =>
     .flatMap(({ facts }) => facts.terminal ?? []);
 
 /** Finds the copy of a program that the user would run: on the caller's PATH, or else on that of the user's shell. */
-async function findExecutable(name: string, caller?: number): Promise<string> {
+async function findExecutable(name: string, caller?: number) {
   const callersPath = caller ? (await processes.environment(caller))?.PATH : undefined;
-  const found =
-    (callersPath && (await findOnAgentsPath(name, callersPath))) ||
-    (await findOnAgentsPath(name, await readShellPath()));
-  if (found) return found;
+  const callers = callersPath && (await findOnAgentsPath(name, callersPath));
+  if (callers) return { executable: callers, PATH: callersPath };
+  const PATH = await readShellPath();
+  const executable = await findOnAgentsPath(name, PATH);
+  if (executable) return { executable, PATH };
   const remedy = "Install it first. If it is a shell alias, put its folder on the PATH.";
   throw new BeckonError("no-agent", `${name} is not installed, or not on your shell's PATH.`, remedy);
 }

@@ -8,7 +8,10 @@ import { excerpt } from "../../shared/text";
 import { endGroupOnExit } from "../system/children";
 import { realPath, removeIfEmpty, removeTree } from "../system/files";
 import { isResponsive } from "../system/folders";
+import { findGit } from "../system/git";
 import { run, searchPath } from "../system/run";
+import { copyIncluded } from "./worktree-files";
+import { writeRecord } from "./worktree-record";
 
 const QUERY_MS = 10_000;
 const CHECKOUT_MINUTES = 10;
@@ -29,9 +32,9 @@ export interface Worktree {
 export async function addWorktree(folder: string, name: string, isChosen: boolean): Promise<Worktree> {
   await mustRespond(folder);
   const prefix = await ask(folder, "rev-parse", "--show-prefix");
-  if (!(await git(folder, "rev-parse", "--verify", "--quiet", "HEAD")).ok)
+  if (!(await git(folder, ["rev-parse", "--verify", "--quiet", "HEAD"])).ok)
     throw refusal("That branch has no commit for a worktree to start from.", `Commit first, or ${WITHOUT}.`);
-  if (/^(-|HEAD$|@$)/.test(name) || !(await git(folder, "check-ref-format", `refs/heads/${name}`)).ok)
+  if (/^(-|HEAD$|@$)/.test(name) || !(await git(folder, ["check-ref-format", `refs/heads/${name}`])).ok)
     throw refusal(`"${excerpt(name)}" cannot be the name of a branch.`, "Give a name such as fix-login.");
 
   const parent = `${await findMainCheckout(folder)}.worktrees`;
@@ -41,12 +44,22 @@ export async function addWorktree(folder: string, name: string, isChosen: boolea
   async function discard() {
     removeTree(path);
     // With its folder gone, this only makes git forget it. The second --force is for one that git left locked.
-    await git(folder, "worktree", "remove", "--force", "--force", path);
-    await git(folder, "branch", "-D", branch);
+    await git(folder, ["worktree", "remove", "--force", "--force", path]);
+    await git(folder, ["branch", "-D", branch]);
     removeIfEmpty(parent);
   }
 
-  const failure = await checkOut(folder, path, branch);
+  async function furnish() {
+    // A bare repository has no checkout to copy from.
+    const top = await git(folder, ["rev-parse", "--show-toplevel"]);
+    const source = top.ok ? top.stdout.slice(0, -1) : folder;
+    const base = await ask(path, "rev-parse", "HEAD");
+    const copied = await copyIncluded(await requireGit(), source, path);
+    writeRecord(await ask(path, "rev-parse", "--absolute-git-dir"), { branch, base, source, copied });
+    return undefined;
+  }
+
+  const failure = (await checkOut(folder, path, branch)) ?? (await furnish().catch(messageOf));
   if (failure) {
     await discard();
     throw refusal(`The worktree could not be made: ${failure}.`, `Mend that, or ${WITHOUT}.`);
@@ -59,12 +72,18 @@ export async function addWorktree(folder: string, name: string, isChosen: boolea
 /** Checkout runs the repository's hooks and filters, such as git-lfs, which a login service's PATH would not find. */
 const gitEnv = () => ({ PATH: searchPath(), LC_ALL: "C" });
 
-const git = (folder: string, ...args: string[]) =>
-  run("git", ["-C", folder, ...args], { env: gitEnv(), timeoutMs: QUERY_MS });
+export async function requireGit(): Promise<string> {
+  const program = await findGit();
+  if (!program) throw refusal("A worktree needs git, which is not installed.", "Install git, and try again.");
+  return program;
+}
+
+export const git = async (folder: string, args: string[], timeoutMs = QUERY_MS) =>
+  run(await requireGit(), ["-C", folder, ...args], { env: gitEnv(), timeoutMs });
 
 /** What git prints, without the last line break. A path may hold others. */
 async function ask(folder: string, ...args: string[]): Promise<string> {
-  const outcome = await git(folder, ...args);
+  const outcome = await git(folder, args);
   if (outcome.ok) return outcome.stdout.replace(/\n$/, "");
   throw outcome.error.includes("not a git repository")
     ? refusal(`${excerpt(folder)} is not in a git repository.`, `Choose a folder that is, or ${WITHOUT}.`)
@@ -105,7 +124,7 @@ const claimName = (folder: string, parent: string, name: string, isChosen: boole
 /** Resolves with the cause if it fails. Git gets a process group, so that its hooks end with it. */
 async function checkOut(folder: string, path: string, branch: string): Promise<string | undefined> {
   const args = ["-C", folder, "worktree", "add", "--quiet", path, branch];
-  const child = spawn("git", args, {
+  const child = spawn(await requireGit(), args, {
     env: { ...process.env, ...gitEnv() },
     detached: true,
     stdio: ["ignore", "ignore", "pipe"],

@@ -12,6 +12,7 @@ import { dismiss, pause, resume, seen, silence, snooze, unseen } from "./command
 import { getConfig, setConfig, SETTINGS_HELP } from "./commands/config";
 import { diff } from "./commands/diff";
 import { doctor } from "./commands/doctor";
+import { end } from "./commands/end";
 import { back, focus, next, open } from "./commands/focus";
 import { count, list } from "./commands/list";
 import { launch, newSession } from "./commands/new";
@@ -27,6 +28,7 @@ import { connect, disconnect, setup, uninstall, update } from "./commands/setup"
 import { start, stop } from "./commands/start";
 import { interrupt, reply, withdraw } from "./commands/steer";
 import { usage } from "./commands/usage";
+import { worktree } from "./commands/worktree";
 import { walkthrough } from "./walkthrough";
 
 // These commands draw the table, whose libraries take 30 ms to load. No other command should pay for that.
@@ -118,10 +120,17 @@ add("new", "Start an agent in a new tmux window or terminal")
   .addArgument(oneOf(AGENTS))
   .argument("[folder]", "with none, recent ones are offered")
   .option("--prompt <text>", "its first prompt")
+  .option("--plan", "start in its Plan mode")
+  .option("--model <name>", "start with this model, named as the agent names it")
   .addOption(place.default("auto"))
   .option("--worktree [name]", "in a new git worktree and branch; with no name, the agent's and the time")
   .option("--background", "in a tmux window, without going to it")
   .action(newSession);
+add("end", "End an idle session, so that it can be resumed").argument("<session>", SESSION).action(end);
+withJson("worktree", "Show the state of a worktree that Beckon made")
+  .argument("<session>", SESSION)
+  .option("--remove", "remove it, unless that would lose work")
+  .action(worktree);
 program.command("launch <ticket> [pid]", { hidden: true }).action(launch);
 add("run", "Run one session here with Beckon's hooks, with no setup")
   .addArgument(oneOf(AGENTS.filter((agent) => agent.run)))

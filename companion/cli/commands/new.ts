@@ -9,7 +9,9 @@ import { ask, isInteractive, print } from "../output";
 
 const PROGRESS_MS = 3000;
 
-type Options = Pick<Params<"new">, "prompt" | "worktree" | "background"> & { in: Params<"new">["where"] };
+type Options = Pick<Params<"new">, "prompt" | "worktree" | "background" | "plan" | "model"> & {
+  in: Params<"new">["where"];
+};
 
 export async function newSession(agent: string, given: string | undefined, { in: where, ...options }: Options) {
   const folder = resolve(given ?? (isInteractive() ? await chooseFolder() : "."));

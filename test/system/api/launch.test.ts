@@ -46,6 +46,30 @@ test("new learns the pid of an agent in a terminal from its ticket", async () =>
   expect(await box.ask("explain", { session: id })).toMatchObject({ pid, because: expect.stringContaining("started") });
 });
 
+test("new starts in Plan mode and with a model, or says why it cannot", async () => {
+  const box = sandbox();
+  const calls = box.standIn("claude");
+  box.standIn("codex");
+  box.standIn("opencode", "echo '--prompt string  Prompt to use'");
+  writeProfile(box);
+  const openers = ["osascript", "x-terminal-emulator"].map((name) => box.standIn(name));
+  await box.serve();
+  const start = (...args) => box.beckon("new", ...args, "--in", "terminal");
+  expect((await start("claude", "--model=--yolo")).stderr).toContain('"--yolo" cannot be the name of a model.');
+  expect((await start("codex", "--plan")).stderr).toContain("Codex has no option that starts it in Plan mode.");
+  expect((await start("opencode", "--model=a/b")).stderr).toContain("it has no --model.");
+
+  await start("claude", "--plan", "--model", "opus[1m] $(id)", "--prompt", "Plan it");
+  const typed = await eventually(() => openers.flatMap((each) => each())[0].at(-1));
+  await box.exec("/bin/sh", ["-c", typed]);
+  expect(calls()).toEqual([["--permission-mode", "plan", "--model", "opus[1m] $(id)", "--", "Plan it"]]);
+  const { agents } = await box.ask("launchOptions");
+  expect(Object.fromEntries(agents.map(({ name, plans }) => [name, plans]))).toMatchObject({
+    claude: true,
+    codex: false,
+  });
+});
+
 testWith(BANNERS, "a start that is held before its hooks counts and alerts, if its agent owes a report", async () => {
   const box = sandbox({ config: { alerts: { sound: false } } });
   const banners = await hearBanners(box);
