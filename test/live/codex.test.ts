@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { submitPrompt } from "../../companion/agents/codex/commands";
+import { submitPrompt } from "../../companion/agents/codex/prompts";
 import { connectToDaemon } from "../../companion/agents/codex/rpc";
 import { realWorld } from "../../companion/agents/world";
 import { describeWith } from "../support/needs";

@@ -6,10 +6,9 @@ import type { Delivery } from "../commands";
 import { describeTool } from "../kit/describe";
 import { lenient, text } from "../kit/fields";
 import { denialNotTaken, terminalWasFirst } from "../refusals";
-import type { World } from "../world";
-import { connectToDaemon, type Listeners, type Rpc } from "./rpc";
+import type { Listeners, Rpc } from "./rpc";
+import { withOpenRequests, type Address } from "./subscription";
 
-const REPLAY_MS = 1500;
 /** A call that is refused ends at once. A denial gets longer, for a busy machine, before it counts as lost. */
 const REFUSAL_MS = 200;
 const DENIAL_MS = 3000;
@@ -34,43 +33,16 @@ type Pending = z.infer<typeof pending> & { id: unknown };
 const ANSWERABLE = /^item\/((commandExecution|fileChange)\/requestApproval|tool\/requestUserInput)$/;
 
 /** One dialog of a thread in the daemon. `item` is the id of the tool call that raised it. */
-export interface Dialog {
-  world: World;
-  home: string;
-  thread: string;
+export interface Dialog extends Address {
   item: string;
-}
-
-/** Resumes a thread to be sent its open requests. A subscriber keeps a thread loaded, so it unsubscribes at once. */
-export async function withOpenRequests<Found, T>(
-  { world, home, thread: threadId }: Omit<Dialog, "item">,
-  pick: (method: string, params: unknown, id: unknown) => Found | undefined,
-  act: (open: Found[], rpc: Rpc) => T,
-  onNotification?: Listeners["onNotification"],
-): Promise<Awaited<T> | undefined> {
-  const open: Found[] = [];
-  function onRequest(method: string, params: unknown, id: unknown) {
-    const request = pick(method, params, id);
-    if (request) open.push(request);
-  }
-  const rpc = await connectToDaemon(world, home, { onNotification, onRequest });
-  if (!rpc) return undefined;
-  try {
-    if (!(await rpc.call("thread/resume", { threadId, excludeTurns: true }, z.object({})))) return undefined;
-    await becomesTrue(async () => open.length > 0, REPLAY_MS, 10);
-    return await act(open, rpc);
-  } finally {
-    await rpc.call("thread/unsubscribe", { threadId }, z.unknown());
-    rpc.close();
-  }
 }
 
 /** Acts on the daemon's request for this dialog, if there is exactly one. */
 export function visit<T>(
   dialog: Dialog,
-  act: (request: Pending, rpc: Rpc) => T,
+  act: (request: Pending, rpc: Rpc) => T | Promise<T>,
   onNotification?: Listeners["onNotification"],
-): Promise<Awaited<T> | undefined> {
+): Promise<T | undefined> {
   function pick(method: string, params: unknown, id: unknown): Pending | undefined {
     const request = ANSWERABLE.test(method) ? pending.safeParse(params).data : undefined;
     return request?.itemId === dialog.item ? { ...request, id } : undefined;

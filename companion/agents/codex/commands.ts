@@ -1,25 +1,22 @@
-import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import type { Request } from "../../sessions/evidence";
 import type { Commands } from "../commands";
 import type { Track } from "../events";
 import type { Host } from "../observer";
-import { NOT_SHOWN, refused, unconfirmed } from "../refusals";
+import { NOT_SHOWN, refused } from "../refusals";
 import { inspect, send, type Dialog } from "./answers";
 import { NO_DAEMON } from "./describe";
 import { mayBeDisplaced } from "./pane-matching";
 import type { Signal } from "./payload";
+import { statusOf, steerTurn, submitPrompt } from "./prompts";
 import { recover } from "./recovery";
 import { exchangeIn } from "./rollout";
 import { connectToDaemon, type Rpc } from "./rpc";
 import type { Thread } from "./thread";
 
-const read = z.object({ thread: z.object({ status: z.object({ type: z.string() }) }) });
-const queued = z.object({ queuedSubmission: z.object({ id: z.string() }) });
-const removed = z.object({ deleted: z.boolean() });
 const turns = z.object({ data: z.array(z.object({ id: z.string(), status: z.string() })) });
 
-/** Answers, replies and interrupts, which all go through the daemon. */
+/** Answers, replies, steering and interrupts, which all go through the daemon. */
 export function createCommands(host: Host<Thread>): Commands<Signal, Thread> {
   const dialogOf = ({ follower: { id, home } }: Track<Thread>, { key }: Request): Dialog | undefined =>
     home ? { world: host, home, thread: id, item: key } : undefined;
@@ -56,31 +53,29 @@ export function createCommands(host: Host<Thread>): Commands<Signal, Thread> {
     reply: (track, text) =>
       inDaemon(track, async (rpc) => {
         const threadId = track.conversation;
-        const { type } = (await rpc.call("thread/read", { threadId }, read))?.thread.status ?? {};
+        const { type } = (await statusOf(rpc, threadId)) ?? {};
         if (type !== "idle" && type !== "systemError") throw refused("busy");
         if (!isShown(track.follower)) throw refused("moved-on");
         await submitPrompt(rpc, threadId, text);
       }),
+
+    async steer({ follower, view }, text) {
+      const { id, home, daemon } = follower;
+      const turn = view().turn?.id;
+      if (!home || !turn) throw refused("late");
+      // A subagent's dialog is in the same terminal.
+      if (daemon.testimony()?.state === "waiting") throw refused("busy");
+      if (!isShown(follower)) throw refused("moved-on");
+      await steerTurn({ world: host, home, thread: id }, turn, text);
+    },
+    steerWarning: "Codex stops waiting for a command that is running, and leaves it to run in the background.",
 
     interrupt: (track) =>
       inDaemon(track, async (rpc) => {
         const threadId = track.conversation;
         const [turn] = (await rpc.call("thread/turns/list", { threadId, limit: 1 }, turns))?.data ?? [];
         if (turn?.status !== "inProgress") throw refused("no-turn");
-        const outcome = await rpc.order("turn/interrupt", { threadId, turnId: turn.id });
-        if (outcome !== "done") throw outcome === "refused" ? refused("no-turn") : unconfirmed();
+        await rpc.order("turn/interrupt", { threadId, turnId: turn.id });
       }),
   };
-}
-
-/** `turn/start` would add the text to a turn that has just begun. A queued prompt that has not begun can be taken back. */
-export async function submitPrompt(rpc: Rpc, threadId: string, text: string): Promise<void> {
-  const prompt = { threadId, input: [{ type: "text", text, text_elements: [] }], clientUserMessageId: randomUUID() };
-  const queuedSubmissionId = (await rpc.call("thread/queue/add", prompt, queued))?.queuedSubmission.id;
-  if (!queuedSubmissionId) throw unconfirmed();
-  if ((await rpc.order("thread/queue/start", { threadId, queuedSubmissionId })) === "done") return;
-  // Either another turn is under way, or the daemon has started this one by itself.
-  const removal = await rpc.call("thread/queue/delete", { threadId, queuedSubmissionId }, removed);
-  if (!removal) throw unconfirmed();
-  if (removal.deleted) throw refused("busy");
 }

@@ -12,7 +12,7 @@ const RECHECK_MS = 1500;
 /** The pauses before each try at a thread's port, which is known a moment after the thread. */
 const PORT_PAUSES_MS = [0, 100, 400, 1500];
 
-const status = z.object({
+export const status = z.object({
   type: z.enum(["active", "idle", "systemError", "notLoaded"]),
   activeFlags: z.array(z.string()).default([]),
 });

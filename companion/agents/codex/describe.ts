@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { fieldsOf } from "../../../shared/text";
 import type { Request } from "../../sessions/evidence";
 import type { Tool } from "../events";
-import { describeTool, questionsOf, SHELL, type Description } from "../kit/describe";
+import { describeTool, questionsOf, SHELL, summariseTool, type Description } from "../kit/describe";
 import type { ToolCall } from "../kit/fields";
 import { filesInPatch } from "../kit/patch";
 import { toolFrom } from "../kit/tools";
@@ -18,7 +18,9 @@ export function toolOf({ tool_name: name, tool_input: input, cwd }: ToolCall & {
   const tool = toolFrom(TOOLS, name, input);
   const { command: patch } = fieldsOf(input);
   if (tool.kind !== "edit" || typeof patch !== "string") return tool;
-  return { ...tool, files: filesInPatch(patch).map((file) => resolve(cwd ?? "/", file)) };
+  const named = filesInPatch(patch);
+  const summary = summariseTool(name, {}, named.join(", "));
+  return { ...tool, summary, files: named.map((file) => resolve(cwd ?? "/", file)) };
 }
 
 export function describeCall({ tool_name: tool, tool_input: input }: ToolCall): Description {

@@ -89,6 +89,7 @@ function openReader(host: Host<Thread>, track: Track<Thread>, rollout: string, i
 
   function readRollout(lines: string[], isBacklog: boolean) {
     const entries = parseRollout(lines);
+    thread.noteSettings(entries.filter(isOwn));
     if (isBacklog)
       report(stillTrue(ownPartOf(entries), track.view(), isResumed ? Infinity : host.watchedUntil, clock.now()));
     else entries.forEach(take);

@@ -2,9 +2,9 @@ import * as z from "zod";
 import type { Track } from "../events";
 import { lenient, name } from "../kit/fields";
 import type { World } from "../world";
-import { withOpenRequests } from "./answers";
 import type { Status } from "./daemon";
 import { isForm, openForm, type Form } from "./forms";
+import { withOpenRequests } from "./subscription";
 import type { Thread } from "./thread";
 
 const elicitation = z.object({

@@ -34,7 +34,13 @@ function observe(host: Host<Thread>): Observer<Signal, Thread> {
   const processList = createProcessList(host);
   const watcher = watchThreads(host, processList, files);
   const threadsOf = (id: string) => host.tracks(id).map(({ follower }) => follower);
-  const surroundings = { usualHome: realPath(usualHome()), threadsOf, onStop: files.close };
+  const surroundings = {
+    usualHome: realPath(usualHome()),
+    now: host.clock.now,
+    kindOf: processList.kindOf,
+    threadsOf,
+    onStop: files.close,
+  };
 
   function locateNotify({ payload: raw, env }: Hook): Located<Signal> {
     const notice = parsePayload(notification, raw);

@@ -26,8 +26,10 @@ const line = z.object({
     thread_source: name,
     forked_from_id: name,
     approvals_reviewer: name,
+    model: name,
+    collaboration_mode_kind: name,
     turn_attribution: lenient(z.object({ turn_trigger: name })),
-    item: lenient(z.object({ type: name, text })),
+    item: lenient(z.object({ type: name, id: name, status: name, text })),
     name,
     call_id: name,
     arguments: text,
@@ -43,11 +45,18 @@ export type Entry = z.infer<typeof line>["payload"] & { kind: (typeof KINDS)[num
 const WANTED =
   /"(session_meta|turn_context|task_started|task_complete|turn_aborted|Plan|UserMessage|(function|custom_tool)_call)"/;
 
+/** Only the rollout tells that a tool has failed. That can be far into the line. */
+const FAILED = /"status":"(failed|declined)"/;
+
+const isWanted = (line: string) => WANTED.test(line.slice(0, 512)) || FAILED.test(line);
+
+export const hasFailed = ({ item }: Entry): boolean => item?.status === "failed" || item?.status === "declined";
+
 export const endsTurn = ({ kind }: Entry): boolean => kind === "task_complete" || kind === "turn_aborted";
 
 export function parseRollout(lines: string[]): Entry[] {
   return lines.flatMap((each) => {
-    const parsed = WANTED.test(each.slice(0, 512)) ? line.safeParse(parseJson(each)).data : undefined;
+    const parsed = isWanted(each) ? line.safeParse(parseJson(each)).data : undefined;
     const type = parsed?.type === "event_msg" ? parsed.payload.type : parsed?.type;
     const isCall = type === "response_item" && parsed?.payload.type?.endsWith("_call");
     const kind = isCall ? "call" : KINDS.find((known) => known === type);

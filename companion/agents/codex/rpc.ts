@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { BeckonError } from "../../../shared/errors";
 import { RELEASE } from "../../../shared/release";
 import { trackReplies } from "../../../shared/replies";
-import { parseJson } from "../../../shared/text";
+import { excerpt, fieldsOf, parseJson } from "../../../shared/text";
+import { unconfirmed } from "../refusals";
 import type { World } from "../world";
 
 const REPLY_MS = 5000;
@@ -24,8 +26,8 @@ const message = z.object({
 export interface Rpc {
   /** Undefined for an error, no reply, or a reply of an unexpected shape: the API is experimental. */
   call<T>(method: string, params: object, result: z.ZodType<T>): Promise<T | undefined>;
-  /** For a call that changes something. A call that gets no reply may still have been carried out. */
-  order(method: string, params: object): Promise<"done" | "refused" | "no reply">;
+  /** For a call that changes something. Throws the daemon's reason, or that there was no reply: it may then have been done. */
+  order(method: string, params: object): Promise<void>;
   reply(id: unknown, result: object): void;
   closed: Promise<unknown>;
   close(): void;
@@ -39,6 +41,12 @@ export const socketOf = (home: string): string => join(controlFolder(home), "app
 export interface Listeners {
   onNotification?(method: string, params: unknown): void;
   onRequest?(method: string, params: unknown, id: unknown): void;
+}
+
+function refusalOf(error: unknown): BeckonError {
+  const { message } = fieldsOf(error);
+  const reason = typeof message === "string" ? excerpt(message) : "it gave no reason";
+  return new BeckonError("refused", `Codex refused: ${reason}.`, "Jump to the session instead.");
 }
 
 /** Joins the daemon of a Codex home as one more client. It answers none of the daemon's requests by itself. */
@@ -59,8 +67,8 @@ export async function connectToDaemon(world: World, home: string, listeners: Lis
     call: async (method, params, result) => result.safeParse((await ask(method, params))?.result).data,
     async order(method, params) {
       const reply = await ask(method, params);
-      if (!reply) return "no reply";
-      return reply.error ? "refused" : "done";
+      if (!reply) throw unconfirmed();
+      if (reply.error) throw refusalOf(reply.error);
     },
     reply: (id, result) => send({ id, result }),
     closed: socket.closed.then(replies.close),

@@ -1,5 +1,6 @@
 import { fieldsOf, shellCommand } from "../../../shared/text";
 import type { Facts, Terminal } from "../../sessions/evidence";
+import type { AgentsNotes } from "../../sessions/notes";
 import type { AgentEvent, View } from "../events";
 import { toTitle } from "../kit/claims";
 import type { Follower, Origin } from "../observer";
@@ -8,6 +9,7 @@ import { DaemonStatus } from "./daemon-status";
 import type { Candidate } from "./pane-matching";
 import type { Notification, Payload, Signal } from "./payload";
 import { Placement } from "./placement";
+import type { Program } from "./programs";
 import type { Entry } from "./rollout";
 import { TitleWitness, type Named } from "./title";
 import { Turn } from "./turn";
@@ -15,8 +17,16 @@ import { Turn } from "./turn";
 /** What happened longer ago than this, when it is read from a rollout, is no news. */
 export const NEWS_MS = 5000;
 
+/** By the originator that each gives its threads. */
+const SURFACES = new Map([
+  ["codex_vscode", { id: "codex-vscode", label: "editor panel" }],
+  ["Codex Desktop", { id: "codex-desktop", label: "Codex app" }],
+]);
+
 interface Surroundings {
   usualHome: string;
+  now(): number;
+  kindOf(pid?: number): Program["role"] | undefined;
   /** The threads that have this id, of which each process has one. */
   threadsOf(id: string): Thread[];
   onStop(thread: Thread): void;
@@ -46,6 +56,8 @@ export class Thread implements Follower<Signal>, Candidate {
   private cwd?: string;
   /** What started the thread, if not a TUI. A helper, such as the thread that writes a title, has no row. */
   private starter?: "app" | "helper";
+  private originator = "";
+  private readonly settings: Pick<AgentsNotes, "model" | "mode"> = {};
   private isPrompted: boolean;
   private readonly around: Surroundings;
 
@@ -93,6 +105,14 @@ export class Thread implements Follower<Signal>, Candidate {
     return this.news(events);
   }
 
+  /** Each turn names its model and its mode, which hold also when the turn itself is no news. */
+  noteSettings(entries: Entry[]) {
+    for (const { model, collaboration_mode_kind: mode } of entries) {
+      if (model) this.settings.model = model;
+      if (mode) this.settings.mode = mode;
+    }
+  }
+
   /** `isNew`: the thread has just been opened, rather than found on connecting. */
   hearRecord(record: ThreadRecord & { home: string }, isNew: boolean, view: View, now: number): AgentEvent[] {
     const { status, preview } = record;
@@ -120,12 +140,12 @@ export class Thread implements Follower<Signal>, Candidate {
     const isOutdated =
       this.daemon.status?.type === "idle" && !this.daemon.hasBeenActive && this.turn.isOpen && this.turn.isHooked;
     const testimony = said && !isOutdated ? { ...said, undated: true } : undefined;
-    const subagents = this.daemon.status ? this.daemon.subagents.size : this.turn.subagents;
+    const subagents = this.daemon.status ? this.daemon.subagents.size : this.turn.subagentsAt(this.around.now());
     return [
       { type: "seen", facts: this.facts() },
       ...events,
       { type: "status", testimony, source },
-      { type: "noted", notes: { subagentsAtWork: subagents > 0 || undefined } },
+      { type: "noted", notes: { ...this.settings, subagentsAtWork: subagents > 0 || undefined } },
     ];
   }
 
@@ -168,6 +188,7 @@ export class Thread implements Follower<Signal>, Candidate {
   private noteStarter(record: Partial<ThreadRecord>) {
     const { source, originator = "codex-tui", ephemeral, threadSource = ephemeral ? "helper" : "user" } = record;
     const isSubagent = Object.keys(fieldsOf(source)).some((key) => /^subagent$/i.test(key));
+    this.originator = originator;
     if (threadSource === "tui_side_chat") this.sideOf = record.forkedFromId;
     else if (threadSource !== "user" || isSubagent) this.starter = "helper";
     else if (source !== "exec" && !/tui|cli/.test(originator)) this.starter = "app";
@@ -180,6 +201,8 @@ export class Thread implements Follower<Signal>, Candidate {
     return {
       process: this.daemon.standIn ?? this.runner().process,
       terminal: this.terminal(),
+      // A terminal can resume a thread that an app began.
+      surface: this.around.kindOf(this.owner) === "app" ? SURFACES.get(this.originator) : undefined,
       mayBeCovered: this.shownAs().placement.mayBeCovered,
       title: toTitle(this.sideOf ? `Side: ${label ?? ""}` : label),
       cwd,

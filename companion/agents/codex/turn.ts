@@ -1,3 +1,4 @@
+import QuickLRU from "quick-lru";
 import { fieldsOf, parseJson } from "../../../shared/text";
 import type { IdleReason } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
@@ -9,7 +10,7 @@ import { showsApproval } from "../kit/tools";
 import { ASYNC_QUESTION, describeCall, NO_DAEMON, offerFor, QUESTION, toolOf } from "./describe";
 import { isForm, MCP_PREFIX } from "./forms";
 import type { Payload } from "./payload";
-import type { Entry } from "./rollout";
+import { hasFailed, type Entry } from "./rollout";
 
 const FROM_SUBAGENT = "A subagent is asking, and its dialog would stay on the screen after an answer from Beckon.";
 /** Only these kinds of dialog are known to the daemon by their call. */
@@ -17,6 +18,10 @@ const ANSWERABLE = [QUESTION, "Bash", "apply_patch"];
 
 /** A rollout's line that is much longer than this is not read. */
 const LONGEST_LOGGED_REPLY = 500_000;
+
+/** A subagent that is interrupted may fire no hook, so one that is silent for this long counts as gone. */
+const SUBAGENT_SILENCE_MS = 10 * 60_000;
+const KEPT_CALLS = 32;
 
 /** An async question and the plan dialog stay up when the turn ends, and no witness sees them. */
 const LASTING = { outlivesTurn: true, unwitnessed: true };
@@ -30,7 +35,10 @@ export class Turn {
   /** An MCP server's tool has been called, so a wait that no hook explains may be that server's form. */
   usesMcp: boolean;
   /** How many subagents its hooks have told the start of, and not the end. */
-  subagents = 0;
+  private subagents = 0;
+  private subagentHeardAt = 0;
+  /** The calls whose failure is in the rollout. Their hook, if one follows, does not tell of it. */
+  private failedCalls = new QuickLRU<string, true>({ maxSize: KEPT_CALLS });
   // Match by the command alone: a request's input has a description that its tool call's lacks.
   private calls = trackCalls(({ tool_input }) => fieldsOf(tool_input).command ?? tool_input);
   /** A model answers the requests, and no person is asked. */
@@ -48,15 +56,19 @@ export class Turn {
     this.usesMcp = !!restored?.requests.some(isForm);
   }
 
+  subagentsAt(now: number): number {
+    return now - this.subagentHeardAt < SUBAGENT_SILENCE_MS ? this.subagents : 0;
+  }
+
   hear(payload: Payload, view: View, at: number, isInDaemon: boolean): AgentEvent[] {
     const { event, agent_id: owner, turn_id: turn } = payload;
     this.isHooked = true;
+    if (owner) this.subagentHeardAt = at;
     if (/Tool|Permission/.test(event)) return this.hearOfCall(payload, view, at, isInDaemon);
     if (owner) return event === "SubagentStop" || event === "Interrupt" ? this.endSubagent(owner, view) : [];
 
     switch (event) {
       case "UserPromptSubmit":
-        this.subagents = 0;
         return this.start(view, turn, true, payload.prompt);
       case "Stop":
         return this.stop(payload, isInDaemon);
@@ -87,6 +99,7 @@ export class Turn {
         this.hasReviewer = /^(auto_review|guardian_subagent)$/.test(entry.approvals_reviewer ?? "");
         return [];
       case "item_completed":
+        if (entry.item?.id && hasFailed(entry)) return this.failCall(entry.item.id);
         if (entry.item?.type === "Plan") this.plan = entry.item.text ?? "";
         return entry.item?.type === "UserMessage" && !this.isHooked ? closeLasting(view) : [];
       case "call": {
@@ -151,6 +164,11 @@ export class Turn {
     return plan === undefined ? [] : [opened(`plan:${turn}`, describePlan(plan), LASTING)];
   }
 
+  private failCall(call: string): AgentEvent[] {
+    this.failedCalls.set(call, true);
+    return [{ type: "tool-ended", call, ok: false }];
+  }
+
   private endSubagent(owner: string, view: View): AgentEvent[] {
     const keys = this.calls.abandon(owner);
     this.subagents = Math.max(0, this.subagents - 1);
@@ -174,10 +192,14 @@ export class Turn {
       return key ? [activity, dialog(key, describeCall(payload), payload, isInDaemon)] : [activity];
     }
 
-    if (name?.endsWith("spawn_agent")) this.subagents += 1;
+    if (name?.endsWith("spawn_agent")) {
+      this.subagents = this.subagentsAt(at) + 1;
+      this.subagentHeardAt = at;
+    }
     const request = this.calls.finished(payload, owner, at);
-    const tool = payload.tool_input ? toolOf(payload) : undefined;
-    const ended: AgentEvent = { type: "tool-ended", call, owner, ok: true, tool };
+    const ok = !this.failedCalls.has(call);
+    const tool = ok && payload.tool_input ? toolOf(payload) : undefined;
+    const ended: AgentEvent = { type: "tool-ended", call, owner, ok, tool };
     if (name === ASYNC_QUESTION) return [ended];
     return [activity, ended, ...closed(view, ({ key }) => key === request || key === call)];
   }
