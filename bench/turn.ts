@@ -19,7 +19,7 @@ async function contender(box, setup) {
   const calls = Array.from({ length: TOOLS }, (_, i) => ({ tool: "Bash", input: { command: `echo ${i}` } }));
   const replies = Array.from({ length: ROUNDS + 1 }, () => [...calls, { text: "Done." }].map(timing)).flat();
   const { start } = await prepareClaude(box, replies, { setup, thinkMs: 0 });
-  const claude = await start("default", ["claude", "--allowedTools=Bash"]);
+  const claude = await start({ command: ["claude", "--allowedTools=Bash"] });
   return async function play() {
     asked = [];
     await claude.prompt("Go");

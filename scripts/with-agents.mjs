@@ -3,9 +3,17 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 
-const AGENTS = { "@anthropic-ai/claude-code": "2.1.358", "@openai/codex": "0.177.3", "opencode-ai": "1.19.5" };
-/** It has a program named `opencode` too, so it gets a folder of its own, and the tests call it `opencode2`. */
-const OPENCODE_2 = { "@opencode/cli": "2.2.5" };
+/** Each gets a folder of its own, since both versions of OpenCode have a program named `opencode`. */
+const AGENTS = {
+  "@anthropic-ai/claude-code": "2.1.358",
+  "@openai/codex": "0.177.3",
+  "@google/gemini-cli": "0.72.0",
+  "@github/copilot": "1.0.102",
+  "@qwen-code/qwen-code": "0.24.4",
+  "opencode-ai": "1.19.5",
+  // The tests call it by its other name, `opencode2`.
+  "@opencode/cli": "2.2.5",
+};
 
 function run(program, args, options) {
   const { status, error } = spawnSync(program, args, { stdio: "inherit", ...options });
@@ -13,12 +21,12 @@ function run(program, args, options) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-/** Returns the folder that holds the packages' programs. */
-function install(dependencies) {
-  const folder = resolve("node_modules/.cache/agents", Object.values(dependencies).join("_"));
+/** Returns the folder that holds the package's programs. */
+function install([name, version]) {
+  const folder = resolve("node_modules/.cache/agents", `${name}@${version}`);
   if (!existsSync(`${folder}/node_modules/.package-lock.json`)) {
     mkdirSync(folder, { recursive: true });
-    writeFileSync(`${folder}/package.json`, JSON.stringify({ private: true, dependencies }));
+    writeFileSync(`${folder}/package.json`, JSON.stringify({ private: true, dependencies: { [name]: version } }));
     run("npm", ["install", "--loglevel=error"], { cwd: folder });
   }
   return `${folder}/node_modules/.bin`;
@@ -32,7 +40,7 @@ run(
     env: {
       ...process.env,
       PATH: `${process.env.PATH}:/usr/sbin:/sbin`,
-      BECKON_TEST_AGENTS: [AGENTS, OPENCODE_2].map(install).join(":"),
+      BECKON_TEST_AGENTS: Object.entries(AGENTS).map(install).join(":"),
     },
   },
 );

@@ -29,7 +29,7 @@ async function serving(config = QUIET) {
   return { box, companion, requests, answer };
 }
 
-describeWith(["tmux"], "answering the real Claude Code", () => {
+describeWith(["tmux", "script"], "answering the real Claude Code", () => {
   test("allow, deny with a message, always, and an answer after a Yes in the terminal", async () => {
     const { box, requests, answer } = await serving();
     const claude = await startClaude(box, ["one", "two", "three"].map(create).concat(node("setTimeout(Date, 3000)")));
@@ -79,7 +79,7 @@ describeWith(["tmux"], "answering the real Claude Code", () => {
     });
     const propose = { tool: "ExitPlanMode", input: {} };
     const replies = [{ tool: QUESTIONS.tool_name, input: QUESTIONS.tool_input }, writePlan, propose, propose];
-    const claude = await (await prepareClaude(box, replies)).start("plan");
+    const claude = await (await prepareClaude(box, replies)).start({ mode: "plan" });
     await claude.prompt("Plan it");
     await answer((await requests("Which colour?"))[0], "--choice", "Teal", "--choice", '["Ham","Kale"]');
     const [first] = await requests("Paint it");
@@ -127,7 +127,7 @@ describeWith(["tmux"], "answering the real Claude Code", () => {
       { tool: "Read", input: { file_path: file } },
       writes("second"),
     ]);
-    const [first, second] = [await start("acceptEdits"), await start("acceptEdits")];
+    const [first, second] = [await start({ mode: "acceptEdits" }), await start({ mode: "acceptEdits" })];
     await first.prompt("Write the notes");
     await box.expectRows([{ reason: "finished" }, {}]);
     await second.prompt("Rewrite the notes");
@@ -170,7 +170,7 @@ describeWith(["tmux"], "answering the real Claude Code", () => {
     });
     write(join(box.home, ".claude/settings.json"), mine("global"));
     const { start } = await prepareClaude(box, [create("one")], { setup: null });
-    const claude = await start("default", [BECKON, "run", "claude", "--settings", JSON.stringify(mine("given"))]);
+    const claude = await start({ command: [BECKON, "run", "claude", "--settings", JSON.stringify(mine("given"))] });
     await claude.prompt("Make the file");
     await answer((await requests("one"))[0], "allow");
     const [{ id }] = await box.expectRows([{ reason: "finished" }]);

@@ -14,7 +14,7 @@ function spyOnHooks(box) {
   return () => [...new Set(read(log).match(/^((Pre|Post)Tool\w+|Guard)/gm))].sort();
 }
 
-describeWith(["tmux"], "the real Claude Code's tool calls", () => {
+describeWith(["tmux", "script"], "the real Claude Code's tool calls", () => {
   test.each([
     ["the mod, with no process", true, ["Guard"]],
     ["hooks, where the mod does not load", false, ["Guard", "PostToolBatch", "PostToolUse", "PreToolUse"]],
@@ -24,7 +24,7 @@ describeWith(["tmux"], "the real Claude Code's tool calls", () => {
     if (!hasMod) rmSync(join(box.home, ".claude/skills/beckon-reply"), { recursive: true });
     const started = spyOnHooks(box);
     await box.serve();
-    const claude = await start("acceptEdits");
+    const claude = await start({ mode: "acceptEdits" });
     await claude.prompt("/reload-plugins");
     await claude.shows("Reloaded");
     await claude.prompt("Go");
@@ -45,7 +45,7 @@ describeWith(["tmux"], "the real Claude Code's tool calls", () => {
     const { start } = await prepareClaude(box, [...turn("first"), ...turn("second")]);
     const started = spyOnHooks(box);
     await box.serve();
-    const claude = await start("acceptEdits");
+    const claude = await start({ mode: "acceptEdits" });
     await claude.prompt("Go");
     await box.expectRows([{ reply: "Wrote first." }]);
     expect(started()).toEqual([]);

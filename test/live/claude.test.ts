@@ -1,16 +1,17 @@
 import { DUNST, startDunst } from "../support/desktop";
 import { describeWith } from "../support/needs";
 import { end, eventually, sandbox, sleep } from "../support/sandbox";
+import { terminal } from "../support/tmux";
 import { startClaude } from "./claude";
 
 const RUN_NODE = { tool: "Bash", input: { command: 'node -e "setTimeout(Date, 4000)"' } };
 
-describeWith([...DUNST, "tmux"], "the real Claude Code", () => {
-  test("prompt, dialog, Waiting, alert, jump, Esc, Idle", async () => {
+describeWith([...DUNST, "tmux", "script"], "the real Claude Code", () => {
+  test("prompt, dialog, Waiting, alert, jump to its tmux pane, Esc, Idle", async () => {
     const box = sandbox({ config: {} });
     const dunst = await startDunst(box);
     await box.serve();
-    const claude = await startClaude(box, [RUN_NODE]);
+    const claude = await startClaude(box, [RUN_NODE], { open: terminal });
     await claude.server.pane(["new-session", "-s", "elsewhere"]);
     const client = await claude.server.attach("elsewhere");
     await box.expectRows([{ state: "idle", reason: "ready" }]);

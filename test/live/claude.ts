@@ -1,44 +1,52 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { write } from "../support/sandbox";
-import { terminal } from "../support/tmux";
-import { agentProgram, prompt } from "./agent";
+import { agentProgram, commandHook, DUMMY_KEY, openAgent, prepareProject, setUpBeckon } from "./agent";
 import { scriptedApi } from "./messages-api";
 
-const KEY = "a-dummy-key-for-the-scripted-api";
+/** Claude Code writes its status file in Linux's terms. */
+const STATUS_AS_ON_A_MAC = `const fs = require("fs"), { readFileSync } = fs;
+  fs.readFileSync = (file, ...rest) => /sessions.\\d+.json$/.test(file)
+    ? readFileSync(file, ...rest).replace(/"pidDomain":"[^"]*"/, '"pidDomain":"darwin"')
+    : readFileSync(file, ...rest);`;
 
-/** A home in which the real Claude Code starts with no dialog, and talks to a scripted API. `setup: null` skips setup. */
+/**
+ * A home in which the real Claude Code starts with no dialog, and talks to a scripted API. `setup: null` skips setup.
+ * On the macOS paths, call it before the companion starts.
+ */
 export async function prepareClaude(
   box,
   replies,
-  { delegated = [], setup = [], signIn = "ANTHROPIC_API_KEY", thinkMs = undefined } = {},
+  { delegated = [], setup = [], signIn = "ANTHROPIC_API_KEY", thinkMs = undefined, stopHook = undefined } = {},
 ) {
-  const cwd = join(box.home, "shop");
-  for (const folder of [cwd, join(box.home, ".claude")]) mkdirSync(folder, { recursive: true });
+  const cwd = prepareProject(box);
+  mkdirSync(join(box.home, ".claude"), { recursive: true });
   write(join(box.home, ".claude.json"), {
     hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: [KEY.slice(-20)] },
+    customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
     projects: { [cwd]: { hasTrustDialogAccepted: true } },
   });
-  if (setup) expect((await box.beckon("setup", "--yes", "--no-service", ...setup)).code).toBe(0);
+  if (stopHook) write(join(box.home, ".claude/settings.json"), { hooks: { Stop: commandHook(stopHook) } });
+  if (box.isMac) box.preload(STATUS_AS_ON_A_MAC);
+  if (setup) await setUpBeckon(box, setup);
   const { url, heard, requests, searches } = await scriptedApi(replies, delegated, thinkMs);
   Object.assign(box.env, {
-    [signIn]: KEY,
+    [signIn]: DUMMY_KEY,
     ANTHROPIC_BASE_URL: url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     CLAUDE_CODE_TMPDIR: box.root,
-    TMPDIR: box.root,
     XDG_RUNTIME_DIR: box.root,
-    LANG: "C.UTF-8",
     PATH: `${dirname(agentProgram("claude"))}:${box.env.PATH}`,
   });
 
-  async function start(mode = "default", command = ["claude"]) {
-    const screen = await terminal(box, [...command, "--permission-mode", mode], { cwd });
-    await screen.shows(/^❯/m, 40_000);
-    return { ...screen, heard, cwd, prompt: (text) => prompt(screen, text) };
+  async function start({ mode = "default", command = ["claude"], open = undefined } = {}) {
+    const screen = await openAgent(box, [...command, "--permission-mode", mode], { cwd, ready: /^❯/m, open });
+    return { ...screen, heard, cwd };
   }
   return { start, heard, requests, searches, cwd };
 }
 
-export const startClaude = async (box, replies, options = {}) => (await prepareClaude(box, replies, options)).start();
+export async function startClaude(box, replies, { open = undefined, ...options } = {}) {
+  const { start } = await prepareClaude(box, replies, options);
+  return start({ open });
+}

@@ -5,14 +5,13 @@ import { connectToDaemon } from "../../companion/agents/codex/rpc";
 import { realWorld } from "../../companion/agents/world";
 import { describeWith } from "../support/needs";
 import { end, eventually, read, sleep } from "../support/sandbox";
-import { plainTerminal } from "../support/tmux";
 import { codex, killDaemon } from "./codex";
 
 jest.setTimeout(180_000);
 
 /** Two terminals in one folder, and the row of each one's finished turn. */
-async function twoOutsideTmux(box, start) {
-  const [first, second] = [await start({ open: plainTerminal }), await start({ open: plainTerminal })];
+async function twoTerminals(box, start) {
+  const [first, second] = [await start(), await start()];
   await first.prompt("Hello");
   const [a] = await box.expectRows([{ reason: "finished", replyable: true }]);
   await second.prompt("Explain it");
@@ -27,10 +26,9 @@ describeWith(["tmux", "script"], "the real Codex", () => {
     const tui = await start({ trust: false });
     expect((await box.beckon("doctor")).stdout).toContain("Beckon's hooks are untrusted");
     await tui.prompt("Run sleep 3");
-    const [{ id }] = await box.expectRows([
-      { state: "waiting", reason: "permission", title: "A scripted task", requests: [] },
-    ]);
-    await tui.expectJump(id);
+    await box.expectRows([{ state: "waiting", reason: "permission", title: "A scripted task", requests: [] }]);
+    // A row has a note while its terminal is unknown.
+    await eventually(async () => expect((await box.rows())[0].note).toBeUndefined());
     await tui.press("y");
     await box.expectRows([{ state: "running" }]);
     await box.expectRows([{ reason: "finished", unseen: true, reply: "Done." }]);
@@ -41,10 +39,10 @@ describeWith(["tmux", "script"], "the real Codex", () => {
   });
 
   test.each([{}, { title: [] }, { title: [], asMac: true }])(
-    "two panes in one folder on one daemon, with %j",
+    "two tmux panes in one folder on one daemon, with %j",
     async (options) => {
-      const { box, start, asking, companion } = await codex(options);
-      const [first, second] = [await start(), await start()];
+      const { box, startInTmux, asking, companion } = await codex(options);
+      const [first, second] = [await startInTmux(), await startInTmux()];
       expect((await box.beckon("doctor")).stdout).not.toContain("untrusted");
       await second.prompt("Run touch second");
       await first.prompt("Run touch first");
@@ -69,7 +67,7 @@ describeWith(["tmux", "script"], "the real Codex", () => {
       await box.expectRows([{ id: a.id, state: "waiting", note: "no terminal" }, { id: c.id }]);
       const { reached, command } = await box.ask("focus", { session: a.id });
       expect([reached, command]).toEqual(["none", expect.stringContaining(`&& codex resume ${a.agentSessionId}`)]);
-      const resumed = await start({ args: ["resume", a.agentSessionId] });
+      const resumed = await startInTmux({ args: ["resume", a.agentSessionId] });
       await eventually(() => resumed.expectJump(a.id));
 
       await second.press("Escape");
@@ -80,10 +78,10 @@ describeWith(["tmux", "script"], "the real Codex", () => {
   );
 
   test.each([{}, { asMac: true }])(
-    "outside tmux, with two terminals in one folder, a reply reaches only what one of them shows: %j",
+    "with two terminals in one folder, a reply reaches only what one of them shows: %j",
     async (options) => {
       const { box, start } = await codex(options);
-      const { first, second, a, b } = await twoOutsideTmux(box, start);
+      const { first, second, a, b } = await twoTerminals(box, start);
 
       await second.prompt("/new");
       await eventually(async () => expect(await second.text()).not.toContain("/new"));
@@ -120,7 +118,7 @@ describeWith(["tmux", "script"], "the real Codex", () => {
 
   test("a terminal that goes to another's conversation takes no reply to the one that it left", async () => {
     const { box, start } = await codex();
-    const { first, second, a, b } = await twoOutsideTmux(box, start);
+    const { first, second, a, b } = await twoTerminals(box, start);
 
     await first.prompt(`/resume ${b.agentSessionId}`);
     await first.shows("Shall I apply");
@@ -131,13 +129,13 @@ describeWith(["tmux", "script"], "the real Codex", () => {
   });
 
   test.each([[[]], [["--no-daemon"]]])(
-    "on the macOS paths, a first prompt that begins with a subcommand hides no pane: %j",
+    "on the macOS paths, a first prompt that begins with a subcommand hides no tmux pane: %j",
     async (flags) => {
-      const { box, start } = await codex({ asMac: true });
+      const { box, start, startInTmux } = await codex({ asMac: true });
       const trusting = await start();
       await trusting.prompt("/quit");
       await trusting.shows("exit 0");
-      const tui = await start({ args: [...flags, "review the diff"] });
+      const tui = await startInTmux({ args: [...flags, "review the diff"] });
       const [{ id, note }] = await box.expectRows([{ reason: "finished" }]);
       expect(note).toBeUndefined();
       await tui.expectJump(id);
@@ -171,9 +169,9 @@ describeWith(["tmux", "script"], "the real Codex", () => {
     );
   });
 
-  test("a session keeps its row and its pane behind a side conversation, and when the daemon is killed", async () => {
-    const { box, start } = await codex();
-    const tui = await start();
+  test("a session keeps its row and its tmux pane behind a side conversation, and when the daemon is killed", async () => {
+    const { box, startInTmux } = await codex();
+    const tui = await startInTmux();
     await tui.prompt("Hello");
     const [{ id }] = await box.expectRows([{ reason: "finished" }]);
     await tui.prompt("/side");
@@ -206,9 +204,9 @@ describeWith(["tmux", "script"], "the real Codex", () => {
     await box.expectRows([{ id, state: "idle", reason: "interrupted" }]);
   });
 
-  test("without the daemon, the title tells of a Yes and the screen of a dismissed plan", async () => {
-    const { box, start, asking } = await codex({ title: ["activity", "thread-name", "project-name"] });
-    const tui = await start({ args: ["--no-daemon"] });
+  test("without the daemon, the tmux pane's title tells of a Yes and its screen of a dismissed plan", async () => {
+    const { box, startInTmux, asking } = await codex({ title: ["activity", "thread-name", "project-name"] });
+    const tui = await startInTmux({ args: ["--no-daemon"] });
     await tui.prompt("Run sleep 4");
     await tui.expectJump((await asking("sleep 4")).id);
     await tui.shows("Would you like to run");

@@ -1,21 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pidExists } from "../../companion/system/processes";
 import { eventually, onCleanup, pretendMac, read, sandbox, sleep, write } from "../support/sandbox";
 import { terminal } from "../support/tmux";
-import { agentProgram, prompt } from "./agent";
+import { agentCommand, commandHook, openAgent, prepareProject, setUpBeckon } from "./agent";
 import { scriptedApi } from "./responses-api";
 
 const READY = /(default|medium|low|high) · /;
 
-/** A Codex home after `beckon setup`, with a companion. `title` replaces what setup put in its terminal's title. */
-export async function codex({ title = undefined, asMac = false, withBeckon = true } = {}) {
-  const box = sandbox();
-  if (asMac) pretendMac(box);
-  const [cwd, home] = [join(box.home, "shop"), join(box.home, ".codex")];
-  // Codex makes no helper programs for a home that is inside the temporary folder.
-  Object.assign(box.env, { TMPDIR: join(box.root, "tmp"), LANG: "C.UTF-8" });
-  for (const folder of [cwd, box.env.TMPDIR]) mkdirSync(folder);
+/** A home in which the real Codex talks to a scripted API. `title` replaces what setup put in its terminal's title. */
+export async function prepareCodex(box, { title = undefined, withBeckon = true, stopHook = undefined } = {}) {
+  const cwd = prepareProject(box);
+  const home = join(box.home, ".codex");
   const api = await scriptedApi();
   const config = `model = "gpt-6.3-astra"
 model_provider = "scripted"
@@ -26,20 +22,34 @@ model_providers.scripted = { name = "scripted", base_url = "${api.url}", wire_ap
 projects."${cwd}".trust_level = "trusted"
 `;
   write(join(home, "config.toml"), config);
-  if (withBeckon) expect((await box.beckon("setup", "--yes", "--no-service")).code).toBe(0);
+  if (stopHook) write(join(home, "hooks.json"), { hooks: { Stop: commandHook(stopHook) } });
+  if (withBeckon) await setUpBeckon(box);
   if (title) write(join(home, "config.toml"), `${config}tui.terminal_title = ${JSON.stringify(title)}\n`);
   onCleanup(() => stopDaemon(home));
 
-  async function start({ trust = true, args = [], open = terminal } = {}) {
-    // Codex's launcher is a Node script, which must choose the binary for this system.
-    const screen = await open(box, ["env", "-u", "NODE_OPTIONS", agentProgram("codex"), ...args], { cwd });
-    await screen.shows(new RegExp(`Hooks need review|${READY.source}|Would you like`), 60_000);
+  async function start({ trust = true, args = [], open = undefined } = {}) {
+    const ready = new RegExp(`Hooks need review|${READY.source}|Would you like`);
+    const screen = await openAgent(box, agentCommand("codex", args), { cwd, ready, open });
     await sleep(700);
     if ((await screen.text()).includes("Hooks need review")) {
       for (const key of [...(trust ? ["Down"] : ["Down", "Down"]), "Enter"])
         await sleep(300).then(() => screen.press(key));
       await screen.shows(READY);
     }
+    return screen;
+  }
+  return { api, start };
+}
+
+/** A sandbox with Codex and a companion. */
+export async function codex({ title = undefined, asMac = false, withBeckon = true } = {}) {
+  const box = sandbox();
+  if (asMac) pretendMac(box);
+  const { api, start } = await prepareCodex(box, { title, withBeckon });
+
+  /** The user is in another session of the same server. */
+  async function startInTmux(options = {}) {
+    const screen = await start({ ...options, open: terminal });
     await screen.server.pane(["new-session", "-s", "elsewhere"]);
     const client = await screen.server.attach("elsewhere");
     async function expectJump(session) {
@@ -47,7 +57,7 @@ projects."${cwd}".trust_level = "trusted"
       expect(await box.ask("focus", { session })).toMatchObject({ reached: "pane", confirmed: true });
       expect(await client.view()).toBe(`main ${screen.pane.id}`);
     }
-    return { ...screen, expectJump, prompt: (text) => prompt(screen, text) };
+    return { ...screen, expectJump };
   }
 
   const asking = (command) =>
@@ -57,7 +67,7 @@ projects."${cwd}".trust_level = "trusted"
       expect(row.note).toBeUndefined();
       return row;
     });
-  return { box, api, start, asking, companion: withBeckon && (await box.serve()) };
+  return { box, api, start, startInTmux, asking, companion: withBeckon && (await box.serve()) };
 }
 
 export const killDaemon = (box) =>

@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { DUNST, startDunst } from "../support/desktop";
 import { describeWith } from "../support/needs";
 import { BECKON, end, eventually, QUIET, sandbox, write } from "../support/sandbox";
-import { agentProgram, LONG_REPLY } from "./agent";
+import { terminal } from "../support/tmux";
+import { agentProgram, shown } from "./agent";
 import { prepareClaude, startClaude } from "./claude";
 import { codex } from "./codex";
+import { LONG_REPLY } from "./model";
 import { prepareOpenCode } from "./opencode";
 
 jest.setTimeout(240_000);
@@ -34,10 +36,9 @@ async function startOpenCode(program) {
   return { box, companion: await box.serve(), screen: await start(), dialog: "Permission required" };
 }
 
-const shown = async (box, id) => JSON.parse((await box.beckon("show", id, "--json")).stdout);
 const hides = (screen, text) => eventually(async () => expect(await screen.text()).not.toContain(text));
 
-describeWith(["tmux"], "the inbox", () => {
+describeWith(["tmux", "script"], "the inbox", () => {
   test.each(Object.keys(STARTS))("%s is read, replied to, interrupted, and answered after a restart", async (name) => {
     const { box, screen, dialog, ...started } = await STARTS[name]();
     const made = join(box.home, "shop/made");
@@ -218,7 +219,7 @@ describeWith(["tmux"], "the inbox", () => {
     const { start } = await prepareOpenCode(box);
     await box.serve();
     const stops = {
-      closed: (screen) => screen.server.tmux("kill-pane"),
+      closed: (screen) => screen.close(),
       quit: (screen) => screen.prompt("/exit"),
       killed: async (_, session) => process.kill((await box.ask("explain", { session })).pid, "SIGKILL"),
     };
@@ -236,8 +237,8 @@ describeWith(["tmux"], "the inbox", () => {
   });
 });
 
-describeWith(["tmux", ...DUNST], "what ended", () => {
-  test("a crash of Claude Code is announced once and resumed, and a closed pane is not announced", async () => {
+describeWith(["tmux", "script", ...DUNST], "what ended", () => {
+  test("a crash of Claude Code is announced once and resumed in tmux, and a closed terminal is not announced", async () => {
     const box = sandbox({ config: { alerts: { ...QUIET.alerts, failed: true, sound: false } } });
     const dunst = await startDunst(box);
     const { start } = await prepareClaude(box, [RUN, RUN]);
@@ -245,10 +246,10 @@ describeWith(["tmux", ...DUNST], "what ended", () => {
     const closed = await start();
     await closed.prompt("Make it");
     await box.expectRows([{ state: "waiting" }]);
-    await closed.server.tmux("kill-pane");
+    await closed.close();
     await box.expectRows([]);
 
-    const claude = await start();
+    const claude = await start({ open: terminal });
     await claude.prompt("Make it again");
     const [{ id }] = await box.expectRows([{ state: "waiting" }]);
     await claude.shows("Do you want to proceed?");

@@ -3,22 +3,19 @@ import { describeWith } from "../support/needs";
 import { load, open, propsOf, sections } from "../support/raycast";
 import { showHUD } from "../support/raycast-api";
 import { eventually, pretendMac, sandbox } from "../support/sandbox";
-import { startClaude } from "./claude";
+import { terminal } from "../support/tmux";
+import { prepareClaude } from "./claude";
 
 const COMMAND = "touch marker";
 
 describeWith(["tmux", "lsof"], "the main job, on the macOS paths", () => {
-  test("Claude Code blocks, the menu bar counts it, the list shows it, and the hotkey lands on its pane", async () => {
+  test("Claude Code blocks, the menu bar counts it, the list shows it, and the hotkey lands on its tmux pane", async () => {
     const box = sandbox({ config: {} });
     pretendMac(box);
-    // Claude Code writes its status file in Linux's terms.
-    box.preload(`const fs = require("fs"), { readFileSync } = fs;
-      fs.readFileSync = (file, ...rest) => /sessions.\\d+.json$/.test(file)
-        ? readFileSync(file, ...rest).replace(/"pidDomain":"[^"]*"/, '"pidDomain":"darwin"')
-        : readFileSync(file, ...rest);`);
+    const { start } = await prepareClaude(box, [{ tool: "Bash", input: { command: COMMAND } }]);
     const notifier = standInWithInput(box, "terminal-notifier");
     await box.serve();
-    const claude = await startClaude(box, [{ tool: "Bash", input: { command: COMMAND } }]);
+    const claude = await start({ open: terminal });
     await claude.server.pane(["new-session", "-s", "elsewhere"]);
     const client = await claude.server.attach("elsewhere");
     const count = async () => (await open("agent-status", box, { launchType: "background" })).frames[0].props.title;

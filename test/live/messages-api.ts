@@ -1,10 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { onCleanup, sleep } from "../support/sandbox";
-
-/** Long enough for a turn to be seen running. */
-const THINK_MS = 1000;
+import { sleep } from "../support/sandbox";
+import { replyByVerb, sendError, sendEvents, serveOnLoopback, THINK_MS } from "./model";
 
 const HOUR = Math.floor(Date.now() / 1000) + 3600;
 const LIMITS = {
@@ -14,36 +10,38 @@ const LIMITS = {
   "anthropic-ratelimit-unified-7d-reset": HOUR + 86_400,
 };
 
+const say = (text) => ({ text });
+
+const VERBS = { Run: (command) => ({ tool: "Bash", input: { command } }) };
+
 /**
- * Anthropic's Messages API on loopback. Conversations get `replies` in order, and subagents `delegated`. A reply is a
- * content block, a list of them, or a function of the request's text. `heard` gathers each request's last message,
- * and `requests` the whole of those that are not a subagent's.
+ * Anthropic's Messages API on loopback. Conversations get `replies` in order, and subagents `delegated`; after those,
+ * the prompt decides. A reply is a content block, a list of them, or a function of the request's text. `heard` gathers
+ * each request's last message, and `requests` the whole of those that are not a subagent's.
  */
 export async function scriptedApi(replies, delegated = [], thinkMs = THINK_MS) {
   const [queue, subagents, heard] = [[...replies], [...delegated], []];
   const requests = [];
   const searches = [];
-  const server = createServer(async (request, response) => {
+  const url = await serveOnLoopback(async (request, response) => {
     if (!/^\/v1\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end("{}");
     const body = await json(request);
     const { model, messages, tools = [] } = body;
     // A web search is a request of its own, which is left open for the test to act on meanwhile.
     if (tools[0]?.name === "web_search") return searches.push(response);
     if (tools.length && !request.headers["x-claude-code-agent-id"]) requests.push(body);
-    const next = () => (request.headers["x-claude-code-agent-id"] ? subagents : queue).shift() ?? { text: "Done." };
+    const last = messages.findLast(({ role }) => role === "user");
+    const queued = request.headers["x-claude-code-agent-id"] ? subagents : queue;
+    const next = () => queued.shift() ?? replyByVerb(last.content, say, VERBS);
     // Only the request for a title comes without tools.
     const reply = tools.length ? next() : { text: '{"title":"A scripted task"}' };
-    if (tools.length) heard.push(JSON.stringify(messages.findLast(({ role }) => role === "user")));
+    if (tools.length) heard.push(JSON.stringify(last));
     if (tools.length && thinkMs) await sleep(thinkMs);
+    if (reply.error) return sendError(response, reply);
     const blocks = [typeof reply === "function" ? reply(JSON.stringify(messages)) : reply].flat();
-    response.writeHead(200, { "Content-Type": "text/event-stream", ...LIMITS });
-    for (const event of stream(model, blocks))
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-    return response.end();
+    return sendEvents(response, stream(model, blocks), LIMITS);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onCleanup(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, heard, requests, searches };
+  return { url, heard, requests, searches };
 }
 
 const newId = () => crypto.randomUUID().replaceAll("-", "");

@@ -12,11 +12,11 @@ const VERSIONS = [
   { program: "opencode2", nextMode: "BTab" },
 ];
 
-async function afterOneTurn(program, open = plainTerminal) {
+async function afterOneTurn(program, open = undefined) {
   const box = sandbox();
   const { start, requests } = await prepareOpenCode(box, program);
   await box.serve();
-  const screen = await start(open);
+  const screen = await start({ open });
   await screen.prompt("Hello");
   const [{ id }] = await box.expectRows([{ reason: "finished", replyable: true }]);
   const row = async () => (await box.rows()).find((each) => each.id === id);
@@ -31,7 +31,7 @@ async function afterOneTurn(program, open = plainTerminal) {
   return { box, id, screen, requests, reply, row };
 }
 
-describeWith(["tmux", "script"], "the real OpenCode, outside tmux", () => {
+describeWith(["tmux", "script"], "the real OpenCode", () => {
   test.each(VERSIONS)("$program runs a reply in the mode and with the model that it shows", async (version) => {
     const { box, id, screen, requests, reply } = await afterOneTurn(version.program);
     await screen.press(version.nextMode);
@@ -79,7 +79,7 @@ describeWith(["tmux", "script"], "the real OpenCode, outside tmux", () => {
     const { start, cwd } = await prepareOpenCode(box, program);
     await box.serve();
     const file = join(cwd, "a.txt");
-    const screens = [await start(plainTerminal), await start(plainTerminal)];
+    const screens = [await start(), await start()];
     for (const screen of screens) {
       await screen.prompt(`Write ${file}`);
       await screen.shows(/I will run it[^]*Done\./);
@@ -100,9 +100,9 @@ describeWith(["tmux", "script"], "the real OpenCode, outside tmux", () => {
     const box = sandbox();
     const { start, cwd } = await prepareOpenCode(box);
     await box.serve();
-    const server = await terminal(box, [agentProgram("opencode"), "serve", "--port", "4567"], { cwd });
+    const server = await plainTerminal(box, [agentProgram("opencode"), "serve", "--port", "4567"], { cwd });
     await server.shows("listening", 60_000);
-    const attach = () => start(plainTerminal, ["attach", "http://127.0.0.1:4567"]);
+    const attach = () => start({ args: ["attach", "http://127.0.0.1:4567"] });
     const [, second] = [await attach(), await attach()];
     await second.prompt("Hello");
     const [{ id, note }] = await box.expectRows([{ reason: "finished", replyable: true }]);
@@ -130,7 +130,7 @@ describeWith(["tmux", "script"], "the real OpenCode, outside tmux", () => {
   });
 });
 
-describeWith(["tmux"], "the real OpenCode 1", () => {
+describeWith(["tmux"], "the real OpenCode 1, in tmux", () => {
   test("is brought back, by a jump, to a conversation that was left at work", async () => {
     const { box, id, screen, row } = await afterOneTurn("opencode", terminal);
     await screen.server.attach("main");

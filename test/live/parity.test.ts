@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { BUILT_MOD } from "../support/mod";
 import { describeWith } from "../support/needs";
 import { cleanUp, eventually, QUIET, read, sandbox, sleep, write } from "../support/sandbox";
+import { terminal } from "../support/tmux";
 import { prepareClaude } from "./claude";
 import { codex } from "./codex";
 import { prepareOpenCode } from "./opencode";
@@ -69,7 +70,7 @@ async function claudeAtWork(withBeckon) {
   write(join(cwd, "old.txt"), "old");
   write(join(box.home, ".claude/settings.json"), { permissions: { allow: ["WebSearch", "Bash(sleep *)"] } });
   if (withBeckon) await box.serve();
-  const claude = await start("acceptEdits");
+  const claude = await start({ mode: "acceptEdits", open: terminal });
 
   async function answerDialog(key) {
     await claude.shows("Do you want to proceed?");
@@ -123,13 +124,13 @@ async function askTwice(screen, requests, { dialog, yes }) {
   return requests.at(-1);
 }
 
-describeWith(["tmux"], "with Beckon as without it", () => {
+describeWith(["tmux", "script"], "with Beckon as without it", () => {
   test("the comparison covers every hook of the mod", () => {
     const hooks = read(BUILT_MOD).match(/(?<=\bon\(")[\w.]+/g);
     expect(new Set(hooks)).toEqual(new Set(Object.keys(MOD_HOOKS)));
   });
 
-  test("Claude Code runs its tools, asks, and lets a search and a command go on behind a new prompt", async () => {
+  test("Claude Code, in tmux, runs its tools, asks, and lets a search and a command go on behind a new prompt", async () => {
     expect(await expectParity(claudeAtWork)).toMatchObject({
       files: ["approved", "new.txt", "old.txt"],
       isSearching: true,

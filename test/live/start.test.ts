@@ -6,8 +6,8 @@ import { agentProgram } from "./agent";
 import { prepareClaude } from "./claude";
 import { codex } from "./codex";
 
-describeWith(["tmux"], "starting the real Claude Code", () => {
-  test("at its trust dialog it is Unconfirmed, a jump lands there, and its own row then takes over", async () => {
+describeWith(["tmux"], "starting the real Claude Code in a tmux window", () => {
+  test("at its trust dialog it is Unconfirmed and then waits, a jump lands there, and its own row then takes over", async () => {
     const box = sandbox();
     await prepareClaude(box, []);
     await box.serve();
@@ -22,6 +22,7 @@ describeWith(["tmux"], "starting the real Claude Code", () => {
       eventually(async () => expect(await server.tmux("capture-pane", "-p", ...target)).toMatch(text), 40_000);
     await expectScreen(/trust this folder/i);
     const [{ id }] = await box.expectRows([{ agent: "claude", state: "stale", reason: "unreported", cwd: folder }]);
+    await box.expectRows([{ id, state: "waiting", reason: "other" }]);
     expect(await client.view()).toBe(`main ${pane.id}`);
     await box.ask("focus", { session: id });
     expect(await client.view()).toBe(`main ${await server.tmux("list-panes", ...target, "-F", "#D")}`);
@@ -38,10 +39,10 @@ describeWith(["tmux"], "starting the real Claude Code", () => {
   });
 });
 
-describeWith(["tmux"], "starting the real Codex", () => {
+describeWith(["tmux"], "starting the real Codex in a tmux window", () => {
   test("of two in one folder on one daemon, only the one with no prompt stays Unconfirmed", async () => {
-    const { box, start, asking } = await codex();
-    const { pane } = await start();
+    const { box, startInTmux, asking } = await codex();
+    const { pane } = await startInTmux();
     box.standIn("codex", `exec env -u NODE_OPTIONS ${agentProgram("codex")} "$@"`);
     const params = { agent: "codex", folder: join(box.home, "shop"), background: true, from: pane.pid };
     await box.ask("new", params);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { orUndefined } from "../../shared/errors";
 import { shellCommand } from "../../shared/text";
-import { eventually, onCleanup } from "./sandbox";
+import { end, eventually, onCleanup } from "./sandbox";
 
 /** A private tmux server. */
 export function tmuxServer(box, name = "tmux, private") {
@@ -54,12 +54,13 @@ export function tmuxServer(box, name = "tmux, private") {
   };
 }
 
+const thenExitStatus = (command) => `trap : INT; ${shellCommand(...command)}; echo "exit $?"; exec sleep 600`;
+
 /** Runs a command on a real terminal, which the test can read and type in. Its exit status is printed after it. */
 export async function terminal(box, command, { columns = 160, cwd = box.root } = {}) {
   const server = tmuxServer(box, `terminal ${Math.random().toString(36).slice(2, 6)}`);
   const size = ["-x", `${columns}`, "-y", "50"];
-  const script = `trap : INT; ${shellCommand(...command)}; echo "exit $?"; exec sleep 600`;
-  const pane = await server.pane(["new-session", "-s", "main", "-c", cwd, ...size], script);
+  const pane = await server.pane(["new-session", "-s", "main", "-c", cwd, ...size], thenExitStatus(command));
   const text = (...flags) => server.tmux("capture-pane", "-p", "-J", ...flags, "-t", pane.id);
   return {
     server,
@@ -72,11 +73,20 @@ export async function terminal(box, command, { columns = 160, cwd = box.root } =
 
 /** As `terminal`, with no tmux among the command's ancestors or variables. A pane only draws what its terminal prints. */
 export async function plainTerminal(box, command, { cwd = box.root } = {}) {
-  const [input, output] = ["in", "out"].map((end) => join(box.root, `${end}-${crypto.randomUUID()}`));
+  const [input, output] = ["in", "out"].map((way) => join(box.root, `${way}-${crypto.randomUUID()}`));
   await box.exec("mkfifo", [input, output]);
-  const screen = await terminal(box, ["sh", "-c", 'stty raw -echo; cat "$1" & exec cat >"$0"', input, output]);
-  const inside = `stty cols 160 rows 50; exec ${shellCommand(...command)}`;
+  const { text, press, shows } = await terminal(box, [
+    "sh",
+    "-c",
+    'stty raw -echo; cat "$1" & exec cat >"$0"',
+    input,
+    output,
+  ]);
+  const inside = `stty cols 160 rows 50; ${thenExitStatus(command)}`;
   const env = { ...box.env, TERM: "xterm-256color", SHELL: "/bin/sh" };
-  box.background("sh", ["-c", 'exec script -qfc "$0" /dev/null <"$1" >"$2"', inside, input, output], { cwd, env });
-  return screen;
+  const owner = box.background("sh", ["-c", 'exec script -qfc "$0" /dev/null <"$1" >"$2"', inside, input, output], {
+    cwd,
+    env,
+  });
+  return { text, press, shows, close: () => end(owner) };
 }

@@ -1,0 +1,69 @@
+import { json } from "node:stream/consumers";
+import { sleep } from "../support/sandbox";
+import { replyByVerb, sendError, sendEvents, sendJson, serveOnLoopback, THINK_MS } from "./model";
+
+export const AUTOPILOT_RESULT = "Renamed the helper in four files.";
+
+export const RATE_LIMIT = {
+  status: 429,
+  headers: { "Retry-After": "7200" },
+  error: { type: "rate_limit_error", message: "Too many requests upstream" },
+};
+
+const COLOURS = ["Red", "Blue"].map((label) => ({ label, description: "A colour" }));
+
+const say = (content) => ({ content });
+
+function replyTo({ messages, tools }) {
+  /** `names` are those that the tool has in the different agents. */
+  function call(names, input) {
+    const name = tools.map((tool) => tool.function.name).find((each) => names.includes(each));
+    const called = { name, arguments: JSON.stringify(input) };
+    return {
+      content: "I will run it.",
+      tool_calls: [{ index: 0, id: crypto.randomUUID(), type: "function", function: called }],
+    };
+  }
+
+  const { role, content } = messages.at(-1);
+  if (!tools?.length || role !== "user") return say("Done.");
+  // Copilot CLI's autopilot sends this after each reply, until the model calls the tool.
+  if (JSON.stringify(content).includes("You have not yet marked the task"))
+    return call(["task_complete"], { summary: AUTOPILOT_RESULT });
+  return replyByVerb(content, say, {
+    Run: (command) => call(["bash", "shell", "run_shell_command"], { command, description: "A command" }),
+    Ask: (question) => call(["question"], { questions: [{ question, header: "Colour", options: COLOURS }] }),
+    Write: (file) => call(["write"], { filePath: file, path: file, content: "text" }),
+    Overload: () => RATE_LIMIT,
+  });
+}
+
+/** The Chat Completions API on loopback, for OpenCode, Copilot CLI and Qwen Code. `requests` gathers those of conversations. */
+export async function scriptedApi() {
+  const requests = [];
+  const url = await serveOnLoopback(async (request, response) => {
+    if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end();
+    const body = await json(request);
+    if (body.tools?.length) requests.push(body);
+    const reply = replyTo(body);
+    await sleep(THINK_MS);
+    if (reply.error) return sendError(response, reply);
+
+    const message = { role: "assistant", ...reply };
+    const finish_reason = reply.tool_calls ? "tool_calls" : "stop";
+    const wrap = (object, choice) => ({
+      id: "1",
+      object,
+      created: 1,
+      model: body.model,
+      choices: [{ index: 0, ...choice }],
+    });
+    if (!body.stream) return sendJson(response, wrap("chat.completion", { message, finish_reason }));
+    const choices = [
+      { delta: message, finish_reason: null },
+      { delta: {}, finish_reason },
+    ];
+    return sendEvents(response, [...choices.map((choice) => wrap("chat.completion.chunk", choice)), "[DONE]"]);
+  });
+  return { url: `${url}/v1`, requests };
+}

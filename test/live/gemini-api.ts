@@ -1,0 +1,28 @@
+import { json } from "node:stream/consumers";
+import { sleep } from "../support/sandbox";
+import { replyByVerb, sendError, sendEvents, sendJson, serveOnLoopback, THINK_MS } from "./model";
+
+const say = (text) => ({ text });
+
+const VERBS = {
+  Run: (command) => ({ functionCall: { name: "run_shell_command", args: { command, description: "A command" } } }),
+};
+
+const generated = (part) => ({
+  candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
+  usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 },
+});
+
+/** The Gemini API on loopback. */
+export async function scriptedApi() {
+  const url = await serveOnLoopback(async (request, response) => {
+    if (request.url.includes(":countTokens")) return sendJson(response, { totalTokens: 100 });
+    // Only conversations are streamed. Gemini CLI's own questions to the model expect JSON.
+    if (!request.url.includes(":streamGenerateContent")) return sendJson(response, generated(say("{}")));
+    const { contents } = await json(request);
+    const reply = replyByVerb(contents.at(-1).parts, say, VERBS);
+    await sleep(THINK_MS);
+    return reply.error ? sendError(response, reply) : sendEvents(response, [generated(reply)]);
+  });
+  return { url };
+}
