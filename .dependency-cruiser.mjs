@@ -2,7 +2,7 @@
 const BANDS = {
   "ways in": ["entries", "cli", "app", "server"],
   "what Beckon does": ["api", "setup", "alerts"],
-  "what it follows": ["feed", "remotes", "changes", "agents", "terminals", "conflicts", "usage"],
+  "what it follows": ["feed", "remotes", "changes", "agents", "terminals", "editors", "conflicts", "usage"],
   ground: ["config", "system", "sessions"],
 };
 const FOLDERS = Object.values(BANDS).flat();
@@ -35,6 +35,11 @@ export default {
       "the-extension-imports-only-shared",
       { path: "^extension/", pathNot: "manage-beckon" },
       { path: "^companion/" },
+    ),
+    forbid(
+      "the-editors-extension-imports-only-shared",
+      { path: "^companion/editors/inside/" },
+      { path: "^companion/", pathNot: "^companion/editors/inside/" },
     ),
     forbid("shared-serves-both-sides", { path: "^shared/" }, { path: "^(companion|extension)/" }),
   ],

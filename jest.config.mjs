@@ -41,6 +41,7 @@ export default {
     project("system", { displayName: "as-mac", setupFilesAfterEnv: ["<rootDir>/test/support/preload/as-mac.cjs"] }),
     project("stress"),
     project("live"),
+    project("editor"),
     // Raycast supplies React to an extension, wherever that is.
     project("install", { modulePaths: ["<rootDir>/node_modules"] }),
     project("on-a-mac"),

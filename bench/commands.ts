@@ -29,9 +29,8 @@ export async function hook() {
   ];
 }
 
-export async function next() {
-  const box = await installed();
-  await serve(box);
+/** Lists two waits, in the panes of an attached tmux. Returns their ids. */
+export async function waitInTmux(box) {
   const server = tmuxServer(box);
   await server.pane(["new-session", "-s", "main"]);
   // On a terminal of its own, where the rig's usual client would be inside a second tmux.
@@ -39,7 +38,16 @@ export async function next() {
   box.background("script", attach, { env: { TERM: "xterm" }, stdio: ["pipe", "ignore", "ignore"] });
   await eventually(async () => expect(await server.tmux("list-clients")).not.toBe(""));
   for (const id of ["a", "b"]) box.agent(id, await server.pane(["new-window", "-t", "main"])).status("waiting");
-  await box.expectRows([{ state: "waiting" }, { state: "waiting" }]);
+  const ids = ["claude:a", "claude:b"];
+  const waits = ids.map((id) => expect.objectContaining({ id, state: "waiting" }));
+  await eventually(async () => expect(await box.rows()).toEqual(expect.arrayContaining(waits)));
+  return ids;
+}
+
+export async function next() {
+  const box = await installed();
+  await serve(box);
+  await waitInTmux(box);
   const commands = [shellCommand(box.paths.launcher, "next"), shellCommand(process.execPath, "-e", "")];
   const [own, node] = await race(box, 60, commands);
   // A press that moved nobody would be quick too.

@@ -5,13 +5,14 @@ import isolate from "../test/support/isolate.mjs";
 import { cleanUp } from "../test/support/sandbox";
 import { diff } from "./changes";
 import { hook, next } from "./commands";
+import { editor } from "./editor";
 import { burst, change, latency, scale } from "./events";
 import { heap, idle, programs, running } from "./idle";
 import { turn } from "./turn";
 
 /** These do little but wait, so they run side by side. Any other has the machine to itself. */
 const RESTFUL = { idle, running, programs };
-const MEASURES = { hook, turn, next, latency, scale, change, burst, heap, diff, ...RESTFUL };
+const MEASURES = { hook, turn, next, editor, latency, scale, change, burst, heap, diff, ...RESTFUL };
 
 const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 

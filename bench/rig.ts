@@ -109,8 +109,9 @@ export async function bareServer(box) {
   return { socket, child };
 }
 
-export async function installed() {
+export async function installed(prepare = undefined) {
   const box = sandbox();
+  prepare?.(box);
   expect((await box.exec(process.execPath, [BUNDLE, "setup", "--yes", "--no-service"])).code).toBe(0);
   return box;
 }

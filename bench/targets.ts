@@ -3,6 +3,8 @@ export const TARGETS = {
   hookRatio: 1.5,
   turnRatio: 0.25,
   nextRatio: 9,
+  editorJumpRatio: 1.5,
+  idleEditorBytes: 0,
   latencyAddedMs: 9,
   scaleRatio: 1.3,
   changeRatio: 6.5,

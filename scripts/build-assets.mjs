@@ -1,5 +1,6 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { buildEditorExtension } from "./build-editor.mjs";
 import { buildInside } from "./build-inside.mjs";
 
 const NOTIFIER = "node_modules/node-notifier/vendor";
@@ -12,4 +13,5 @@ export async function buildAssets(folder) {
   copy(join(NOTIFIER, "mac.noindex/terminal-notifier.app"), "terminal-notifier.app");
   copy(join(NOTIFIER, "terminal-notifier-LICENSE"), "terminal-notifier-LICENSE");
   await buildInside(folder);
+  await buildEditorExtension(join(folder, "beckon.vsix"));
 }

@@ -7,6 +7,6 @@ await build({
   platform: "node",
   target: "node20",
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  external: ["expect", "bufferutil", "utf-8-validate"],
+  external: ["expect", "playwright-core", "bufferutil", "utf-8-validate"],
   logLevel: "warning",
 });

@@ -7,6 +7,8 @@ import { format } from "prettier";
 import { buildAssets } from "./build-assets.mjs";
 
 const STORE = "dist/store";
+/** Raycast supplies the first to its extension, and an editor the second. */
+const SUPPLIED = ["react", "vscode"];
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 const root = readJson("package.json");
 const manifest = readJson("extension/package.json");
@@ -43,6 +45,7 @@ for (const file of sources) {
   const mayWrap = moved !== source && /^(} from "|import .{114})/m.test(moved);
   write(placeOf(file), mayWrap ? await format(moved, { ...root.prettier, filepath: file }) : moved);
 }
+for (const file of filesIn("companion").filter((file) => file.endsWith(".json"))) copy(file, placeOf(file));
 write("src/release.json", { version: root.version });
 
 await buildAssets(join(STORE, "assets"));
@@ -57,7 +60,7 @@ const versions = (names) => Object.fromEntries(names.sort().map((name) => [name,
 const types = ["node", ...packages].map((name) => `@types/${name}`).filter((name) => name in root.devDependencies);
 write("package.json", {
   ...manifest,
-  dependencies: versions([...packages].filter((name) => name !== "react")),
+  dependencies: versions([...packages].filter((name) => !SUPPLIED.includes(name))),
   devDependencies: versions([...types, "@raycast/eslint-config", "eslint", "prettier", "typescript"]),
   scripts: { build: "ray build", dev: "ray develop", lint: "ray lint", publish: "npx @raycast/api@latest publish" },
 });

@@ -19,6 +19,7 @@ export const change = z.union([
   named("install-app", "remove-service", "leave-login", "turn-off-phone"),
   named("disconnect", "remove-hooks").extend(connection.shape),
   named("add-extra").extend({ extra: z.string(), ...connection.shape }),
+  named("add-to-editor", "remove-from-editor").extend({ editor: z.string() }),
   named("link", "unlink").extend({ link: z.string() }),
   named("remove-app").extend({ purge: z.boolean() }),
   // A machine is added by its name alone: a command to run in place of `ssh` can be given only in a terminal.

@@ -37,9 +37,18 @@ const folderStatus = connection.extend({
 });
 export type FolderStatus = z.infer<typeof folderStatus>;
 
+/** An editor that was found, and the state of Beckon's extension in it. */
+const editorStatus = z.object({
+  editor: z.string(),
+  label: z.string(),
+  state: z.enum(["current", "outdated", "missing", "unreadable"]),
+});
+export type EditorStatus = z.infer<typeof editorStatus>;
+
 const overview = z.object({
   app: z.enum(["current", "outdated", "missing"]),
   agents: z.array(z.object({ name: z.string(), label: z.string(), folders: z.array(folderStatus) })),
+  editors: z.array(editorStatus),
   isRunning: z.boolean(),
   /** Absent where there is no service manager. */
   startsAtLogin: z.boolean().optional(),

@@ -27,6 +27,7 @@ import { followTasks } from "../feed/tasks";
 import { followUsualTerminal } from "../feed/usual-terminal";
 import { createRemotes } from "../remotes/remotes";
 import { serveClients } from "../server/clients";
+import { serveEditors } from "../server/editors";
 import { openEndpoint } from "../server/endpoint";
 import { listenOnLoopback } from "../server/loopback";
 import { listenOnSocket } from "../server/socket";
@@ -158,9 +159,11 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   // A relay gets only local sessions. Otherwise two machines that follow each other would echo changes for ever.
   const clients = serve(directory, remotes.status, [problems, linkProblems]);
   const relays = serve(own, () => [], [problems]);
+  const editors = serveEditors(clients.api, terminals.editorWindows, signal);
   feed.subscribe(({ local, isNews, hasEndedNews }) => {
     if (local.length || hasEndedNews) relays.broadcast();
     if (isNews) clients.broadcast();
+    if (isNews) editors.broadcast();
   });
   feed.start();
   void recoverEndedTitles(feed);
@@ -169,7 +172,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const bindPort = listenOnLoopback(endpoint, { clients, relays }, problems, signal);
   onSettings(() => bindPort(config().port));
   await bindPort(config().port);
-  const rebind = await listenOnSocket(paths.socket, { clients, relays }, agents, signal);
+  const rebind = await listenOnSocket(paths.socket, { clients, relays, editors }, agents, signal);
 
   return { problems, rebind, finish: () => alerter.stop().then(store.rewrite) };
 }

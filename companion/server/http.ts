@@ -1,10 +1,12 @@
 import { createServer, STATUS_CODES, type IncomingMessage, type Server } from "node:http";
 import type { Duplex } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { EDITOR_ROUTE } from "../../shared/editor-route";
 import { BeckonError, toProblem } from "../../shared/errors";
 import { toWireJson } from "../../shared/text";
 import { cutShort } from "./body";
 import type { Clients } from "./clients";
+import type { EditorServer } from "./editors";
 
 /** Room for a long PATH. */
 const MAX_HEADER_BYTES = 256 * 1024;
@@ -18,8 +20,8 @@ const STATUSES: Record<string, number> = {
   full: 429,
 };
 
-/** Who is served over the WebSocket: clients get every session, and relays this machine's own. */
-export type Audiences = Record<"clients" | "relays", Clients>;
+/** Who is served over a WebSocket: clients get every session, relays this machine's own, and editors the count. */
+export type Audiences = Record<"clients" | "relays", Clients> & { editors?: EditorServer };
 
 interface Responders {
   /** Throws to refuse a request. */
@@ -31,7 +33,7 @@ interface Responders {
 /** A server that words its refusals as JSON, and has the WebSocket at /ws. It closes when the signal aborts. */
 export function createHttpServer(
   { admit, post }: Responders,
-  { clients, relays }: Audiences,
+  { clients, relays, editors }: Audiences,
   signal: AbortSignal,
 ): Server {
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, async (request, response) => {
@@ -49,6 +51,7 @@ export function createHttpServer(
   server.on("upgrade", (request, socket, head) => {
     try {
       admit?.(request);
+      if (editors && request.url === EDITOR_ROUTE) return editors.upgrade(socket);
       if (request.url?.split("?")[0] !== "/ws") throw notFound();
       (request.url === "/ws?own" ? relays : clients).upgrade(request, socket, head);
     } catch (error) {

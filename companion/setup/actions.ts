@@ -8,6 +8,7 @@ import { tilde } from "../system/files";
 import { installApp, removeApp } from "./app";
 import { installService, leaveLogin, removeService, restart, shutDown } from "./companion-process";
 import { addHooks, hasHooks, removeHooks, targetOf } from "./connections";
+import { addToEditor, labelOf, outdatedEditors, removeFromEditor } from "./editors";
 import { describeConnecting, describeLinks } from "./managed-folders";
 import { askForBanners } from "./notifications";
 import { createLink, removeLink } from "./path-link";
@@ -35,9 +36,10 @@ export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> 
     case "install-app":
       return [`Install Beckon in ${home}`, () => installApp(paths)];
     case "repair-app":
-      return withNoRemark(`Install Beckon in ${home}, and restart it`, () => {
+      return withNoRemark(`Install Beckon in ${home}, and restart it`, async () => {
         installApp(paths);
-        return restart(paths);
+        await restart(paths);
+        for (const editor of await outdatedEditors(paths)) await addToEditor(paths, editor);
       });
     case "remove-app":
       return [
@@ -83,6 +85,13 @@ export async function meaningOf(action: Change, paths: Paths): Promise<Meaning> 
       const does = `${verb} ${targetOf(paths, action).label} in ${tilde(action.folder)}`;
       return [does, () => removeHooks(paths, action, isForGood)];
     }
+
+    case "add-to-editor": {
+      const does = `Install Beckon's extension in ${labelOf(action.editor)}, to jump to its terminals`;
+      return [does, () => addToEditor(paths, action.editor)];
+    }
+    case "remove-from-editor":
+      return [`Remove Beckon's extension from ${labelOf(action.editor)}`, () => removeFromEditor(paths, action.editor)];
 
     case "link":
       return [`Link ${tilde(action.link)}, to put \`beckon\` on your PATH`, () => createLink(action.link, paths)];

@@ -20,6 +20,7 @@ import { checkVersions } from "./agent-versions";
 import { appStatus } from "./app";
 import { configFileOf } from "./config-file";
 import { findConnections, targetOf, type Connection } from "./connections";
+import { checkEditors } from "./editors";
 import { requireCurl } from "./hook-script";
 import { connectionStatus } from "./managed-folders";
 import { diagnoseBanners } from "./notifications";
@@ -60,6 +61,7 @@ export async function diagnose(paths: Paths): Promise<Finding[]> {
     agents: () => checkAgents(paths, status),
     versions: () => checkVersions(connectedAgents(findConnections(paths))),
     switches: () => findSilencers(connectedAgents(findConnections(paths))),
+    editors: () => checkEditors(paths),
     sessions: () => (status ? checkSessions(paths) : []),
     folders: () => status?.unreadFolders.map(explainUnread) ?? [],
     remotes: () => checkRemotes(status),

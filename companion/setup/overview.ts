@@ -12,6 +12,7 @@ import { companionStatus } from "./companion-process";
 import { configFileOf } from "./config-file";
 import { findConnections, targetOf } from "./connections";
 import { diagnose } from "./doctor";
+import { readEditors } from "./editors";
 import { connectionStatus } from "./managed-folders";
 import { findLink, proposeLink } from "./path-link";
 import { PUBLIC_SERVER } from "./phone";
@@ -20,10 +21,11 @@ import { loginService } from "./service";
 
 /** All that Manage Beckon shows. A file that cannot be read counts as empty here, and is among the findings. */
 export async function readOverview(paths: Paths): Promise<Overview> {
-  const [status, findings, startsAtLogin] = await Promise.all([
+  const [status, findings, startsAtLogin, editors] = await Promise.all([
     companionStatus(paths),
     diagnose(paths),
     readLogin(paths),
+    readEditors(paths).catch(() => []),
   ]);
   const folders = (orUndefined(() => findConnections(paths)) ?? []).map((each) => readFolder(paths, each));
   const link = findLink(paths) ?? (await proposeLink());
@@ -31,6 +33,7 @@ export async function readOverview(paths: Paths): Promise<Overview> {
   return {
     app: appStatus(paths),
     agents: AGENTS.map(({ name, label }) => ({ name, label, folders: folders.filter(({ agent }) => agent === name) })),
+    editors,
     isRunning: !!status,
     startsAtLogin,
     link: link ? { path: link, exists: !!findLink(paths) } : undefined,

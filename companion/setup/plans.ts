@@ -12,6 +12,7 @@ import { meaningOf } from "./actions";
 import { appStatus } from "./app";
 import { companionStatus } from "./companion-process";
 import { findConnections, hasHooks, targetOf, type Connection } from "./connections";
+import { findEditors, outdatedEditors, readEditors } from "./editors";
 import { requireCurl } from "./hook-script";
 import { connectionStatus } from "./managed-folders";
 import { findLink, proposeLink } from "./path-link";
@@ -36,9 +37,11 @@ export async function planSetup(
   const raycast = service && existsSync(EXTENSION_SOURCE) && findRaycast();
   const offer = (connection: Connection) =>
     connecting(connection, extras, hasHooks(paths, connection) ? undefined : "optional");
+  const editors = (await readEditors(paths)).filter(({ state }) => state !== "current");
   return toSteps(paths, [
     { action: { name: "install-app" }, kind: "vital" },
     ...findConnections(paths).flatMap(({ skipped, ...connection }) => (skipped ? [] : offer(connection))),
+    ...editors.map(({ editor, state }) => addingTo(editor, state === "outdated" ? undefined : "optional")),
     link && { action: { name: "link", link }, kind: "optional" },
     service && { action: { name: "install-service" }, kind: "vital" },
     service && process.platform === "darwin" && { action: { name: "allow-banners" } },
@@ -70,8 +73,8 @@ export async function planFor(paths: Paths, goal: Goal): Promise<Step[]> {
 }
 
 /** Brings an older or half-updated install up to this release. It connects nothing new, and starts no companion that the user stopped. */
-export function planUpdate(paths: Paths): Promise<Step[]> {
-  if (!needsUpdate(paths)) return Promise.resolve([]);
+export async function planUpdate(paths: Paths): Promise<Step[]> {
+  if (!needsUpdate(paths)) return [];
   const { folders } = readRecord(paths);
   const isConnected = (connection: Connection & { skipped?: string }) => {
     const isRecorded = !connection.skipped && folders[connection.agent]?.includes(connection.folder);
@@ -84,6 +87,7 @@ export function planUpdate(paths: Paths): Promise<Step[]> {
       .filter(isConnected)
       .map(({ agent, folder }): Draft => ({ action: { name: "connect", agent, folder } })),
     !wasStopped(paths) && { action: { name: "restart" } },
+    ...(await outdatedEditors(paths)).map((editor) => addingTo(editor)),
   ]);
 }
 
@@ -92,6 +96,9 @@ export function planUninstall(paths: Paths, { purge }: { purge: boolean }): Prom
   return toSteps(paths, [
     { action: { name: "remove-service" }, kind: "vital" },
     ...findConnections(paths).map(({ agent, folder }): Draft => ({ action: { name: "remove-hooks", agent, folder } })),
+    ...findEditors(paths)
+      .filter(({ isRecorded }) => isRecorded)
+      .map(({ name: editor }): Draft => ({ action: { name: "remove-from-editor", editor } })),
     link && { action: { name: "unlink", link }, kind: "final" },
     { action: { name: "remove-app", purge }, kind: "final" },
   ]);
@@ -131,6 +138,8 @@ function choose(paths: Paths, agent: string, folder?: string): Connection[] {
 
 const noFolder = (agent: string, remedy: string) =>
   new BeckonError("no-folder", `No config folder of ${findAgent(agent).label} was found.`, remedy);
+
+const addingTo = (editor: string, kind?: Step["kind"]): Draft => ({ action: { name: "add-to-editor", editor }, kind });
 
 const connecting = (connection: Connection, requested: string[], kind?: Step["kind"]): Draft[] => [
   { action: { name: "connect", ...connection }, kind },

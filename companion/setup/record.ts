@@ -13,6 +13,8 @@ const record = z.object({
   folders: z.record(z.string(), z.array(z.string())),
   /** For each agent, the config folders that the user has disconnected, which setup leaves alone. */
   disconnected: z.record(z.string(), z.array(z.string())).optional(),
+  /** For each editor in which setup installed the extension, the command that it used. */
+  editors: z.record(z.string(), z.string().optional()).optional(),
   /** The user has stopped the companion, so Raycast does not start it again. */
   stopped: z.boolean().optional(),
   /** An update has begun and not ended, so the next one must finish it. */

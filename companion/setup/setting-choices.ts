@@ -33,8 +33,8 @@ export const afterMinutes = (minutes: number): Choice => ({
 export function terminalChoices(): Choice[] {
   const terminals = IS_MAC
     ? Object.entries(MAC_TERMINALS).map(([value, title]) => ({ value, title }))
-    : OPENERS.filter(({ name }) => findProgram(name)).map(({ name }) => named(name));
-  return [{ value: "auto", title: "Automatic" }, ...terminals];
+    : OPENERS.filter(({ name, inEditor }) => !inEditor && findProgram(name)).map(({ name }) => named(name));
+  return [{ value: "auto", title: "Automatic" }, ...terminals, { value: "editor", title: "Open Editor Window" }];
 }
 
 export function soundChoices(kind: keyof typeof macos.sounds): Choice[] {

@@ -3,6 +3,7 @@ import { STARTED_BY } from "../../shared/environment";
 import { problemOf } from "../../shared/errors";
 import { osascriptArgs, PROMPT_MS } from "../../shared/osascript";
 import type { Problem } from "../../shared/protocol";
+import type { EditorWindow } from "../editors/windows";
 import { run, type Outcome } from "../system/run";
 
 export interface App {
@@ -18,12 +19,15 @@ export type RunScript = (script: string, args: string[]) => Promise<Outcome>;
 /** `isBlocked`: macOS refused the script, or may be asking about it. The application itself is not at fault. */
 type ScriptOutcome = Outcome & { isBlocked?: boolean };
 
+/** The ways into other applications: AppleScript, and the extension in editors. */
 export interface Automation {
   /** Runs a script for something that the user did, so macOS may show a permission prompt. */
   tell(app: App, script: string, ...args: string[]): Promise<ScriptOutcome>;
   /** Runs a background script, but only if an earlier script has shown that macOS will not prompt. */
   peek(app: App, script: string, ...args: string[]): Promise<string | undefined>;
   caveat(app: App): string | undefined;
+  /** The window that was used last comes first. */
+  editorWindows(): EditorWindow[];
 }
 
 /** The body goes inside `tell`. `wanted` is the argument, and `gap` a tab character: to a terminal, `tab` is a class. */
@@ -44,7 +48,11 @@ function thisNode(): string {
 /** A script that hangs may be hanging on the prompt, so background checks leave its application alone for a while. */
 const REST_MS = 60_000;
 
-export function createAutomation(stored: Grants, onChange: (problem?: Problem) => void) {
+export function createAutomation(
+  stored: Grants,
+  onChange: (problem?: Problem) => void,
+  editorWindows: Automation["editorWindows"] = () => [],
+) {
   const node = thisNode();
   let grants = stored;
   const hungAt = new Map<string, number>();
@@ -87,6 +95,7 @@ export function createAutomation(stored: Grants, onChange: (problem?: Problem) =
 
     return {
       tell,
+      editorWindows,
       async peek(app, script, ...args) {
         const isResting = Date.now() - (hungAt.get(app.name) ?? 0) < REST_MS;
         const mayRun = refused.has(app.name) || (isGranted(app) && !isResting);

@@ -1,4 +1,5 @@
 import type { Jump } from "../../shared/protocol";
+import type { EditorWindow } from "../editors/windows";
 import type { Outcome } from "../system/run";
 import type { App, Automation } from "./automation";
 import type { Place, Subject, Variables } from "./place";
@@ -29,6 +30,8 @@ export interface Opener {
   args?: string[];
   /** On macOS, an AppleScript to run instead of starting the program. Its argument is the command. */
   script?: { app: App; source: string };
+  /** For an editor, which is asked instead of being started. `folder` is where the command will work. */
+  inEditor?(command: string, windows: EditorWindow[], folder?: string): Promise<Outcome>;
   /** The system on which "auto" prefers this terminal. */
   defaultOn?: "darwin" | "linux";
 }
@@ -65,6 +68,8 @@ export interface Reachable {
   window?: string;
   /** `focus` also raises the window, so the outer levels need no focusing. */
   raises?: boolean;
+  /** `isInFront` also answers for the window. */
+  knowsWindow?: boolean;
   /** For an SSH connection: its port on the machine that has the tab. */
   sshPort?: number;
   /** For a window: the terminal has no tabs, so the window shows only this session. */

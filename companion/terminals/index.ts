@@ -1,11 +1,15 @@
 import type { Driver } from "./driver";
+import { agentApp } from "./drivers/agent-app";
 import { cmux } from "./drivers/cmux";
-import { editors } from "./drivers/editors";
+import { editorPanel } from "./drivers/editor-panel";
+import { editorTerminal } from "./drivers/editor-terminal";
 import { ghostty } from "./drivers/ghostty";
+import { herdr } from "./drivers/herdr";
 import { iterm2 } from "./drivers/iterm2";
 import { kitty } from "./drivers/kitty";
 import { macApp } from "./drivers/mac-app";
 import { PLAIN_TERMINALS } from "./drivers/plain";
+import { projectWindows } from "./drivers/project-windows";
 import { ssh } from "./drivers/ssh";
 import { sway } from "./drivers/sway";
 import { terminalApp } from "./drivers/terminal-app";
@@ -15,10 +19,14 @@ import { wezterm } from "./drivers/wezterm";
 import { x11 } from "./drivers/x11";
 import { zellij } from "./drivers/zellij";
 
-/** In each layer, the first driver that recognises a place handles it. cmux embeds Ghostty, so cmux comes first. */
+/**
+ * In each layer, the first driver that recognises a place handles it. So herdr precedes the tmux that it may run in, an
+ * editor the SSH connection that it may be served over, and cmux the Ghostty that it embeds.
+ */
 export const DRIVERS: Driver[] = [
-  ...[tmux, zellij],
-  ...[ssh, cmux, ghostty, kitty, wezterm, iterm2, terminalApp, warp, editors, ...PLAIN_TERMINALS],
+  ...[herdr, tmux, zellij],
+  ...[editorTerminal, editorPanel, agentApp],
+  ...[ssh, cmux, ghostty, kitty, wezterm, iterm2, terminalApp, warp, projectWindows, ...PLAIN_TERMINALS],
   ...[macApp, sway, x11],
 ];
 

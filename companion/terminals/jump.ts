@@ -12,13 +12,20 @@ export function unreached(reason: string, command?: string): Jump {
 
 /** The levels between a session and the screen, or else the failed jump that says why it has none. */
 export async function routeTo(subject: JumpSubject, table: ProcessTable, automation: Automation) {
-  const { terminal, resumeCommand, cwd, title, overSsh } = subject;
+  const { resumeCommand, cwd, title, overSsh, surface, app } = subject;
+  const terminal = terminalOf(subject);
+  const conversation = { id: subject.agentSessionId, surface: surface?.id, app };
   if (terminal?.missing === "unsure")
     return unreached("Beckon cannot tell which of several terminals it is in", resumeCommand);
   if (!terminal || terminal.missing || (terminal.process && (await table.probe(terminal.process)) === "gone")) {
     return unreached("it has no terminal", resumeCommand);
   }
-  return findRoute({ ...terminal, cwd, title, overSsh }, table, automation);
+  return findRoute({ ...terminal, cwd, title, overSsh, conversation }, table, automation);
+}
+
+/** A session in a panel or an app may have no terminal. It is then found by the process that runs it. */
+function terminalOf({ terminal, surface, process }: JumpSubject): JumpSubject["terminal"] {
+  return surface && process && !terminal?.process ? { process, env: terminal?.env ?? {} } : terminal;
 }
 
 /** Brings a session into view, and says how far it got. A `"preview"` moves nothing, and asks for no permission. */

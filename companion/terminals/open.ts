@@ -10,6 +10,7 @@ import { findProgram, run, type Outcome } from "../system/run";
 import { inShell } from "../system/shell";
 import type { Automation } from "./automation";
 import type { Bookmark, Opener, WindowOptions } from "./driver";
+import { editorTerminal, findEditorShell } from "./drivers/editor-terminal";
 import { newWindowInDefaultServer } from "./drivers/tmux";
 import { DRIVERS, OPENERS } from "./index";
 import { jump } from "./jump";
@@ -20,12 +21,20 @@ import { findRoute, surround } from "./route";
 /** A terminal that cannot open its window exits within this time. */
 const START_MS = 700;
 
+/** The terminals that Beckon can start. */
+const PROGRAMS = OPENERS.filter(({ inEditor }) => !inEditor);
+
 /** Runs one of Beckon's own commands in a new window of the terminal that the user chose. */
-export async function openInTerminal(command: string, choice: string, automation: Automation): Promise<void> {
+export async function openInTerminal(
+  command: string,
+  choice: string,
+  automation: Automation,
+  folder?: string,
+): Promise<void> {
   // Some terminals are given the command as typed keys, where a control character would act as a key.
   const outcome: Outcome = /\p{Cc}/u.test(command)
     ? { ok: false, error: "its folder's name holds a control character" }
-    : await open(command, choice, automation);
+    : await open(command, choice, automation, folder);
   if (outcome.ok) return;
   const advice = "Run the command yourself, or choose another terminal.";
   const remedy: Remedy = { advice, action: { name: "change-setting", key: "terminal" } };
@@ -74,9 +83,11 @@ export async function findOpener(terminal: Terminal, automation: Automation): Pr
   const table = readProcessTable();
   const place = await locate(terminal, table);
   const client = place.lineage.some(isMultiplexer) ? (await surround(place, automation)).pane?.client : undefined;
-  const { command = "" } = (client ? await locate(client, table) : place).owner ?? {};
+  const outermost = client ? await locate(client, table) : place;
+  if (findEditorShell(outermost, automation.editorWindows())) return editorTerminal.opener?.name;
+  const { command = "" } = outermost.owner ?? {};
   const isOwner = ({ name, process }: Opener) => (process ? process.test(command) : basename(command).startsWith(name));
-  return OPENERS.filter(isOwner).find(isAvailable)?.name;
+  return PROGRAMS.filter(isOwner).find(isAvailable)?.name;
 }
 
 /** What a new terminal takes the front from: that terminal's other tabs, and the desktop's other windows. */
@@ -89,11 +100,12 @@ export function bookmarksForOpening(choice: string): Bookmark[] {
 
 const chooseOpener = (choice: string) =>
   choice === "auto"
-    ? [...OPENERS.filter(({ defaultOn }) => defaultOn === process.platform), ...OPENERS].find(isAvailable)
+    ? [...PROGRAMS.filter(({ defaultOn }) => defaultOn === process.platform), ...PROGRAMS].find(isAvailable)
     : OPENERS.find(({ name }) => name === choice);
 
-async function open(command: string, choice: string, automation: Automation): Promise<Outcome> {
+async function open(command: string, choice: string, automation: Automation, folder?: string): Promise<Outcome> {
   const opener = chooseOpener(choice);
+  if (opener?.inEditor) return opener.inEditor(command, automation.editorWindows(), folder);
   if (!opener || !isAvailable(opener))
     return { ok: false, error: `${opener?.name ?? "a terminal that Beckon knows"} is not installed` };
   const { name, args = [], script } = opener;

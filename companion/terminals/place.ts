@@ -7,6 +7,8 @@ import type { Outcome } from "../system/run";
 export interface Subject extends Terminal {
   cwd?: string;
   title?: string;
+  /** The agent's own id for the conversation, and the id of the panel or the app that shows it. */
+  conversation?: { id?: string; surface?: string; app?: AgentApp };
   /** For a tmux client in control mode (`tmux -CC`), the pane that its terminal draws as a native tab. */
   tmuxPane?: string;
   /** The user is at another machine, whose SSH connections to this one have these ports. */
@@ -15,9 +17,21 @@ export interface Subject extends Terminal {
   listings?: Map<string, Promise<Outcome>>;
 }
 
+/** An agent's own desktop app. */
+export interface AgentApp {
+  /** What the agent reports as its surface when the app runs it. */
+  surface: string;
+  /** Matches the name of the app's bundle. */
+  bundle: RegExp;
+  /** The link that shows a conversation which the app runs. It must never import, start or resume one. */
+  linkTo(conversation: string, env: Variables): string | undefined;
+}
+
 /** What a jump needs to know of a session. */
 export type JumpSubject = Pick<Facts, "terminal" | "cwd" | "title" | "resumeCommand" | "isInHiddenTab"> &
+  Partial<Pick<Facts, "agentSessionId" | "process" | "surface">> &
   Pick<Subject, "overSsh"> & {
+    app?: AgentApp;
     /** The process table, if the caller has already read it for this jump. */
     table?: ProcessTable;
     /** Selects the agent's own tab for the session. */
@@ -54,6 +68,15 @@ export async function isIn(place: Place, command: RegExp, byVariables: (env: Var
   if (place.owner) return command.test(place.owner.command);
   return !place.isDetached && !!byVariables((await place.env()) ?? {});
 }
+
+/** The lineage as far as the terminal program. Whatever lies beyond has only started that program. */
+export const upToOwner = ({ lineage, owner }: Place): ProcessInfo[] =>
+  owner ? lineage.slice(0, lineage.indexOf(owner) + 1) : lineage;
+
+export const isWithin = (folder: string, root: string): boolean => `${folder}/`.startsWith(`${root}/`);
+
+/** An id must pass this before it goes into a link. */
+export const isUuid = (id?: string): id is string => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(id ?? "");
 
 /** For a terminal that names its tabs only in variables. */
 export const hiddenVariables = (terminal: string) => ({

@@ -1,9 +1,11 @@
-import type { Jump } from "../../shared/protocol";
+import type { Jump, Problem } from "../../shared/protocol";
 import type { Terminal } from "../sessions/evidence";
 import type { Services } from "../config/services";
+import { createEditorWindows } from "../editors/windows";
 import type { ProcessTable } from "../system/processes";
 import { createAutomation, type Grants, type RunScript } from "./automation";
 import type { Level } from "./driver";
+import { editorTerminal } from "./drivers/editor-terminal";
 import { jump, revealTab, routeTo, travel } from "./jump";
 import {
   bookmarksForOpening,
@@ -13,7 +15,7 @@ import {
   openInTmux,
   type TmuxWindow,
 } from "./open";
-import type { JumpSubject } from "./place";
+import type { AgentApp, JumpSubject } from "./place";
 import { isOn, type Trip } from "./trip";
 import { isInView } from "./view";
 import { createWayBack } from "./way-back";
@@ -24,7 +26,10 @@ export interface JumpTarget {
   previewJump(): Promise<Jump>;
   /** Whether the user, who has just asked for a jump, is on this session already. */
   isCurrent(trip: Trip): Promise<boolean>;
-  /** Several checks can share one reading of the process table. The user must have given input within `inputMs`. */
+  /**
+   * Several checks can share one reading of the process table. The user must have given input within `inputMs`, or with
+   * none, must not be away.
+   */
   isInView(table?: ProcessTable, inputMs?: number): Promise<boolean>;
 }
 
@@ -32,15 +37,24 @@ export interface JumpTarget {
 export function createTerminals(
   stored: { grants: Grants; usualTerminal?: string },
   { config, problems, save }: Services,
+  apps: AgentApp[] = [],
 ) {
-  const automation = createAutomation(stored.grants, (problem) => {
+  function onGrants(problem?: Problem) {
     problems.set("grants", problem);
     save();
-  });
+  }
+  const editorWindows = createEditorWindows();
+  const automation = createAutomation(stored.grants, onGrants, editorWindows.list);
   problems.set("grants", automation.problem());
 
   let usual = stored.usualTerminal;
-  const chosen = () => (config().terminal === "auto" ? (usual ?? "auto") : config().terminal);
+
+  function chosen(): string {
+    if (config().terminal !== "auto") return config().terminal;
+    // Beckon starts no editor, so one that has been closed gives way to the default.
+    const isClosed = usual === editorTerminal.opener?.name && !editorWindows.list().length;
+    return usual && !isClosed ? usual : "auto";
+  }
 
   async function noteUsual(terminal: Terminal) {
     const found = await findOpener(terminal, automation);
@@ -49,7 +63,8 @@ export function createTerminals(
     save();
   }
 
-  function jumpTarget(target: JumpSubject): JumpTarget {
+  function jumpTarget(subject: JumpSubject): JumpTarget {
+    const target = { ...subject, app: apps.find(({ surface }) => surface === subject.surface?.id) };
     // A target serves one trip, in which the check and the jump share a route.
     let found: Promise<Level[] | Jump> | undefined;
     const route = (trip: Trip) => (found ??= routeTo(target, trip.table, trip.automation));
@@ -58,12 +73,13 @@ export function createTerminals(
       previewJump: () => jump(target, automation, "preview"),
       isCurrent: (trip) =>
         route(trip).then((levels) => Array.isArray(levels) && !target.isInHiddenTab && isOn(levels, trip)),
-      isInView: (table = target.table, inputMs = Infinity) =>
-        isInView({ ...target, table }, automation, Math.min(inputMs, config()["alerts.awaySeconds"] * 1000)),
+      isInView: (table = target.table, inputMs = config()["alerts.awaySeconds"] * 1000) =>
+        isInView({ ...target, table }, automation, inputMs),
     };
   }
 
   return {
+    editorWindows,
     grants: automation.grants,
     usual: () => usual,
     noteUsual,
@@ -73,7 +89,8 @@ export function createTerminals(
     openInTmux: (window: TmuxWindow, candidates: Terminal[], inClient?: RunScript) =>
       openInTmux(window, candidates, automation.orIn(inClient)),
     inheritedVariables: (candidates: Terminal[]) => inheritedVariables(candidates, automation),
-    open: (command: string, inClient?: RunScript) => openInTerminal(command, chosen(), automation.orIn(inClient)),
+    open: (command: string, inClient?: RunScript, folder?: string) =>
+      openInTerminal(command, chosen(), automation.orIn(inClient), folder),
   };
 }
 

@@ -30,6 +30,7 @@ export async function isInView(
     }
     // The machine at the other end answers for its own tab and screen.
     if (tab && "sshPort" in tab) return isInFront(tab);
+    if (tab && "knowsWindow" in tab) return (await isInFront(tab)) && isPresent(place, awayMs);
     const isExact = tab ?? (window && "isWhole" in window && window.isWhole);
     return !!isExact && (await isInFront(window)) && (!tab || (await isInFront(tab))) && isPresent(place, awayMs);
   }

@@ -18,7 +18,12 @@ import { connectToDaemon } from "./rpc";
 export const HOOKS_FILE = "hooks.json";
 export const HOW_TO_TRUST = `Start Codex and choose "Trust all and continue", or review Beckon's hooks with /hooks.`;
 
-const REMEDIES = { untrusted: HOW_TO_TRUST, "switched off": "In Codex, switch them on with /hooks." };
+const FOR_PANELS = "Codex's panel in an editor never asks, so run `codex` once in a terminal, then reload the editor.";
+
+const REMEDIES = {
+  untrusted: `${HOW_TO_TRUST} ${FOR_PANELS}`,
+  "switched off": "In Codex, switch them on with /hooks.",
+};
 type Fault = keyof typeof REMEDIES;
 
 const listedHook = z.object({ command: text, trustStatus: z.string(), enabled: z.boolean().default(true) });

@@ -1,8 +1,6 @@
 import type { Driver } from "../driver";
-import { hiddenVariables, isIn } from "../place";
+import { hiddenVariables, isIn, isUuid } from "../place";
 import { openUrl } from "./mac-app";
-
-const UUID = /^[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}$/i;
 
 /** Jumps by URL, because cmux's socket refuses programs that were not started inside cmux. */
 export const cmux: Driver = {
@@ -14,7 +12,7 @@ export const cmux: Driver = {
     const env = await place.env();
     if (!env) return hiddenVariables("cmux");
     const { CMUX_WORKSPACE_ID: workspace = "", CMUX_SURFACE_ID: surface = "", __CFBundleIdentifier: build } = env;
-    if (!UUID.test(workspace) || !UUID.test(surface)) return { obstacle: "cmux does not name its tab" };
+    if (!isUuid(workspace) || !isUuid(surface)) return { obstacle: "cmux does not name its tab" };
     const url = `${build?.endsWith(".nightly") ? "cmux-nightly" : "cmux"}://workspace/${workspace}/surface/${surface}`;
     return { reach: "pane", name: "its tab in cmux", focus: () => openUrl(place, url) };
   },

@@ -38,8 +38,7 @@ export async function findApp(place: Place): Promise<App | undefined> {
   // iTerm2's shells descend from a server that lies outside its bundle, and that outlives it.
   const isServer = place.owner?.command.includes("/iTermServer");
   const program = isServer ? (await place.table.find(/^iTerm2$/))?.[0] : place.owner;
-  // The outer bundle, where the program is a helper inside it.
-  const bundle = /^(\/.*?\.app)\/Contents\//.exec(program?.command ?? "")?.[1];
+  const bundle = bundleOf(program);
   if (program && bundle) {
     const { pid } = mainProcess(program, bundle, place);
     return { name: nameOf(bundle), args: ["-a", bundle], pid };
@@ -48,6 +47,10 @@ export async function findApp(place: Place): Promise<App | undefined> {
   const id = place.owner || place.isDetached ? undefined : (await place.env())?.__CFBundleIdentifier;
   return id && /^\w[\w.-]*$/.test(id) && (await isRunning(id)) ? { name: id, args: ["-b", id], id } : undefined;
 }
+
+/** The outer bundle, where the program is a helper inside it. */
+export const bundleOf = (program?: ProcessInfo): string | undefined =>
+  /^(\/.*?\.app)\/Contents\//.exec(program?.command ?? "")?.[1];
 
 const nameOf = (bundle: string) => basename(bundle, ".app").replace(/^iTerm$/, "iTerm2");
 

@@ -1,6 +1,7 @@
 import { Color, Icon, List } from "@raycast/api";
 import { Agents, Extras } from "./agents";
 import { Away } from "./away";
+import { Editors } from "./editors";
 import { Findings } from "./findings";
 import { General, Removal } from "./general";
 import { OverviewList } from "./overview-list";
@@ -17,6 +18,7 @@ function Sections({ overview }: SectionProps) {
       <General overview={overview} />
       <Agents overview={overview} />
       <Extras overview={overview} />
+      <Editors overview={overview} />
       <Away overview={overview} />
       <Removal />
     </>

@@ -9,7 +9,7 @@ import { isResponsive } from "../../system/folders";
 import { processes } from "../../system/processes";
 import { run } from "../../system/run";
 import { attempt, only, type Driver } from "../driver";
-import type { Place } from "../place";
+import { isWithin, type Place } from "../place";
 import { findApp } from "./mac-app";
 
 type RootFinder = (cwd: string, place: Place) => Promise<string | undefined> | string | undefined;
@@ -20,6 +20,8 @@ const EDITORS: [RegExp, RootFinder][] = [
   [/^Visual Studio Code$|\.VSCode$/, openWindowOf("Code")],
   [/^VSCodium$|\.vscodium$/, openWindowOf("VSCodium")],
   [/^Cursor$|\.230313mzl4w4u92$/, openWindowOf("Cursor")],
+  [/^Devin$|^com\.exafunction\.windsurf$/, openWindowOf("Devin")],
+  [/^Windsurf$/, openWindowOf("Windsurf")],
   [/^Zed\b|^dev\.zed\./, startingRepository],
   [
     /^(IntelliJ|PyCharm|WebStorm|PhpStorm|GoLand|CLion|Rider|RubyMine|RustRover|DataGrip|Android Studio|com\.jetbrains\.)/,
@@ -27,8 +29,11 @@ const EDITORS: [RegExp, RootFinder][] = [
   ],
 ];
 
-/** Opening a window's own root raises that window. Any other folder would open a new one, so the root must be known. */
-export const editors: Driver = {
+/**
+ * An editor without Beckon's extension. Opening a window's own root raises that window. Any other folder would open a
+ * new one, so the root must be known.
+ */
+export const projectWindows: Driver = {
   layer: "terminal",
   platform: "darwin",
   async find(place) {
@@ -42,8 +47,6 @@ export const editors: Driver = {
     return { reach: "window", name: `its project's window in ${app.name}`, raises: true, focus };
   },
 };
-
-const isWithin = (folder: string, root: string) => `${folder}/`.startsWith(`${root}/`);
 
 const window = z.object({ folder: z.string().optional() });
 const storage = z.object({
