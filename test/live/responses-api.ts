@@ -8,28 +8,30 @@ const limit = (name, percent, minutes) => ({
   [`x-codex-${name}-reset-at`]: Math.floor(Date.now() / 1000) + minutes * 30,
 });
 
-const say = (text) => ({
+export const say = (text) => ({
   type: "message",
   role: "assistant",
   phase: "final_answer",
   content: [{ type: "output_text", text }],
 });
 
-/** Codex's models call tools from inside a JavaScript one. */
-function askToRun(cmd) {
-  const args = { cmd, sandbox_permissions: "require_escalated", justification: "May I?" };
-  return { type: "custom_tool_call", name: "exec", input: `text(await tools.exec_command(${JSON.stringify(args)}))` };
-}
+export const comment = (text) => ({ ...say(text), phase: "commentary" });
 
-const patch = (file) => ({
+/** Codex's models call tools from inside a JavaScript one. */
+export const call = (tool, input) => ({
   type: "custom_tool_call",
   name: "exec",
-  input: `text(await tools.apply_patch(${JSON.stringify(`*** Begin Patch\n*** Add File: ${file}\n+hello\n*** End Patch`)}))`,
+  input: `text(await tools.${tool}(${JSON.stringify(input)}))`,
 });
 
+export const askToRun = (cmd, more = {}) =>
+  call("exec_command", { cmd, sandbox_permissions: "require_escalated", justification: "May I?", ...more });
+
+export const patch = (...lines) => call("apply_patch", ["*** Begin Patch", ...lines, "*** End Patch"].join("\n"));
+
 const VERBS = {
-  Run: (command) => [{ ...say("I will run it."), phase: "commentary" }, askToRun(command)],
-  Patch: (file) => patch(file),
+  Run: (command) => [comment("I will run it."), askToRun(command)],
+  Patch: (file) => patch(`*** Add File: ${file}`, "+hello"),
   Plan: (plan) => say(`<proposed_plan>\n${plan}\n</proposed_plan>`),
 };
 
@@ -40,16 +42,22 @@ function replyTo({ input, text }) {
   return replyByVerb(last.content, say, VERBS);
 }
 
-/** OpenAI's Responses API on loopback. `clients` gathers what each request said it came from, and `requests` those of conversations. */
+/**
+ * OpenAI's Responses API on loopback. `clients` gathers what each request said it came from, and `requests` those of
+ * conversations. These are answered from `script` while it lasts: each step is a reply, or a function of the request.
+ */
 export async function scriptedApi() {
   const clients = new Set();
   const requests = [];
+  const script = [];
   const url = await serveOnLoopback(async (request, response) => {
     if (!request.url.endsWith("/responses")) return response.writeHead(404).end();
     clients.add(`${request.headers.originator} ${/\(([^(;]*);[^(]*$/.exec(request.headers["user-agent"])?.[1]}`);
     const body = await json(request);
-    if (!body.text?.format?.schema) requests.push(body);
-    const reply = replyTo(body);
+    const isConversation = !body.text?.format?.schema;
+    if (isConversation) requests.push(body);
+    const step = (isConversation && script.shift()) || replyTo;
+    const reply = typeof step === "function" ? await step(body) : step;
     await sleep(THINK_MS);
     if (reply.error) return sendError(response, reply);
     const id = crypto.randomUUID();
@@ -61,7 +69,7 @@ export async function scriptedApi() {
     ];
     return sendEvents(response, events, { ...limit("primary", 12.5, 300), ...limit("secondary", 40, 10_080) });
   });
-  return { url: `${url}/v1`, clients, requests };
+  return { url: `${url}/v1`, clients, requests, script };
 }
 
 function stream(part) {
