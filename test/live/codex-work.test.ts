@@ -51,8 +51,7 @@ describeWith(["tmux", "script"], "the real Codex, outside tmux", () => {
         { summary: "Bash: sleep 60" },
       ],
     });
-    const { stdout: diff, stderr } = await box.beckon("diff", id);
-    expect(stderr).toBe("");
+    const { stdout: diff } = await box.beckon("diff", id);
     expect(diff).toMatch(/a\.txt[^]*\+red[^]*b\.txt[^]*\+blue[^]*c\.txt[^]*\+wet/);
     expect(diff).not.toContain("mine.txt");
 

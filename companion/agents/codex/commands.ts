@@ -4,10 +4,12 @@ import type { Commands } from "../commands";
 import type { Track } from "../events";
 import type { Host } from "../observer";
 import { NOT_SHOWN, refused } from "../refusals";
-import { inspect, send, type Dialog } from "./answers";
+import { inspect, send } from "./answers";
+import { isAsyncQuestion, promptFor } from "./async-question";
 import { NO_DAEMON } from "./describe";
 import { mayBeDisplaced } from "./pane-matching";
 import type { Signal } from "./payload";
+import type { Dialog } from "./pending";
 import { statusOf, steerTurn, submitPrompt } from "./prompts";
 import { recover } from "./recovery";
 import { exchangeIn } from "./rollout";
@@ -19,7 +21,7 @@ const turns = z.object({ data: z.array(z.object({ id: z.string(), status: z.stri
 /** Answers, replies, steering and interrupts, which all go through the daemon. */
 export function createCommands(host: Host<Thread>): Commands<Signal, Thread> {
   const dialogOf = ({ follower: { id, home } }: Track<Thread>, { key }: Request): Dialog | undefined =>
-    home ? { world: host, home, thread: id, item: key } : undefined;
+    home ? { world: host, home, thread: id, key } : undefined;
 
   async function inDaemon({ follower: { home } }: Track<Thread>, act: (rpc: Rpc) => Promise<void>) {
     const rpc = home && (await connectToDaemon(host, home));
@@ -34,6 +36,15 @@ export function createCommands(host: Host<Thread>): Commands<Signal, Thread> {
     return threads.includes(thread) && !mayBeDisplaced(thread.shownAs(), rivals);
   }
 
+  const reply = (track: Track<Thread>, text: string) =>
+    inDaemon(track, async (rpc) => {
+      const threadId = track.conversation;
+      const { type } = (await statusOf(rpc, threadId)) ?? {};
+      if (type !== "idle" && type !== "systemError") throw refused("busy");
+      if (!isShown(track.follower)) throw refused("moved-on");
+      await submitPrompt(rpc, threadId, text);
+    });
+
   return {
     read: ({ follower }) => exchangeIn(follower.rollout),
     recover: (track) => recover(host, track),
@@ -41,23 +52,20 @@ export function createCommands(host: Host<Thread>): Commands<Signal, Thread> {
     whyNoReply: ({ view }) => (view().facts.terminal?.process ? undefined : NOT_SHOWN),
 
     async answer(track, request, answer) {
+      if (request.offer && isAsyncQuestion(request)) {
+        await reply(track, promptFor(request.key, request.offer, answer));
+        return { confirm: async () => true };
+      }
       const dialog = dialogOf(track, request);
       return dialog && send(dialog, answer);
     },
 
     async inspect(track, request) {
-      const dialog = dialogOf(track, request);
+      const dialog = isAsyncQuestion(request) ? undefined : dialogOf(track, request);
       return dialog && request.offer && inspect(dialog, request.offer);
     },
 
-    reply: (track, text) =>
-      inDaemon(track, async (rpc) => {
-        const threadId = track.conversation;
-        const { type } = (await statusOf(rpc, threadId)) ?? {};
-        if (type !== "idle" && type !== "systemError") throw refused("busy");
-        if (!isShown(track.follower)) throw refused("moved-on");
-        await submitPrompt(rpc, threadId, text);
-      }),
+    reply,
 
     async steer({ follower, view }, text) {
       const { id, home, daemon } = follower;

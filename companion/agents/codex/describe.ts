@@ -9,7 +9,10 @@ import { toolFrom } from "../kit/tools";
 
 export const QUESTION = "request_user_input";
 export const ASYNC_QUESTION = "request_user_input_async";
+export const TERMINAL_INPUT = "write_stdin";
 export const NO_DAEMON = "That session does not run in Codex's daemon, which is the only way in for Beckon.";
+export const FROM_SUBAGENT =
+  "A subagent is asking, and its dialog would stay on the screen after an answer from Beckon.";
 
 const TOOLS = { execute: ["Bash"], edit: ["apply_patch"], read: [] };
 
@@ -31,7 +34,15 @@ export function describeCall({ tool_name: tool, tool_input: input }: ToolCall): 
   return describeTool(tool, { ...others, diff: patch }, { subject, roles: subject ? { diff: "patch" } : {} });
 }
 
-export function offerFor({ kind }: Description, input: unknown): Pick<Request, "offer" | "wasOffered"> {
+/** The input is quoted, as in Codex's own dialog, so that an Enter or a control key in it shows. */
+export function describeInput(input: unknown, program?: string): Description {
+  const { chars, sandbox_permissions, additional_permissions } = fieldsOf(input);
+  const quoted = JSON.stringify(chars);
+  const fields = { input: quoted, goes_to: program, sandbox_permissions, additional_permissions };
+  return describeTool("Input to a terminal", fields, { subject: quoted });
+}
+
+export function offerFor({ kind }: Pick<Description, "kind">, input: unknown): Pick<Request, "offer" | "wasOffered"> {
   const decisions = kind === "question" ? [] : ["allow", "deny"];
   const questions = kind === "question" ? questionsOf(input) : [];
   return { offer: { decisions, takesMessage: false, modes: [], questions }, wasOffered: true };

@@ -1,23 +1,37 @@
-import * as z from "zod";
-import type { Track } from "../events";
-import { lenient, name } from "../kit/fields";
+import type { AgentEvent, Track } from "../events";
+import { opened } from "../kit/claims";
+import { describeMessage, describeQuestions } from "../kit/describe";
+import { readSchemaForm } from "../kit/schema-form";
 import type { World } from "../world";
 import type { Status } from "./daemon";
-import { isForm, openForm, type Form } from "./forms";
+import { FROM_SUBAGENT } from "./describe";
+import { isForm } from "./forms";
+import { toPending, type Pending } from "./pending";
 import { withOpenRequests } from "./subscription";
 import type { Thread } from "./thread";
 
-const elicitation = z.object({
-  serverName: z.string(),
-  message: z.string(),
-  _meta: lenient(z.object({ codex_approval_kind: name })),
-});
+const CANNOT_DRAW = "Beckon cannot draw this form, so it can be answered only in its terminal.";
 
-function toForm(method: string, params: unknown): Form | undefined {
-  const request = method === "mcpServer/elicitation/request" ? elicitation.safeParse(params).data : undefined;
-  // Codex asks for its own permission to run a server's tool in the same way.
-  const isServers = request && !request._meta?.codex_approval_kind;
-  return isServers ? { server: request.serverName, message: request.message } : undefined;
+type PendingForm = Extract<Pending, { type: "form" }>;
+
+function toForm(method: string, params: unknown, id: unknown): PendingForm | undefined {
+  const request = toPending(method, params, id);
+  return request?.type === "form" ? request : undefined;
+}
+
+function openForm({ key, serverName, message, mode, requestedSchema }: PendingForm, isSubagents: boolean): AgentEvent {
+  const heading = describeMessage("question", message, serverName);
+  const { questions } = (mode === "form" && readSchemaForm(requestedSchema)) || {};
+  const fields = questions?.length ? describeQuestions({ questions }).parts : [];
+  const description = { ...heading, parts: [...heading.parts, ...fields] };
+  if (isSubagents) return opened(key, description, { outlivesTurn: true, cannotAnswer: FROM_SUBAGENT });
+  if (!questions) return opened(key, description, { cannotAnswer: CANNOT_DRAW });
+  // A form with no field asks only for a Yes or a No.
+  const decisions = questions.length ? ["deny"] : ["allow", "deny"];
+  return opened(key, description, {
+    offer: { decisions, takesMessage: false, modes: [], questions },
+    wasOffered: true,
+  });
 }
 
 /** Returns a function that asks the daemon for a thread's forms, once for each wait that no hook explains. */

@@ -7,6 +7,8 @@ import { describeMessage } from "../kit/describe";
 export interface Form {
   server: string;
   message: string;
+  /** The daemon's id for the request, which tells it from an earlier form with the same words. */
+  id?: unknown;
 }
 
 export const MCP_PREFIX = "mcp__";
@@ -15,10 +17,10 @@ const KEY_PREFIX = "form:";
 export const isForm = ({ key }: Request): boolean => key.startsWith(KEY_PREFIX);
 
 /** The key is saved in the state file, so the text is hashed. Spaces are left out, since a pane wraps the text anew. */
-const keyOf = ({ server, message }: Form): string => KEY_PREFIX + digest(`${server}:${message}`.replace(/\s/g, ""));
-
-export const openForm = (form: Form, outlivesTurn = false): AgentEvent =>
-  opened(keyOf(form), describeMessage("question", form.message, form.server), { outlivesTurn });
+export function keyOf({ server, message, id }: Form): string {
+  const words = `${server}:${message}`.replace(/\s/g, "");
+  return KEY_PREFIX + digest(id === undefined ? words : JSON.stringify([words, id]));
+}
 
 /** What tmux looks for in a pane, so that its text is read only if it may show a form. */
 export const FORM_CUE = "^ *Server: ";
@@ -42,5 +44,5 @@ export function formsInPane(text: string, view: View): AgentEvent[] {
   // The server could ask only once its tool had been allowed.
   const itsTools = `${MCP_PREFIX}${form.server.replace(/\W/g, "_")}__`;
   const isPast = (open: Request) => (isForm(open) ? open.key !== keyOf(form) : open.tool?.startsWith(itsTools));
-  return [...closed(view, isPast), openForm(form)];
+  return [...closed(view, isPast), opened(keyOf(form), describeMessage("question", form.message, form.server))];
 }

@@ -3,6 +3,7 @@ import { parseJson } from "../../../shared/text";
 import type { Exchange } from "../commands";
 import { lenient, name, path, text } from "../kit/fields";
 import { contentText, lastExchange, readEnd } from "../kit/transcript";
+import { readablePrompt } from "./async-question";
 
 const KINDS = [
   "session_meta",
@@ -72,7 +73,7 @@ export const exchangeIn = (rollout?: string): Exchange =>
   lastExchange(
     readEnd(rollout, /"(User|Agent)Message"/, message).map(({ payload: { item } }) => ({
       by: item.type === "UserMessage" ? "user" : "agent",
-      text: item.content ?? "",
+      text: readablePrompt(item.content ?? ""),
     })),
   );
 

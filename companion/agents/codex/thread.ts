@@ -4,6 +4,7 @@ import type { AgentsNotes } from "../../sessions/notes";
 import type { AgentEvent, View } from "../events";
 import { toTitle } from "../kit/claims";
 import type { Follower, Origin } from "../observer";
+import { isAsyncQuestion } from "./async-question";
 import type { ThreadRecord } from "./daemon";
 import { DaemonStatus } from "./daemon-status";
 import type { Candidate } from "./pane-matching";
@@ -57,6 +58,7 @@ export class Thread implements Follower<Signal>, Candidate {
   /** What started the thread, if not a TUI. A helper, such as the thread that writes a title, has no row. */
   private starter?: "app" | "helper";
   private originator = "";
+  private turnLoggedAt = -Infinity;
   private readonly settings: Pick<AgentsNotes, "model" | "mode"> = {};
   private isPrompted: boolean;
   private readonly around: Surroundings;
@@ -97,7 +99,8 @@ export class Thread implements Follower<Signal>, Candidate {
       this.cwd ??= entry.cwd;
       this.noteStarter({ ...entry, threadSource: entry.thread_source, forkedFromId: entry.forked_from_id });
     }
-    const events = this.turn.read(entry, view);
+    if (entry.kind === "task_started") this.turnLoggedAt = at;
+    const events = this.turn.read(entry, view, !!this.daemon.status);
     this.isPrompted ||= events.some(({ type }) => type === "turn-started" || type === "turn-ended");
     this.noteAsyncQuestion(events, at);
     // The TUI may have moved on since an old prompt.
@@ -129,17 +132,15 @@ export class Thread implements Follower<Signal>, Candidate {
     if (this.isBusy()) this.placement.noteWork(now);
     this.placement.notePort(record.port);
     this.daemon.hear(status);
-    return this.news(hasFailed && !view.turn?.end ? this.turn.cut(view, undefined, "failed") : []);
+    if (hasFailed && !view.turn?.end) return this.news(this.turn.cut(view, undefined, "failed"));
+    return this.news(status?.type === "idle" ? this.turn.offerAsyncQuestion(view) : []);
   }
 
   /** These events, with the thread's facts and its status as they are now. Neither witness shows the plan dialog. */
   news(events: AgentEvent[] = []): AgentEvent[] {
     const said = this.daemon.testimony() ?? this.title.testimony(this.isBusy());
     const source = this.daemon.status ? "daemon" : "terminal title";
-    // A new thread is idle, and word of that can come after the hook of its first prompt.
-    const isOutdated =
-      this.daemon.status?.type === "idle" && !this.daemon.hasBeenActive && this.turn.isOpen && this.turn.isHooked;
-    const testimony = said && !isOutdated ? { ...said, undated: true } : undefined;
+    const testimony = said && !this.isIdleOutdated() ? { ...said, undated: true } : undefined;
     const subagents = this.daemon.status ? this.daemon.subagents.size : this.turn.subagentsAt(this.around.now());
     return [
       { type: "seen", facts: this.facts() },
@@ -156,6 +157,13 @@ export class Thread implements Follower<Signal>, Candidate {
     const { isAbandoned } = this.shownAs().placement;
     // A thread found on connecting may be abandoned, so it gets no row before the first poll of the terminals.
     return isAbandoned === undefined ? view.isListed || !!this.starter || events.some(isDeed) : !isAbandoned;
+  }
+
+  /** A new thread is idle, and word of that can come after the hook or the rollout's line of its first prompt. */
+  private isIdleOutdated(): boolean {
+    const { daemon, turn } = this;
+    const isLive = turn.isHooked || this.around.now() - this.turnLoggedAt < NEWS_MS;
+    return daemon.status?.type === "idle" && !daemon.hasBeenActive && turn.isOpen && isLive;
   }
 
   private hearHook(payload: Payload, view: View, at: number): AgentEvent[] {
@@ -180,8 +188,7 @@ export class Thread implements Follower<Signal>, Candidate {
   }
 
   private noteAsyncQuestion(events: AgentEvent[], at: number) {
-    if (requestsIn(events).some(({ kind, unwitnessed }) => kind === "question" && unwitnessed))
-      this.title.noteAsyncQuestion(at);
+    if (requestsIn(events).some(isAsyncQuestion)) this.title.noteAsyncQuestion(at);
   }
 
   /** The rollout and the daemon describe what started a thread in the same terms. */

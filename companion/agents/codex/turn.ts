@@ -1,5 +1,5 @@
 import QuickLRU from "quick-lru";
-import { fieldsOf, parseJson } from "../../../shared/text";
+import { excerpt, fieldsOf, parseJson } from "../../../shared/text";
 import type { IdleReason } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
 import { trackCalls } from "../kit/calls";
@@ -7,14 +7,25 @@ import { closed, opened } from "../kit/claims";
 import { causeOf, describePlan, describeQuestions, type Description } from "../kit/describe";
 import type { ToolCall } from "../kit/fields";
 import { showsApproval } from "../kit/tools";
-import { ASYNC_QUESTION, describeCall, NO_DAEMON, offerFor, QUESTION, toolOf } from "./describe";
+import { readablePrompt } from "./async-question";
+import {
+  ASYNC_QUESTION,
+  describeCall,
+  describeInput,
+  FROM_SUBAGENT,
+  NO_DAEMON,
+  offerFor,
+  QUESTION,
+  TERMINAL_INPUT,
+  toolOf,
+} from "./describe";
 import { isForm, MCP_PREFIX } from "./forms";
 import type { Payload } from "./payload";
 import { hasFailed, type Entry } from "./rollout";
 
-const FROM_SUBAGENT = "A subagent is asking, and its dialog would stay on the screen after an answer from Beckon.";
-/** Only these kinds of dialog are known to the daemon by their call. */
-const ANSWERABLE = [QUESTION, "Bash", "apply_patch"];
+const STILL_AT_WORK = "Codex is still at work. Until its turn ends, only its terminal takes the answer.";
+/** Beckon can find the daemon's request for these kinds of dialog. */
+const ANSWERABLE = [QUESTION, "Bash", "apply_patch", TERMINAL_INPUT];
 
 /** A rollout's line that is much longer than this is not read. */
 const LONGEST_LOGGED_REPLY = 500_000;
@@ -39,6 +50,9 @@ export class Turn {
   private subagentHeardAt = 0;
   /** The calls whose failure is in the rollout. Their hook, if one follows, does not tell of it. */
   private failedCalls = new QuickLRU<string, true>({ maxSize: KEPT_CALLS });
+  /** The command of each of the latest calls, any of which may have left a terminal open. */
+  private commands = new QuickLRU<unknown, string>({ maxSize: KEPT_CALLS });
+  private asyncQuestion?: ToolCall;
   // Match by the command alone: a request's input has a description that its tool call's lacks.
   private calls = trackCalls(({ tool_input }) => fieldsOf(tool_input).command ?? tool_input);
   /** A model answers the requests, and no person is asked. */
@@ -69,7 +83,7 @@ export class Turn {
 
     switch (event) {
       case "UserPromptSubmit":
-        return this.start(view, turn, true, payload.prompt);
+        return this.start(view, turn, true, payload.prompt && readablePrompt(payload.prompt));
       case "Stop":
         return this.stop(payload, isInDaemon);
       case "Interrupt":
@@ -87,7 +101,7 @@ export class Turn {
   }
 
   /** The rollout repeats the hooks, and alone reports errors and plans. */
-  read(entry: Entry, view: View): AgentEvent[] {
+  read(entry: Entry, view: View, isInDaemon: boolean): AgentEvent[] {
     const { turn_id: turn, last_agent_message: reply } = entry;
     const isKnown = !!turn && view.knownTurns.includes(turn);
     const isOver = isKnown && (view.turn?.id !== turn || !view.isInTurn);
@@ -105,7 +119,11 @@ export class Turn {
       case "call": {
         if (this.isHooked) return [];
         const input = parseJson(entry.arguments ?? "");
-        return passQuestion({ tool_name: entry.name, tool_use_id: entry.call_id, tool_input: input }, view);
+        return this.passQuestion(
+          { tool_name: entry.name, tool_use_id: entry.call_id, tool_input: input },
+          view,
+          isInDaemon,
+        );
       }
       case "task_started":
         this.logged = turn;
@@ -124,8 +142,20 @@ export class Turn {
 
   startCall(call: ToolCall, owner?: string): AgentEvent[] {
     const tool = toolOf(call);
+    if (tool.command) this.commands.set(idOf(call), excerpt(tool.command));
     this.usesMcp ||= tool.name.startsWith(MCP_PREFIX);
     return this.calls.began(call, owner) ? [{ type: "tool-started", call: idOf(call), owner, tool }] : [];
+  }
+
+  /**
+   * For a thread at rest in the daemon. During a turn, the daemon can hold an answer from the terminal with no sign of
+   * it, so the agent could get two.
+   */
+  offerAsyncQuestion({ requests }: View): AgentEvent[] {
+    const { tool_use_id: key, tool_input: input } = this.asyncQuestion ?? {};
+    const request = requests.find((open) => open.key === key);
+    if (!request || request.offer || request.isPartial) return [];
+    return [{ type: "noted", notes: { answers: { key: request.key, offer: offerFor(request, input).offer } } }];
   }
 
   finish(turn?: string, reply?: string): AgentEvent[] {
@@ -164,6 +194,26 @@ export class Turn {
     return plan === undefined ? [] : [opened(`plan:${turn}`, describePlan(plan), LASTING)];
   }
 
+  /** Opens a request if the call is an async question, and closes earlier ones: the agent has moved past them. */
+  private passQuestion(call: ToolCall, view: View, isInDaemon: boolean): AgentEvent[] {
+    const passed = closed(view, ({ unwitnessed, key }) => unwitnessed && key !== idOf(call));
+    if (call.tool_name !== ASYNC_QUESTION) return passed;
+    this.asyncQuestion = call;
+    const cannotAnswer = isInDaemon ? STILL_AT_WORK : NO_DAEMON;
+    return [...passed, opened(idOf(call), describeQuestions(call.tool_input), { ...LASTING, cannotAnswer })];
+  }
+
+  /** Input to a terminal has no hook before its request, which has an id of its own instead. */
+  private hearOfRequest(payload: Payload, view: View, at: number, isInDaemon: boolean): AgentEvent[] {
+    const { agent_id: owner, tool_name: name, tool_input: input } = payload;
+    const { approval_id: id, parent_call_id: parent } = fieldsOf(input);
+    const isInput = name === TERMINAL_INPUT && typeof id === "string";
+    if (isInput) this.calls.began({ ...payload, tool_use_id: id }, owner);
+    const key = this.calls.asked(payload, owner, at, (asked) => view.requests.some((open) => open.key === asked));
+    const description = isInput ? describeInput(input, this.commands.get(parent)) : describeCall(payload);
+    return key ? [dialog(key, description, payload, isInDaemon)] : [];
+  }
+
   private failCall(call: string): AgentEvent[] {
     this.failedCalls.set(call, true);
     return [{ type: "tool-ended", call, ok: false }];
@@ -182,15 +232,12 @@ export class Turn {
     const activity: AgentEvent = { type: "activity", turn: owner ? undefined : payload.turn_id };
 
     if (event === "PreToolUse") {
-      const passed = owner ? [] : passQuestion(payload, view);
+      const passed = owner ? [] : this.passQuestion(payload, view, isInDaemon);
       const asked = name === QUESTION ? [dialog(call, describeQuestions(payload.tool_input), payload, isInDaemon)] : [];
       return [activity, ...this.startCall(payload, owner), ...passed, ...asked];
     }
-    if (event === "PermissionRequest") {
-      const isOpen = (key: string) => view.requests.some((open) => open.key === key);
-      const key = this.hasReviewer ? undefined : this.calls.asked(payload, owner, at, isOpen);
-      return key ? [activity, dialog(key, describeCall(payload), payload, isInDaemon)] : [activity];
-    }
+    if (event === "PermissionRequest")
+      return this.hasReviewer ? [activity] : [activity, ...this.hearOfRequest(payload, view, at, isInDaemon)];
 
     if (name?.endsWith("spawn_agent")) {
       this.subagents = this.subagentsAt(at) + 1;
@@ -213,13 +260,8 @@ function dialog(key: string, description: Description, payload: Payload, isInDae
   const traits = { tentative: true, announcesEnd, mayApproveItself: !isInDaemon };
   if (payload.agent_id) return opened(key, description, { ...traits, outlivesTurn: true, cannotAnswer: FROM_SUBAGENT });
   if (!isInDaemon) return opened(key, description, { ...traits, cannotAnswer: NO_DAEMON });
-  const offered = ANSWERABLE.includes(payload.tool_name ?? "") && offerFor(description, payload.tool_input);
+  const { tool_name: name = "" } = payload;
+  const offered =
+    (ANSWERABLE.includes(name) || name.startsWith(MCP_PREFIX)) && offerFor(description, payload.tool_input);
   return opened(key, description, { ...traits, ...offered });
-}
-
-/** Opens a request if the call is an async question, and closes earlier ones: the agent has moved past them. */
-function passQuestion(call: ToolCall, view: View): AgentEvent[] {
-  const passed = closed(view, ({ unwitnessed, key }) => unwitnessed && key !== idOf(call));
-  if (call.tool_name !== ASYNC_QUESTION) return passed;
-  return [...passed, opened(idOf(call), describeQuestions(call.tool_input), LASTING)];
 }

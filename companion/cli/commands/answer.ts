@@ -1,14 +1,16 @@
+import { createInterface } from "node:readline";
 import * as z from "zod";
 import type { Client } from "../../../shared/connection";
 import { BeckonError, codeOf, messageOf } from "../../../shared/errors";
 import type { Answer } from "../../../shared/protocol";
 import { SHORT_REQUEST_ID } from "../../../shared/sessions";
-import { excerpt, parseJson } from "../../../shared/text";
+import { excerpt, parseJson, printable } from "../../../shared/text";
 import { describeAnswered, describeSession } from "../../../shared/wording";
 import { sessionToActOn, withCompanion } from "../client";
 import { printText } from "../output";
 
 type Options = Pick<Answer, "message" | "mode"> & { choice?: string[]; fromBanner?: boolean };
+type Choices = NonNullable<Answer["choices"]>;
 
 export async function answer(
   name: string,
@@ -20,11 +22,9 @@ export async function answer(
     try {
       // A banner's request that has closed must not be taken for the name of a session.
       const found = findRequest(client, name) ?? (fromBanner || !name ? undefined : await onlyRequestOf(client, name));
-      const given = { decision, message, mode, choices };
-      const done = describeAnswered(
-        given,
-        await client.request("answer", { request: found?.request.id ?? name, ...given }),
-      );
+      const request = found?.request.id ?? name;
+      const given = { decision, message, mode, choices: choices && (await withSecrets(client, request, choices)) };
+      const done = describeAnswered(given, await client.request("answer", { request, ...given }));
       printText(found ? `${done}, for ${describeSession(found.session)}: ${found.request.summary}` : `${done}.`);
     } catch (error) {
       const reason = codeOf(error) === "no-request" ? "That request is no longer open." : messageOf(error);
@@ -32,6 +32,26 @@ export async function answer(
       throw error;
     }
   });
+}
+
+/** For a secret question, "-" stands for a line of standard input, which stays out of the shell's history and off the screen. */
+async function withSecrets(client: Client, request: string, choices: Choices): Promise<Choices> {
+  if (!choices.includes("-")) return choices;
+  const { questions = [] } = (await client.request("getRequest", { request })).offer ?? {};
+  const secrets = [...questions.entries()].filter(([i, { secret }]) => secret && choices[i] === "-");
+  if (!secrets.length) return choices;
+
+  // With no output, readline echoes nothing.
+  const input = createInterface({ input: process.stdin, terminal: process.stdin.isTTY });
+  const lines = input[Symbol.asyncIterator]();
+  const given = [...choices];
+  for (const [i, { question }] of secrets) {
+    if (process.stdin.isTTY) console.error(`${printable(question)} (hidden as you type)`);
+    const line = await lines.next();
+    given[i] = line.done ? "" : line.value;
+  }
+  input.close();
+  return given;
 }
 
 const findRequest = ({ snapshot }: Client, name: string) =>

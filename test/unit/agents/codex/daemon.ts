@@ -15,7 +15,7 @@ export const runCodex = ({ processes }, pid, { args, tty = undefined }) =>
   processes.run(pid, { args, tty, env: { HOME: homedir() }, files: { cwd: "/project", ports: [pid] } });
 
 /** Codex's daemon, in a fake world. `openRequests` gives those that it repeats to a client that resumes a thread. */
-export function serveDaemon(world, openRequests = () => []) {
+export function serveDaemon(world, openRequests = () => [], items = []) {
   const threads = new Map();
   const clients = new Set();
   const tell = (method, params) => clients.forEach((client) => client.tell({ method, params }));
@@ -28,7 +28,7 @@ export function serveDaemon(world, openRequests = () => []) {
     }),
     "thread/resume"(_, client) {
       for (const request of openRequests()) client.tell({ id: 0, ...request });
-      return {};
+      return { thread: { turns: [{ items }] } };
     },
   };
 

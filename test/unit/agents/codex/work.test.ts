@@ -1,6 +1,6 @@
 import { codex } from "../../../../companion/agents/codex";
 import { FIRST, openDesk } from "../../../support/desk";
-import { withoutDaemon } from "./actor";
+import { inDaemon, withoutDaemon } from "./actor";
 import { rolloutOf, runCodex } from "./daemon";
 
 async function deskAfter(steps, actor = withoutDaemon) {
@@ -25,6 +25,17 @@ test("without the daemon, a subagent is forgotten after ten minutes with no hook
   expect(rows()).toMatchObject([{ reason: "ready" }]);
   await pass(2 * 60_000);
   expect(rows()).toMatchObject([{ reason: "finished" }]);
+});
+
+test("a first turn that is in the rollout before the daemon tells of it is never shown as interrupted", async () => {
+  function start(own) {
+    const payload = { type: "task_started", turn_id: "first" };
+    own.world.files.appendLine(rolloutOf(FIRST), { timestamp: new Date(own.now()), type: "event_msg", payload });
+    inDaemon.start(own);
+    own.after(300, () => own.daemon.setStatus(FIRST, { type: "active" }));
+  }
+  const { run } = await deskAfter([], { ...inDaemon, start });
+  expect(new Set(run.frames.flatMap(({ rows }) => rows.map(({ state }) => state)))).toEqual(new Set(["running"]));
 });
 
 test.each([
