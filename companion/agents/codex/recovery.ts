@@ -2,14 +2,29 @@ import type { Track } from "../events";
 import { opened } from "../kit/claims";
 import { describeQuestions, describeTool, MAX_REWRITTEN, SHELL, type Description } from "../kit/describe";
 import type { World } from "../world";
+import { isAsyncQuestion } from "./async-question";
 import { offerFor } from "./describe";
 import { isForm, MCP_PREFIX } from "./forms";
 import { itemsUnderWay, visit, type Change, type Dialog, type Pending } from "./pending";
+import { lastCallsIn } from "./rollout";
 import type { Rpc } from "./rpc";
 import type { Thread } from "./thread";
 
-/** Gives the requests of the state file their text and their offer back, from the daemon. */
-export async function recover(world: World, { conversation, follower, view, report }: Track<Thread>) {
+/** Gives the requests of the state file their text and their offer back. */
+export async function recover(world: World, track: Track<Thread>) {
+  recoverFromRollout(track);
+  await recoverFromDaemon(world, track);
+}
+
+function recoverFromRollout({ follower: { rollout, daemon, turn }, view, report }: Track<Thread>) {
+  const lost = view().requests.find((request) => isAsyncQuestion(request) && !request.parts);
+  const call = lost && lastCallsIn(rollout).find(({ tool_use_id: id }) => id === lost.key);
+  if (!call) return;
+  report([turn.openAsyncQuestion(call, !!daemon.status)], "rollout");
+  if (daemon.status?.type === "idle") report(turn.offerAsyncQuestion(view()), "daemon");
+}
+
+async function recoverFromDaemon(world: World, { conversation, follower, view, report }: Track<Thread>) {
   const { home, daemon, turn } = follower;
   if (!daemon.status || !home) return;
   // A form gets its text back in the way that it was found.

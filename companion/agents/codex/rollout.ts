@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
 import type { Exchange } from "../commands";
-import { lenient, name, path, text } from "../kit/fields";
+import { lenient, name, path, text, type ToolCall } from "../kit/fields";
 import { contentText, lastExchange, readEnd } from "../kit/transcript";
 import { readablePrompt } from "./async-question";
 
@@ -64,6 +64,15 @@ export function parseRollout(lines: string[]): Entry[] {
     return parsed && kind ? [{ ...parsed.payload, kind, at: parsed.timestamp }] : [];
   });
 }
+
+export const callOf = ({ name, call_id, arguments: input = "" }: Omit<Entry, "kind" | "at">): ToolCall => ({
+  tool_name: name,
+  tool_use_id: call_id,
+  tool_input: parseJson(input),
+});
+
+export const lastCallsIn = (rollout?: string): ToolCall[] =>
+  readEnd(rollout, /"function_call"/, line).map(({ payload }) => callOf(payload));
 
 const message = z.object({
   payload: z.object({ item: z.object({ type: z.enum(["UserMessage", "AgentMessage"]), content: contentText }) }),

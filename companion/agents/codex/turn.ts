@@ -1,5 +1,5 @@
 import QuickLRU from "quick-lru";
-import { excerpt, fieldsOf, parseJson } from "../../../shared/text";
+import { excerpt, fieldsOf } from "../../../shared/text";
 import type { IdleReason } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
 import { trackCalls } from "../kit/calls";
@@ -21,7 +21,7 @@ import {
 } from "./describe";
 import { isForm, MCP_PREFIX } from "./forms";
 import type { Payload } from "./payload";
-import { hasFailed, type Entry } from "./rollout";
+import { callOf, hasFailed, type Entry } from "./rollout";
 
 const STILL_AT_WORK = "Codex is still at work. Until its turn ends, only its terminal takes the answer.";
 /** Beckon can find the daemon's request for these kinds of dialog. */
@@ -116,15 +116,8 @@ export class Turn {
         if (entry.item?.id && hasFailed(entry)) return this.failCall(entry.item.id);
         if (entry.item?.type === "Plan") this.plan = entry.item.text ?? "";
         return entry.item?.type === "UserMessage" && !this.isHooked ? closeLasting(view) : [];
-      case "call": {
-        if (this.isHooked) return [];
-        const input = parseJson(entry.arguments ?? "");
-        return this.passQuestion(
-          { tool_name: entry.name, tool_use_id: entry.call_id, tool_input: input },
-          view,
-          isInDaemon,
-        );
-      }
+      case "call":
+        return this.isHooked ? [] : this.passQuestion(callOf(entry), view, isInDaemon);
       case "task_started":
         this.logged = turn;
         this.isOpen ||= !isOver;
@@ -145,6 +138,12 @@ export class Turn {
     if (tool.command) this.commands.set(idOf(call), excerpt(tool.command));
     this.usesMcp ||= tool.name.startsWith(MCP_PREFIX);
     return this.calls.began(call, owner) ? [{ type: "tool-started", call: idOf(call), owner, tool }] : [];
+  }
+
+  openAsyncQuestion(call: ToolCall, isInDaemon: boolean): AgentEvent {
+    this.asyncQuestion = call;
+    const cannotAnswer = isInDaemon ? STILL_AT_WORK : NO_DAEMON;
+    return opened(idOf(call), describeQuestions(call.tool_input), { ...LASTING, cannotAnswer });
   }
 
   /**
@@ -197,10 +196,7 @@ export class Turn {
   /** Opens a request if the call is an async question, and closes earlier ones: the agent has moved past them. */
   private passQuestion(call: ToolCall, view: View, isInDaemon: boolean): AgentEvent[] {
     const passed = closed(view, ({ unwitnessed, key }) => unwitnessed && key !== idOf(call));
-    if (call.tool_name !== ASYNC_QUESTION) return passed;
-    this.asyncQuestion = call;
-    const cannotAnswer = isInDaemon ? STILL_AT_WORK : NO_DAEMON;
-    return [...passed, opened(idOf(call), describeQuestions(call.tool_input), { ...LASTING, cannotAnswer })];
+    return call.tool_name === ASYNC_QUESTION ? [...passed, this.openAsyncQuestion(call, isInDaemon)] : passed;
   }
 
   /** Input to a terminal has no hook before its request, which has an id of its own instead. */

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { WebSocketServer } from "ws";
-import { BASH, end, eventually, onCleanup, sandbox, sleep, write } from "../../../support/sandbox";
+import { BASH, BECKON, end, eventually, onCleanup, sandbox, sleep, write } from "../../../support/sandbox";
 
 // The real Codex is in test/live. These cover what it cannot be made to do: vanish, change, or write a huge file.
 
@@ -41,11 +41,15 @@ async function daemon({ box, home, rollout }, status) {
   const thread = { id: ID, preview: "Fix it", cwd: box.home, path: rollout, threadSource: "user", status };
   const results = { initialize: {}, "thread/loaded/list": { data: [ID] }, "thread/read": { thread } };
   const heard = new Set();
+  const requests = [];
+  const answers = [];
   const server = createServer();
   const sockets = new WebSocketServer({ server }).on("connection", (socket) =>
     socket.on("message", (data) => {
-      const { id, method = "a reply" } = JSON.parse(data);
+      const { id, method = "a reply", result } = JSON.parse(data);
       heard.add(method);
+      if (result) answers.push(result);
+      if (method === "thread/resume") requests.forEach((request) => socket.send(JSON.stringify(request)));
       if (id) socket.send(JSON.stringify({ id, result: results[method] }));
     }),
   );
@@ -62,7 +66,7 @@ async function daemon({ box, home, rollout }, status) {
   onCleanup(stop);
   const change = (status) =>
     send({ method: "thread/status/changed", params: { threadId: ID, status: (thread.status = status) } });
-  return { heard, results, thread, send, change, stop };
+  return { heard, results, requests, answers, thread, send, change, stop };
 }
 
 const WAITING = { type: "active", activeFlags: ["waitingOnApproval"] };
@@ -203,6 +207,31 @@ test("Beckon's notify ends a turn, until the session's hooks are heard", async (
   await notify("1");
   await sleep(500);
   await eventually(async () => expect(await c.box.rows()).toMatchObject([{ state: "running" }]));
+});
+
+test("a form's secret is read from standard input, and reaches the daemon alone", async () => {
+  const c = codex();
+  const fake = await daemon(c, { type: "active" });
+  const properties = { sign: { type: "string" }, token: { type: "string", writeOnly: true } };
+  const params = {
+    serverName: "shop",
+    mode: "form",
+    message: "Log in",
+    requestedSchema: { type: "object", properties },
+  };
+  fake.requests.push({ id: 0, method: "mcpServer/elicitation/request", params });
+  Object.assign(fake.results, { "thread/resume": {}, "thread/unsubscribe": {} });
+  await c.box.serve();
+  await c.hook("PreToolUse", { tool_name: "mcp__shop__ask", tool_use_id: "call", tool_input: {} });
+  fake.change(WAITING);
+  const [{ id }] = await c.box.expectRows([{ requests: [{ answerable: true }] }]);
+
+  const args = ["answer", id, "--choice", "-", "--choice", "-"];
+  const answered = await c.box.exec(BECKON, args, { input: "open sesame\n" });
+  expect(answered.code).toBe(0);
+  expect(fake.answers).toMatchObject([{ action: "accept", content: { sign: "-", token: "open sesame" } }]);
+  expect(JSON.stringify([answered, await c.box.ask("show", { session: id })])).not.toContain("sesame");
+  expect(await c.box.exec("grep", ["-rlD", "skip", "sesame", c.box.root])).toMatchObject({ code: 1, stdout: "" });
 });
 
 test("doctor names a policy that allows only the organization's hooks", async () => {
