@@ -7,6 +7,7 @@ import { confirmation } from "./confirmation";
 import type { Conversation } from "./conversation";
 import type { Payload, Signal } from "./payload";
 import { createRecovery } from "./recovery";
+import { showsDialogWhileHeld } from "./surfaces";
 import { exchangeIn, findTranscript } from "./transcript";
 
 const NO_MOD =
@@ -28,7 +29,7 @@ function isHosted({ follower, view }: Track<Conversation>): boolean {
   return !!entrypoint && entrypoint !== "cli";
 }
 
-/** Answers go through a held hook, and replies and interrupts through the mod. */
+/** Answers go through a held hook, and everything else through the mod. */
 export function createCommands(
   host: Host<Conversation>,
   configFolders: () => string[],
@@ -45,6 +46,11 @@ export function createCommands(
     return { key, memo: payload, ...answerable(payload), confirm: confirmation(asked, clock) };
   }
 
+  async function submit(track: Track, how: "reply" | "steer", text: string) {
+    if (text.startsWith("/")) throw refused("command");
+    await orders.send(listenerOf(track), { do: how, text, conversation: track.conversation });
+  }
+
   const { recover, renewHold } = createRecovery(transcriptOf, holdFor);
   return {
     recover,
@@ -53,9 +59,7 @@ export function createCommands(
 
     hold(track, signal, opened) {
       if (signal.event !== "PermissionRequest" || !opened || signal.payload.agent_id) return undefined;
-      // Only an attended terminal shows its dialog while the hook is held. Elsewhere a hold would block the agent.
-      const { CLAUDE_CODE_ENTRYPOINT: entrypoint, CLAUDE_CODE_SESSION_ATTENDED: attended } = signal.env;
-      return entrypoint === "cli" && attended !== "0" ? holdFor(track, opened, signal.payload) : undefined;
+      return showsDialogWhileHeld(signal.env) ? holdFor(track, opened, signal.payload) : undefined;
     },
 
     whyUnreachable(track) {
@@ -66,10 +70,8 @@ export function createCommands(
 
     whyNoReply: (track) => (awaitsTyping(track.view()) ? STOPPED : undefined),
 
-    async reply(track, text) {
-      if (text.startsWith("/")) throw refused("command");
-      await orders.send(listenerOf(track), { do: "reply", text, conversation: track.conversation });
-    },
+    reply: (track, text) => submit(track, "reply", text),
+    steer: (track, text) => submit(track, "steer", text),
 
     async interrupt(track) {
       await orders.send(listenerOf(track), { do: "interrupt", conversation: track.conversation });

@@ -7,11 +7,14 @@ import { closed, toTitle } from "../kit/claims";
 import type { Host, Origin } from "../observer";
 import { listenerOf } from "./commands";
 import { interpret, isTyped } from "./events";
+import { figuresIn, limitsIn } from "./figures";
 import { defaultFolder } from "./install";
 import type { Memory } from "./memory";
 import { CARD, closeNotified } from "./notifications";
 import { pidOf, type EventSignal, type Signal } from "./payload";
 import { isHeadless, PID_FILE, type PidFile } from "./pid-file";
+import { surfaceOf } from "./surfaces";
+import { changesTaskList, readTaskList } from "./task-list";
 import { trackTeam } from "./team";
 import { teammatesOf } from "./team-file";
 import { stableInput } from "./tools";
@@ -44,6 +47,7 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
   let cwd: string | undefined;
   let projectDir: string | undefined;
   let configDir: string | undefined;
+  let taskList = conversation;
   /** A hook or a status has told what it is doing. */
   let isTold = !!restored;
   let hasHadFile = false;
@@ -57,6 +61,7 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
       resumeCommand: resumeCommand(conversation, file, file?.configDir ?? configDir),
       resumeFolder: isJob(file) ? undefined : (file?.cwd ?? projectDir ?? cwd),
       announcesExit: true,
+      surface: surfaceOf(file?.entrypoint),
     };
     return { type: "seen", facts: { ...facts, ...more } };
   }
@@ -73,10 +78,18 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
     return [{ type: "turn-ended", reason: "finished", reply: exchangeIn(transcript).reply, source: "team file" }];
   }
 
+  const readTodos = () => readTaskList(host, memory.file?.configDir ?? configDir ?? defaultFolder(), taskList);
+
+  /** A conversation that is resumed, or found after a restart, may have an unfinished list. */
+  function findTodos(): AgentEvent[] {
+    const todos = readTodos();
+    return todos.some(({ status }) => status !== "completed") ? [{ type: "todos", todos }] : [];
+  }
+
   function hearFile(file: PidFile, view: View, now: number): AgentEvent[] {
     const last = memory.file;
     memory.file = file;
-    const teamsEnd = hasHadFile ? [] : findTeam(file, view);
+    const found = hasHadFile ? [] : [...findTeam(file, view), ...findTodos()];
     hasHadFile = true;
     const at = file.statusUpdatedAt ?? file.updatedAt ?? now;
     const hasNewStatus = file.statusUpdatedAt !== last?.statusUpdatedAt || file.status !== last?.status;
@@ -89,7 +102,7 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
       : at > (restored?.savedAt ?? Infinity);
     const news: AgentEvent[] = [...closeNotified(view, file, hasMovedOn), { type: "status", testimony, overdueFrom }];
     const promptedAt = file.promptedAt === last?.promptedAt ? undefined : file.promptedAt;
-    return [seen({ promptedAt }), ...teamsEnd, ...news.map((event) => ({ ...event, source: PID_FILE, at }))];
+    return [seen({ promptedAt }), ...found, ...news.map((event) => ({ ...event, source: PID_FILE, at }))];
   }
 
   /** Beckon's own hooks are in a plugin, and not in this file. */
@@ -104,6 +117,7 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
     if (event === "UserPromptSubmit" && isTyped(payload)) firstPrompt ??= toTitle(payload.prompt);
     projectDir = env.CLAUDE_PROJECT_DIR ?? projectDir;
     configDir = env.CLAUDE_CONFIG_DIR ?? configDir;
+    taskList = env.CLAUDE_CODE_TASK_LIST_ID ?? taskList;
 
     const fromFile = file && !memory.file ? hearFile(file, view, at) : [];
     const wasTold = isTold;
@@ -115,7 +129,9 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
     // The hook may have changed what a team's status means, or be the first word of a session that has no status.
     const hasNewStatus = file && (!wasTold || team.behindBusy(file) !== teamBefore);
     const status: AgentEvent[] = hasNewStatus ? [{ type: "status", testimony: team.testify(file) }] : [];
-    return [seen(factsIn(signal)), ...fromFile, ...events.map((each) => ({ ...each, at: happenedAt })), ...status];
+    const todos: AgentEvent[] = changesTaskList(signal) ? [{ type: "todos", todos: readTodos() }] : [];
+    const dated = events.map((each) => ({ ...each, at: happenedAt }));
+    return [seen(factsIn(signal)), ...fromFile, ...dated, ...status, ...todos];
   }
 
   return {
@@ -125,9 +141,9 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
     hearFile,
     hear(signal, view, at) {
       if (signal.event === "Guard") return [];
-      if (signal.event !== "StatusLine") return hearEvent(signal, view, at);
-      const { contextPercent } = signal;
-      return contextPercent === undefined ? [] : [{ type: "noted", notes: { contextPercent } }];
+      if (signal.event !== "Measure") return [...hearEvent(signal, view, at), ...figuresIn(signal.payload)];
+      host.noteLimits(conversation, memory.file?.configDir ?? configDir, limitsIn(signal.payload));
+      return figuresIn(signal.payload);
     },
     loseFile(view, isDeleted) {
       memory.file = undefined;
@@ -143,6 +159,7 @@ function factsIn({ event, payload, env }: EventSignal): Partial<Facts> {
   const isInTerminal = env.CLAUDE_CODE_SESSION_ATTENDED !== "0" || isHeadless(env.CLAUDE_CODE_ENTRYPOINT);
   return {
     terminal: isInTerminal ? { process: pid ? { pid } : undefined, env } : undefined,
+    surface: surfaceOf(env.CLAUDE_CODE_ENTRYPOINT),
     transcript: payload.agent_id ? undefined : payload.transcript_path,
     startedEmpty: event === "SessionStart" ? /^(startup|clear)$/.test(payload.source ?? "") : undefined,
     wasStopped: event === "Interrupt" ? payload.reason === "stop" : undefined,

@@ -13,8 +13,7 @@ import { describeCall, toolOf } from "./tools";
 /** How long after the pid file has ended a wait the hook for that wait's request can still arrive. */
 const LATE_REQUEST_MS = 1000;
 
-export const FROM_SUBAGENT =
-  "A subagent is asking, and its dialog would stay hidden while Beckon waited for an answer.";
+export const FROM_SUBAGENT = "A subagent is asking. Answer this in the terminal.";
 
 /** What one hook event says about the state of its conversation. */
 export function interpret(event: Event, payload: Payload, context: EventContext): AgentEvent[] {
@@ -33,6 +32,7 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
     case "SessionStart":
     case "SessionEnd":
     case "HandOver":
+    case "Measure":
       return [];
 
     case "Retry":

@@ -31,16 +31,19 @@ export const claude: Agent<Signal, Conversation> = {
   // Even after "--", a single word would be taken for a subcommand.
   promptArgs: (prompt) => ["--", /\s/.test(prompt) ? prompt : `${prompt} `],
   planArgs: ["--permission-mode", "plan"],
-  variables:
-    "CLAUDE_PID CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED".split(" "),
+  variables: [
+    "CLAUDE_PID",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_PROJECT_DIR",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_SESSION_ATTENDED",
+    "CLAUDE_CODE_TASK_LIST_ID",
+  ],
   hookPrelude: `# Cursor runs Claude Code's hooks too, and may block a tool whose hook prints no JSON.
 if [ "$1" = claude ] && [ -n "\${CURSOR_VERSION-}" ] && [ -z "\${CLAUDE_PID-}" ]; then
   cat >/dev/null 2>&1; echo '{}'; exit 0
 fi`,
-  usageHint: {
-    advice: "On a subscription, Claude Code's limits come with its next reply, once Beckon reads its status line.",
-    action: { name: "set-up", extra: "statusline" },
-  },
+  usageHint: "On a subscription, Claude Code's limits come with its next reply in a terminal.",
   run: { prepare: prepareRun, cleanUp: sweepRuns },
   demo: SCENES,
 };
@@ -67,7 +70,7 @@ function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
   return {
     async locate(heard: Hook) {
       const hook = await route(heard);
-      const located = hook && locate(hook, host, processes.files);
+      const located = hook && locate(hook, processes.files);
       if (!located) return undefined;
       const { process, role, signal } = located;
       if (process && role === "headless" && "env" in signal) processes.hosted.hear(process.pid, signal, hook.at);
@@ -86,7 +89,6 @@ function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
 }
 
 function respond(signal: Signal): Response | undefined {
-  if (signal.event === "StatusLine") return signal.print === undefined ? undefined : { print: signal.print };
   if (signal.event !== "Guard" || signal.isHeadless) return undefined;
   const { kind, files } = toolOf(signal.payload);
   return { willWrite: kind === "edit" ? files : [], warn: askFirst };

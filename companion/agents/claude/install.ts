@@ -41,17 +41,7 @@ export const install: InstallPlan = {
     neededWhileRunning: { root: PLUGIN, isRunning: hasLiveSession },
     elsewhere: { explain: explainPluginDirs, isSet: isInPluginDirs },
   },
-  extras: [
-    {
-      name: "statusline",
-      title: "Claude Code's Usage Limits",
-      benefit: "Shows them, and warns before you reach one",
-      optionHelp: "also get Claude Code's usage limits, through its status line",
-      edit: statusLineEdit,
-      describe: (file) =>
-        `Read Claude Code's usage limits through its status line, in ${file}. Yours will look the same. If you have none, Claude Code will show a small one`,
-    },
-  ],
+  formerEdits: [statusLineEdit],
   afterInstall: "Type /reload-plugins in any Claude Code session that is already running.",
   switches: [{ file: "settings.json", setting: "disableAllHooks" }],
   policy: { paths: POLICY, settings: ["disableAllHooks", "allowManagedHooksOnly"] },

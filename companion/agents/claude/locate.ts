@@ -1,6 +1,5 @@
 import { parsePayload } from "../kit/fields";
-import type { Hook, Host, Located, Phase } from "../observer";
-import type { Conversation } from "./conversation";
+import type { Hook, Located, Phase } from "../observer";
 import {
   foreignPayload,
   isEvent,
@@ -11,26 +10,13 @@ import {
   type Signal,
 } from "./payload";
 import { isHeadless, type PidFile } from "./pid-file";
-import { drawStatus, limitsOf, statusInput } from "./status-line";
 
 /** Says whose a hook is. Claude Code gives each hook its pid, so no process is looked up. */
-export function locate(hook: Hook, host: Host<Conversation>, files: ReadonlyMap<number, PidFile>): Located<Signal> {
-  const { event, env, late, at } = hook;
+export function locate(hook: Hook, files: ReadonlyMap<number, PidFile>): Located<Signal> {
+  const { event, env, late } = hook;
   const pid = pidOf(env);
   const process = pid ? { pid } : undefined;
 
-  if (event === "StatusLine" || event === "StatusText") {
-    const input = parsePayload(statusInput, hook.payload);
-    host.noteLimits(input.session_id, env.CLAUDE_CONFIG_DIR, limitsOf(input));
-    const contextPercent = input.context_window?.used_percentage;
-    const print = event === "StatusText" ? drawStatus(input, at) : undefined;
-    return {
-      conversation: input.session_id,
-      process,
-      isAside: true,
-      signal: { event: "StatusLine", contextPercent, print },
-    };
-  }
   if ((event !== "Guard" && !isEvent(event)) || foreignPayload.safeParse(hook.payload).success) return undefined;
 
   const payload = parsePayload(payloadSchema, hook.payload);

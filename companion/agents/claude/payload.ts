@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { firstItems, id, lenient, list, name, oneOf, path, text, toolCall } from "../kit/fields";
 import type { Hook } from "../observer";
+import { usage } from "./figures";
 import type { PidFile } from "./pid-file";
 
 /** Tool events fire often and are not awaited, so they may arrive late. Where it can, the mod sends them instead. */
@@ -26,7 +27,7 @@ export const EVENTS = [
 ] as const;
 
 /** What fires no hook, and only the mod tells: see `inside/turn-events.ts`. */
-const MOD_EVENTS = ["HandOver", "Retry", "Response", "TurnComplete"] as const;
+const MOD_EVENTS = ["HandOver", "Retry", "Response", "TurnComplete", "Measure"] as const;
 export type ModEvent = (typeof MOD_EVENTS)[number];
 export const isModEvent = oneOf(MOD_EVENTS);
 
@@ -46,6 +47,9 @@ export const payload = toolCall.extend({
   ended_by: name,
   cwd: path,
   transcript_path: path,
+  model: name,
+  permission_mode: name,
+  usage: lenient(usage),
   source: name,
   reason: name,
   trigger: name,
@@ -73,9 +77,7 @@ export interface EventSignal extends Pick<Hook, "env" | "late"> {
 export type Signal =
   | EventSignal
   /** The hook before a write, which can have Claude Code ask the user first. */
-  | { event: "Guard"; payload: Payload; isHeadless: boolean }
-  /** `print` is the status line, where Beckon draws that. */
-  | { event: "StatusLine"; contextPercent?: number; print?: string };
+  | { event: "Guard"; payload: Payload; isHeadless: boolean };
 
 /** Cursor runs Claude Code's hooks, with payloads of its own. */
 export const foreignPayload = z.object({ cursor_version: z.string() });

@@ -1,51 +1,13 @@
 import { join } from "node:path";
 import type { Node } from "jsonc-parser";
-import * as z from "zod";
-import type { Limit } from "../../../shared/protocol";
-import { excerpt, folderName } from "../../../shared/text";
 import type { Edit } from "../../system/editing/edit";
 import { append, member, orEmptyObject, parseObject, remove } from "../../system/editing/json";
 import type { AgentConfigFolder } from "../install/plan";
-import { id, lenient, path, text } from "../kit/fields";
-
-const window = lenient(z.object({ used_percentage: z.number(), resets_at: z.number() }));
-
-/** The input to Claude Code's status line, which is the only place where it reports its usage limits. */
-export const statusInput = z.object({
-  session_id: id,
-  cwd: path,
-  model: lenient(z.object({ display_name: text })),
-  context_window: lenient(z.object({ used_percentage: z.number() })),
-  rate_limits: z.object({ five_hour: window, seven_day: window }).catch({}),
-});
-type StatusInput = z.infer<typeof statusInput>;
-
-export const limitsOf = ({ rate_limits: { five_hour, seven_day } }: StatusInput): Omit<Limit, "agent">[] =>
-  [
-    { used: five_hour, windowMinutes: 300 },
-    { used: seven_day, windowMinutes: 10_080 },
-  ].flatMap(({ used, windowMinutes }) =>
-    used ? [{ windowMinutes, usedPercent: used.used_percentage, resetsAt: used.resets_at * 1000 }] : [],
-  );
-
-/** Beckon's own status line. It uses only the basic ANSI colours, which follow the terminal's theme. */
-export function drawStatus(input: StatusInput, now: number): string {
-  const gauge = (label: string, percent: number) => `${label} \x1b[${colourOf(percent)}m${Math.round(percent)}%\x1b[0m`;
-  const limits = limitsOf(input).filter(({ resetsAt }) => resetsAt > now);
-  return [
-    excerpt(input.model?.display_name ?? ""),
-    folderName(input.cwd),
-    input.context_window && gauge("context", input.context_window.used_percentage),
-    ...limits.map(({ windowMinutes, usedPercent }) => gauge(windowMinutes === 300 ? "5h" : "week", usedPercent)),
-  ]
-    .filter(Boolean)
-    .join(" · ");
-}
 
 /** Marks the place of the user's command in the wrapper. No path can hold it. */
 const USERS_COMMAND = "\0";
 
-/** Passes a copy of the input to Beckon, in the background, and runs the user's own command on it unchanged. */
+/** What releases up to 0.2 could put in settings.json: a wrapper around the user's status line, or a whole one. */
 export function statusLineEdit({ folder, command }: AgentConfigFolder): Edit {
   const wrapper = /* sh */ `beckon=$(cat; echo .); printf %s "\${beckon%.}" | { ${command("StatusLine")}; } \
 >/dev/null 2>&1 & printf %s "\${beckon%.}" | (\n${USERS_COMMAND}\n)`;
@@ -86,10 +48,4 @@ export function statusLineEdit({ folder, command }: AgentConfigFolder): Edit {
       );
     },
   };
-}
-
-/** The terminal's code for red, yellow or green. */
-function colourOf(percent: number): number {
-  if (percent >= 90) return 31;
-  return percent >= 70 ? 33 : 32;
 }

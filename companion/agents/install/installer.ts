@@ -29,8 +29,15 @@ export function describeInstall({ plan, label, folder }: Target): string {
 export function install(target: Target): string | undefined {
   ownIn(target)?.install();
   const hooks = hooksIn(target);
-  return hooks && applyEdit(hooks.edit, target.paths);
+  const remark = hooks && applyEdit(hooks.edit, target.paths);
+  const undone = formerEditsIn(target).map((edit) => undoEdit(edit, target.paths));
+  return joinRemarks([remark, ...undone]);
 }
+
+const formerEditsIn = (target: Target) => (target.plan.formerEdits ?? []).map((edit) => edit(target));
+
+const joinRemarks = (remarks: (string | undefined)[]) =>
+  [...new Set(remarks)].filter(Boolean).join("\n  ") || undefined;
 
 /** Takes out the extras too. */
 export async function uninstall(target: Target): Promise<string | undefined> {
@@ -39,8 +46,9 @@ export async function uninstall(target: Target): Promise<string | undefined> {
   const remains = (await ownIn(target)?.uninstall()) ?? [];
   // Two extras may change one file, which gets back to its backup only if the later is undone first.
   const extras = (plan.extras ?? []).toReversed().flatMap((extra) => editsOf(extra, target));
-  const remarks = [hooksIn(target)?.edit, ...extras].map((edit) => edit && undoEdit(edit, paths));
-  return [...new Set([...remains, ...remarks, moved])].filter(Boolean).join("\n  ") || undefined;
+  const edits = [hooksIn(target)?.edit, ...extras, ...formerEditsIn(target)];
+  const remarks = edits.map((edit) => edit && undoEdit(edit, paths));
+  return joinRemarks([...remains, ...remarks, moved]);
 }
 
 function describeMovedHooks(target: Target): string | undefined {

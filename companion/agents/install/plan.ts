@@ -16,6 +16,8 @@ export interface InstallPlan {
   hooks?: HookEntries;
   own?: OwnFiles;
   extras?: Extra[];
+  /** The changes that earlier releases made to the user's files. Installing undoes them, as uninstalling does. */
+  formerEdits?: Extra["edit"][];
   /** What is left for the user to do afterwards, as an instruction. */
   afterInstall: string;
   /** The user's settings that turn hooks off. */

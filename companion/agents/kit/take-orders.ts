@@ -3,6 +3,8 @@ import type { Outcome, SentOrder } from "../runtime/orders";
 import type { Refusal } from "../refusals";
 
 const RETRY_MS = 2000;
+/** Well within the time for which the companion waits for an outcome. */
+const REMIND_MS = 3000;
 
 export class Refused extends Error {
   constructor(readonly refusal: Refusal) {
@@ -46,11 +48,20 @@ export async function tellOutcome({ post }: Pick<OrderTaker, "post">, outcome: O
 
 async function obey(taker: OrderTaker, order: SentOrder) {
   const outcome: Outcome = { id: order.id };
+  let isPending = true;
+  function remind() {
+    if (!isPending) return;
+    void tellOutcome(taker, { id: order.id, isPending });
+    taker.after(REMIND_MS, remind);
+  }
+  // A steer may wait for as long as a tool runs.
+  if (order.do === "steer") taker.after(REMIND_MS, remind);
   try {
     checkInTime(order);
     outcome.result = await taker.carryOut(order);
   } catch (error) {
     outcome.refusal = error instanceof Refused ? error.refusal : "failed";
   }
+  isPending = false;
   await tellOutcome(taker, outcome);
 }

@@ -13,7 +13,7 @@ import { testWith } from "../../support/needs";
 import { BASH, end, eventually, QUIET, sandbox } from "../../support/sandbox";
 
 const EVENTS = {
-  claude: [...CLAUDE, "Guard", "StatusLine", "StatusText"],
+  claude: [...CLAUDE, "Guard", "Measure"],
   codex: [...CODEX, "notify"],
   copilot: COPILOT,
   gemini: ["SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd"],

@@ -30,8 +30,8 @@ test("it counts the waits and the unseen turns, and lists every session", async 
 test("its first frame is the whole menu, and no item has changed when it is opened minutes later", async () => {
   const box = sandbox();
   const { busy } = await crowd(box);
-  await busy.hook("StatusLine", {
-    rate_limits: { five_hour: { used_percentage: 1, resets_at: Date.now() / 1000 + 900 } },
+  await busy.hook("Measure", {
+    usage: { rateLimits: [{ kind: "five_hour", percentUsed: 1, resetsAt: new Date(Date.now() + 900_000) }] },
   });
   await box.ask("pause", { seconds: 900 });
   const { frames } = await openMenu(box, { launchType: "background" });

@@ -193,8 +193,8 @@ test("limits are in the menu and the list", async () => {
   await box.serve();
   const agent = box.agent("a");
   await agent.hook("SessionStart");
-  await agent.hook("StatusLine", {
-    rate_limits: { five_hour: { used_percentage: 42, resets_at: Date.now() / 1000 + 5400 } },
+  await agent.hook("Measure", {
+    usage: { rateLimits: [{ kind: "five_hour", percentUsed: 42, resetsAt: new Date(Date.now() + 5_400_000) }] },
   });
   expect(propsOf((await open("agent-status", box)).root, "MenuBarExtra.Item").map(({ title }) => title)).toContainEqual(
     expect.stringMatching(/^claude: 42% of the five-hour limit, resets at .*\d:\d\d/),

@@ -135,16 +135,16 @@ test("an agent that is left out of setup is not touched, is no problem, and can 
 
 test("an extra shows whether it is on, and turning it off restores the file", async () => {
   const { box } = newMac();
-  const file = join(box.home, ".claude/settings.json");
-  const original = '{ "statusLine": { "type": "command", "command": "echo mine" } }\n';
+  const file = join(box.home, ".codex/config.toml");
+  const original = 'model = "mine"\n';
+  await box.beckon("connect", "codex", join(box.home, ".codex"), "--yes");
   write(file, original);
-  await box.beckon("connect", "claude", "--yes");
   const view = await open("manage-beckon", box);
-  const extra = "Claude Code's Usage Limits";
+  const extra = "Codex in tmux";
   await expectStatus(view, extra, "Off");
   await (await pushFrom(view, extra, "Enable")).submit();
   await expectStatus(view, extra, "On");
-  expect(read(file)).toContain("StatusLine");
+  expect(read(file)).toContain("terminal_title");
   await view.choose("Disable");
   await expectStatus(view, extra, "Off");
   expect(read(file)).toBe(original);

@@ -11,10 +11,13 @@ export interface Host {
     ): Promise<{ ok: boolean; text: string }>;
   };
   process: { hookEnv(): Promise<Record<string, string | undefined>> };
-  prompt: { submit(prompt: { text: string; asUser: boolean }): Promise<{ drop?: string } | undefined> };
-  session: { id(): Promise<string> };
+  prompt: { submit(prompt: { text: string; asUser: true; wait?: false }): Promise<{ drop?: string } | undefined> };
+  session: { id(): Promise<string>; model(): Promise<string>; usage(): Promise<unknown> };
+  state: { get(name: Mode): Promise<{ value?: string } | undefined> };
   turn: { abort(turn: { turnId: string }): Promise<void> };
 }
+
+type Mode = { plugin: "engine"; key: "mode" };
 
 export interface ToolCheck {
   tool: string;
@@ -41,6 +44,8 @@ interface Events {
   "plugin.register": { name: string; provides?: { hooks: { event: string; matcher?: string }[] } };
   "session.start": { isInteractive: boolean };
   "session.append": { origin?: { name?: string }; message: { name?: string; content: Block[] } };
+  "session.measure": object;
+  "state.set": object;
   "turn.start": { turnId: string; agentId?: string; text?: string };
   "turn.complete": { turnId: string; agentId?: string };
   "tool.check": ToolCheck;
@@ -65,5 +70,9 @@ type Handler<Name extends keyof Events> = (
 
 export interface On {
   <Name extends keyof Events>(name: Name, handler: Handler<Name>): void;
-  <Name extends keyof Events>(name: Name, only: { door: string } | { tool: string }, handler: Handler<Name>): void;
+  <Name extends keyof Events>(
+    name: Name,
+    only: { door: string } | { tool: string } | Mode,
+    handler: Handler<Name>,
+  ): void;
 }

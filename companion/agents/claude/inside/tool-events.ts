@@ -93,13 +93,13 @@ function finish($: Host, id: string, event: Event, teammate?: AgentResult) {
 
 /** An urgent event, such as one that may open or end a wait, has the whole queue sent at once. */
 function enqueue($: Host, event: Event, payload: Payload, isUrgent: boolean) {
-  if (!batch && !isUrgent) $.clock.after(QUEUE_MS, () => send($));
+  if (!batch && !isUrgent) $.clock.after(QUEUE_MS, () => sendToolEvents($));
   batch ??= { events: [], conversation: $.session.id() };
   batch.events.push({ event, at: Date.now(), payload });
-  if (isUrgent) void send($);
+  if (isUrgent) void sendToolEvents($);
 }
 
-async function send($: Host) {
+export async function sendToolEvents($: Host): Promise<void> {
   if (!batch) return;
   const { events, conversation } = batch;
   batch = undefined;
