@@ -136,21 +136,6 @@ describeWith(["tmux", "script"], "answering the real Claude Code", () => {
     expect(read(file)).toBe("first");
   });
 
-  test("limits arrive through the user's own status line, which shows as before", async () => {
-    const { box } = await serving();
-    write(join(box.home, ".claude/settings.json"), {
-      statusLine: { type: "command", command: "echo mine: $(wc -l) # lines" },
-    });
-    const claude = await startClaude(box, [], { setup: ["--statusline"], signIn: "CLAUDE_CODE_OAUTH_TOKEN" });
-    await claude.prompt("Hello");
-    await claude.shows(/mine: \d/);
-    await eventually(async () =>
-      expect((await box.beckon("usage")).stdout).toMatch(
-        /^claude: 42% of the five-hour limit.*\nclaude: 7% of the weekly.*\n.*\d+% of its context/,
-      ),
-    );
-  });
-
   test("`beckon new` starts a session on its prompt, in a new tmux window", async () => {
     const { box } = await serving();
     const { cwd, heard } = await prepareClaude(box, []);

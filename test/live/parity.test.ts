@@ -44,6 +44,8 @@ const MOD_HOOKS = {
   "turn.start": "each prompt",
   "turn.complete": "each prompt, and Esc",
   "session.append": "each prompt, and each tool's result",
+  "session.measure": "each prompt",
+  "state.set": "Shift-Tab",
   "tool.check": "each tool",
   "tool.call": "the subagent",
 };
@@ -101,6 +103,8 @@ async function claudeAtWork(withBeckon) {
   await claude.shows("Interrupted");
   await claude.prompt("Go on");
   await claude.shows("Went on.");
+  await claude.press("BTab");
+  await claude.shows("plan mode on");
   if (withBeckon) await box.expectRows([{ title: "A scripted task" }]);
 
   const { tools, messages } = requests.at(-1);
