@@ -88,7 +88,9 @@ function finish($: Host, id: string, event: Event, teammate?: AgentResult) {
   const call = calls.get(id);
   if (!call) return;
   calls.delete(id);
-  enqueue($, event, { ...call.payload, tool_response: teammate }, call.isUrgent || !!teammate);
+  // Beckon takes a call that it knows of for failed, if the turn's end arrives before the call's.
+  const isKnown = !batch?.events.some(({ payload }) => payload === call.payload);
+  enqueue($, event, { ...call.payload, tool_response: teammate }, call.isUrgent || isKnown || !!teammate);
 }
 
 /** An urgent event, such as one that may open or end a wait, has the whole queue sent at once. */
