@@ -17,6 +17,8 @@ interface Values {
   recent?: string;
   other?: string[];
   prompt?: string;
+  plan?: boolean;
+  model?: string;
   worktree?: boolean;
   branch?: string;
   where?: "auto" | "background" | "terminal";
@@ -35,14 +37,17 @@ export default function NewAgentSession({ arguments: args, launchContext }: Part
   const project = chosen.other?.[0] ?? chosen.recent ?? folders[0];
   const context = { folder: project, agent: chosen.agent ?? request?.agent };
 
+  const agentChoice = data?.agents.find(({ name }) => name === context.agent) ?? data?.agents[0];
+
   const failure = error && explain(toProblem(error));
   const fix = failure?.fix ?? MANAGE;
 
-  function submit({ agent = "", recent = "", other = [], prompt, worktree, branch = "", where }: Values) {
+  function submit({ agent = "", recent = "", other = [], prompt, plan, model, worktree, branch = "", where }: Values) {
     const folder = other[0] ?? recent;
     if (!folder) return setLacksFolder(true);
     const place = where === "background" ? { background: true } : { where };
-    return start({ agent, folder, prompt, worktree: !!worktree && (branch || true), ...place });
+    const setup = { plan: plan || undefined, model: model?.trim() || undefined };
+    return start({ agent, folder, prompt, ...setup, worktree: !!worktree && (branch || true), ...place });
   }
 
   return (
@@ -114,6 +119,15 @@ export default function NewAgentSession({ arguments: args, launchContext }: Part
             allowMultipleSelection={false}
             onChange={(other) => note({ other })}
           />
+          <Form.Separator />
+          <Form.TextField id="model" title="Model" placeholder="The agent's default" />
+          {agentChoice?.plans && (
+            <Form.Checkbox
+              id="plan"
+              label="Start in Plan mode"
+              info="The agent proposes a plan before it changes anything."
+            />
+          )}
           <Form.Checkbox
             id="worktree"
             label="Start in a new git worktree"
@@ -127,8 +141,13 @@ export default function NewAgentSession({ arguments: args, launchContext }: Part
               info="Names the new branch and its folder, so it is saved on disk."
             />
           )}
-          <Form.Dropdown id="where" title="Open In" storeValue>
-            <Form.Dropdown.Item value="auto" title="The tmux in Use, or Else a Terminal" />
+          <Form.Dropdown
+            id="where"
+            title="Open In"
+            info="Automatic opens a tmux window if you are using tmux, and otherwise a terminal."
+            storeValue
+          >
+            <Form.Dropdown.Item value="auto" title="Automatic" />
             <Form.Dropdown.Item value="background" title="tmux, in the Background" />
             <Form.Dropdown.Item value="terminal" title="A New Terminal" />
           </Form.Dropdown>

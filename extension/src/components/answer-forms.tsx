@@ -1,14 +1,16 @@
 import { Form, Icon } from "@raycast/api";
-import { Fragment, useState, type ReactNode } from "react";
+import { Fragment, useEffect, useState, type ReactNode } from "react";
 import type { Answer, Offer, Row } from "../../../shared/protocol";
 import { excerpt, printable } from "../../../shared/text";
 import { useExchange } from "../hooks/use-exchange";
 import { useSendOnce } from "../hooks/use-send-once";
+import { select } from "../lib/selection";
 import { AgentSaid, Submit } from "./form-parts";
 
 type Values = Record<string, string | string[] | undefined>;
 
 interface Answering {
+  row: Row;
   onAnswer(answer: Answer): Promise<void>;
 }
 
@@ -19,8 +21,11 @@ interface AnswerFormProps extends Answering {
   children: ReactNode;
 }
 
-function AnswerForm({ title, onAnswer, toAnswer, children }: AnswerFormProps) {
+function AnswerForm({ row, title, onAnswer, toAnswer, children }: AnswerFormProps) {
   const { isSending, sendOnce } = useSendOnce();
+  useEffect(() => {
+    void select(row.id);
+  }, [row.id]);
   async function submit(values: Values) {
     const answer = toAnswer(values);
     if (answer) await sendOnce(() => onAnswer(answer));
@@ -37,8 +42,9 @@ function AnswerForm({ title, onAnswer, toAnswer, children }: AnswerFormProps) {
 }
 
 /** The form hides the request, so it repeats the summary. */
-export const MessageForm = ({ title, summary, onAnswer }: Answering & { title: string; summary: string }) => (
+export const MessageForm = ({ row, title, summary, onAnswer }: Answering & { title: string; summary: string }) => (
   <AnswerForm
+    row={row}
     title={title}
     onAnswer={onAnswer}
     toAnswer={({ message }) => ({ decision: "deny", message: String(message ?? "") })}
@@ -51,14 +57,15 @@ export const MessageForm = ({ title, summary, onAnswer }: Answering & { title: s
 /** A dropdown always has a value, so its first item stands for no choice. The others go by position: labels can repeat. */
 const NO_CHOICE = "none";
 
-export function QuestionForm({ row, onAnswer, questions }: Answering & { row: Row; questions: Offer["questions"] }) {
+export function QuestionForm({ row, onAnswer, questions }: Answering & { questions: Offer["questions"] }) {
   const { exchange } = useExchange(row);
   const [unanswered, setUnanswered] = useState<number[]>([]);
 
   function toAnswer(values: Values): Answer | undefined {
-    const given = questions.map(({ options, multiple }, i) => {
+    const given = questions.map(({ options, multiple, secret }, i) => {
       const picked = [values[`option-${i}`] ?? []].flat().flatMap((at) => options[Number(at)]?.label ?? []);
-      const own = String(values[`text-${i}`] ?? "").trim();
+      const typed = String(values[`text-${i}`] ?? "");
+      const own = secret ? typed : typed.trim();
       return own ? [...(multiple ? picked : []), own] : picked;
     });
     const missing = given.flatMap((choices, i) => (choices.length ? [] : [i]));
@@ -69,9 +76,10 @@ export function QuestionForm({ row, onAnswer, questions }: Answering & { row: Ro
   }
 
   return (
-    <AnswerForm title="Answer" onAnswer={onAnswer} toAnswer={toAnswer}>
+    <AnswerForm row={row} title="Answer" onAnswer={onAnswer} toAnswer={toAnswer}>
       <AgentSaid text={exchange?.reply} />
-      {questions.map(({ question, options, multiple }, i) => {
+      {questions.map(({ question, options, multiple, secret }, i) => {
+        const Field = secret ? Form.PasswordField : Form.TextField;
         const Picker = multiple ? Form.TagPicker : Form.Dropdown;
         const explained = options.flatMap(({ label, description }) =>
           description ? [`${label}: ${description}`] : [],
@@ -80,11 +88,14 @@ export function QuestionForm({ row, onAnswer, questions }: Answering & { row: Ro
         const onChange = () => isMissing && setUnanswered(unanswered.filter((each) => each !== i));
         return (
           <Fragment key={i}>
-            <Form.Description title={`Question ${i + 1}`} text={printable([question, ...explained].join("\n"))} />
+            <Form.Description
+              title={questions.length > 1 ? `Question ${i + 1}` : "Question"}
+              text={printable([question, ...explained].join("\n"))}
+            />
             {options.length > 0 && (
               <Picker
                 id={`option-${i}`}
-                title={multiple ? "Any Of" : "One Of"}
+                title={multiple ? "Your Choices" : "Your Choice"}
                 error={isMissing ? "Choose, or write your own" : undefined}
                 onChange={onChange}
               >
@@ -94,10 +105,10 @@ export function QuestionForm({ row, onAnswer, questions }: Answering & { row: Ro
                 ))}
               </Picker>
             )}
-            <Form.TextField
+            <Field
               id={`text-${i}`}
-              title="Your Own Words"
-              placeholder={options.length ? "If no option fits" : "Your answer"}
+              title={options.length ? "Your Own Words" : "Your Answer"}
+              placeholder={options.length ? "If no option fits" : "Sent to the agent"}
               error={isMissing && !options.length ? "Write an answer" : undefined}
               onChange={onChange}
             />

@@ -1,69 +1,74 @@
-import { Action, ActionPanel, confirmAlert, Icon, type Keyboard } from "@raycast/api";
+import { Action, ActionPanel, Icon } from "@raycast/api";
 import { BeckonError } from "../../../shared/errors";
-import type { Row } from "../../../shared/protocol";
+import type { Ended, Row } from "../../../shared/protocol";
 import { excerpt } from "../../../shared/text";
-import { ask } from "../lib/companion";
-import { confirmDestructive, copy, showProgress, showSuccess, withToast } from "../lib/feedback";
-import { describeFailure } from "../lib/remedies";
-import { jumping } from "./common-actions";
+import type { Message } from "../../../shared/work";
+import type { LiveWork } from "../hooks/use-work";
+import { copy, showSuccess, withToast } from "../lib/feedback";
+import { isLive } from "../lib/filter";
+import { actOn } from "../lib/selection";
 import { ReplyForm } from "./reply-form";
 
-const REPLY = {
-  icon: Icon.Reply,
-  title: "Reply",
-  shortcut: { modifiers: ["cmd", "shift"], key: "r" } satisfies Keyboard.Shortcut,
-};
+/** A session that waits wants its answer first. */
+const takesText = ({ replyable, state, deliveries }: Row) => replyable || (state === "running" && !!deliveries?.length);
 
-/** Reply and Interrupt are there also where they cannot work, so that their keys say why. */
-export function ConversationActions({ row, onReplied }: { row: Row; onReplied(): void }) {
+export function ReplyAction({ row, onReplied }: { row: Row; onReplied(): void }) {
+  if (!takesText(row)) return null;
   return (
-    <ActionPanel.Section>
-      {row.replyable ? (
-        <Action.Push {...REPLY} target={<ReplyForm row={row} onSent={onReplied} />} />
-      ) : (
-        <Action {...REPLY} onAction={withToast(() => offerJump(row, "Cannot reply from here", "cannotReply"))} />
-      )}
-      {row.state !== "running" && (
-        <Action
-          icon={Icon.Clipboard}
-          title="Copy Reply"
-          shortcut={{ modifiers: ["cmd", "opt"], key: "r" }}
-          onAction={withToast(() => copyReply(row))}
-        />
-      )}
-      <Action
-        icon={Icon.Stop}
-        title="Interrupt"
-        style={Action.Style.Destructive}
-        shortcut={{ modifiers: ["ctrl"], key: "c" }}
-        onAction={withToast(() =>
-          row.interruptible ? interrupt(row) : offerJump(row, "Cannot interrupt from here", "cannotInterrupt"),
-        )}
-      />
-    </ActionPanel.Section>
+    <Action.Push
+      icon={Icon.Reply}
+      title={row.replyable ? "Reply" : "Send Message"}
+      shortcut={{ modifiers: ["cmd", "shift"], key: "r" }}
+      target={<ReplyForm first={row} onSent={row.replyable ? onReplied : undefined} />}
+    />
   );
 }
 
-async function copyReply({ id }: Row) {
-  const { reply } = await ask("show", { session: id });
-  if (!reply) throw new BeckonError("no-reply", "Beckon has no reply from that session.", "Jump to it to read it.");
-  await copy(reply, "reply");
-}
-
-async function interrupt({ id, title }: Row) {
-  const question = `Interrupt ${excerpt(title, 40)}?`;
-  const message = "The agent stops its turn, and waits for your next prompt.";
-  if (!(await confirmDestructive("Interrupt", { icon: Icon.Stop, title: question, message }))) return;
-  await showProgress("Interrupting…");
-  await ask("interrupt", { session: id });
-  await showSuccess("Interrupted", title);
-}
-
-/** In an alert, since a toast would cut the reason off. */
-async function offerJump(row: Row, title: string, reason: "cannotReply" | "cannotInterrupt") {
-  const message = await ask("show", { session: row.id }).then(
-    (shown) => shown[reason] ?? "That session has just changed. Try again.",
-    describeFailure,
+export function CopyReply({ session }: { session: Row | Ended }) {
+  async function copyReply() {
+    const { reply } = await actOn(isLive(session) ? "show" : "showEnded", { session: session.id });
+    if (!reply) throw new BeckonError("no-reply", "Beckon has no reply from that session.", "Jump to it to read it.");
+    await copy(reply, "reply");
+  }
+  return (
+    <Action
+      icon={Icon.Clipboard}
+      title="Copy Reply"
+      shortcut={{ modifiers: ["cmd", "opt"], key: "r" }}
+      onAction={withToast(copyReply)}
+    />
   );
-  if (await confirmAlert({ title, message, primaryAction: { title: "Jump to Session" } })) await jumping(row)();
+}
+
+/** The messages that the agent does not have, and that Beckon can still give back. */
+export function OutboxActions({ session, work }: { session: Row | Ended; work: LiveWork }) {
+  const messages = work.outbox?.filter(({ isWithdrawable }) => isWithdrawable) ?? [];
+  if (!messages.length) return null;
+
+  async function takeBack({ id, text }: Message) {
+    await actOn("withdraw", { session: session.id, message: id }).finally(work.refresh);
+    if (text) await copy(text, "message, and took it back");
+    else await showSuccess("Dismissed the notice");
+  }
+
+  return (
+    <ActionPanel.Submenu icon={Icon.Tray} title="Unsent Messages" shortcut={{ modifiers: ["cmd"], key: "u" }}>
+      {messages.map((message) => (
+        <ActionPanel.Section key={message.id} title={excerpt(message.text, 60) || undefined}>
+          {message.text && isLive(session) && takesText(session) && (
+            <Action.Push
+              icon={Icon.Pencil}
+              title="Edit and Send"
+              target={<ReplyForm first={session} replaces={message} onSent={work.refresh} />}
+            />
+          )}
+          <Action
+            icon={Icon.Undo}
+            title={message.text ? "Take Back and Copy" : "Dismiss"}
+            onAction={withToast(() => takeBack(message))}
+          />
+        </ActionPanel.Section>
+      ))}
+    </ActionPanel.Submenu>
+  );
 }

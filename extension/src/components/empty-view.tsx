@@ -6,8 +6,15 @@ import { showProgress, showSuccess, withToast } from "../lib/feedback";
 import { startSession } from "../lib/launch";
 import { explain, MANAGE, needsSetup } from "../lib/remedies";
 import { SetUpAction } from "./manage/plan-form";
+import { SilenceAction } from "./project-actions";
 
-export function EmptyView({ problem, hasSessions }: { problem?: Problem; hasSessions: boolean }) {
+interface Props {
+  problem?: Problem;
+  hasSessions: boolean;
+  silenced: string[];
+}
+
+export function EmptyView({ problem, hasSessions, silenced }: Props) {
   if (problem && needsSetup(problem)) {
     return (
       <List.EmptyView
@@ -51,17 +58,24 @@ export function EmptyView({ problem, hasSessions }: { problem?: Problem; hasSess
       icon={Icon.Terminal}
       title="No agent sessions"
       description="Press Enter to start one. If one is running already, connect its agent in Manage Beckon."
-      actions={<Actions first={<Action icon={Icon.Plus} title="Start Agent Session" onAction={startAgent} />} />}
+      actions={
+        <Actions first={<Action icon={Icon.Plus} title="Start Agent Session" onAction={startAgent} />}>
+          {silenced.map((project) => (
+            <SilenceAction key={project} project={project} isSilenced />
+          ))}
+        </Actions>
+      }
     />
   );
 }
 
-function Actions({ first }: { first: ReactNode }) {
+function Actions({ first, children }: { first: ReactNode; children?: ReactNode }) {
   return (
     <ActionPanel>
       {first}
       <Action icon={MANAGE.icon} title={MANAGE.title} onAction={withToast(MANAGE.run)} />
       <Action icon={Icon.Gear} title="Open Extension Preferences" onAction={openExtensionPreferences} />
+      {children}
     </ActionPanel>
   );
 }

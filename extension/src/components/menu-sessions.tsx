@@ -2,6 +2,7 @@ import { Clipboard, Icon, MenuBarExtra, showHUD } from "@raycast/api";
 import type { Ended, Row } from "../../../shared/protocol";
 import { groupByState } from "../../../shared/sessions";
 import { describeActivity, describeEnd, describePlace, describeReason, STATE_NAMES } from "../../../shared/wording";
+import { describeChanges } from "../../../shared/work-wording";
 import { clockTime } from "../lib/clock-time";
 import { ask } from "../lib/companion";
 import { withHud } from "../lib/feedback";
@@ -56,9 +57,12 @@ const iconOf = (row: Row) =>
 const subtitleOf = (row: Row) =>
   [
     describePlace(row),
+    row.surface,
     describeReason(row),
+    row.changes && describeChanges(row.changes),
+    row.dropped && "message not delivered",
     `since ${clockTime(row.since)}`,
-    row.snoozedUntil && `snoozed until ${clockTime(row.snoozedUntil)}`,
+    row.muted ? "snoozed" : row.snoozedUntil && `snoozed until ${clockTime(row.snoozedUntil)}`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -67,7 +71,7 @@ const subtitleOf = (row: Row) =>
 function alternateOf(row: Row, title: string, onChange: () => unknown): MenuBarExtra.Item.Props {
   const unmute = () => ask("mute", { session: row.id, muted: false }).then(onChange);
   const dismiss = () => ask("dismiss", { session: row.id }).then(onChange);
-  if (row.muted) return { icon: Icon.Bell, title: `Unmute ${title}`, onAction: withHud(unmute) };
+  if (row.muted) return { icon: Icon.Bell, title: `End Snooze for ${title}`, onAction: withHud(unmute) };
   if (row.unseen) return markSeenLook(row, title, onChange);
   if (row.unconfirmed)
     return { icon: Icon.Check, title: `${title} Is Not Waiting Any More`, onAction: withHud(dismiss) };

@@ -5,6 +5,7 @@ import { describeAnswered } from "../../../shared/wording";
 import { ask } from "../lib/companion";
 import { copy, showProgress, showSuccess, withToast } from "../lib/feedback";
 import { isShownWhole, singleChoice } from "../lib/request-markdown";
+import { select } from "../lib/selection";
 import { digitShortcut } from "../lib/shortcuts";
 import { MessageForm, QuestionForm } from "./answer-forms";
 
@@ -30,12 +31,22 @@ interface Answering {
 /** The actions for the requests that have been on the screen, for as long as those are the row's open requests. */
 export function ReadActions({ row, read, onAnswered }: Answering & { read: WholeRequest[] }) {
   if (read.some(({ id }, i) => id !== row.requests[i]?.id)) return null;
-  return read.map((request, i) => (
+  const [first, ...others] = read.map((request, i) => (
     <ActionPanel.Section key={request.id} title={excerpt(request.summary, 60)}>
       <Answers row={row} request={request} isFirst={!i} onAnswered={onAnswered} />
       <CopyRequest request={request} isFirst={!i} />
     </ActionPanel.Section>
   ));
+  return (
+    <>
+      {first}
+      {read.slice(1).some(({ offer }) => offer) && (
+        <ActionPanel.Submenu icon={Icon.List} title="Other Requests">
+          {others}
+        </ActionPanel.Submenu>
+      )}
+    </>
+  );
 }
 
 /** Each action is bound to the request that is on the screen. Only the first request's actions have shortcuts. */
@@ -44,9 +55,11 @@ function Answers({ row, request, isFirst, onAnswered }: Answering & { request: W
   if (!offer) return null;
   async function onAnswer(answer: Answer) {
     await showProgress("Sending…");
+    void select(row.id);
     const sent = await ask("answer", { request: id, ...answer });
     // The toast names the session, since the selection has moved on by then.
-    await showSuccess(describeAnswered(answer, sent), row.title);
+    const sequel = answer.decision === "deny" && kind === "permission" ? ". The agent may go on with its turn." : "";
+    await showSuccess(describeAnswered(answer, sent), row.title + sequel);
     onAnswered(id);
   }
   const send = (answer: Answer) => withToast(() => onAnswer(answer));
@@ -103,7 +116,7 @@ function Answers({ row, request, isFirst, onAnswered }: Answering & { request: W
           icon={Icon.Message}
           title={refusal}
           shortcut={keys?.denyWithMessage}
-          target={<MessageForm title={refusal} summary={summary} onAnswer={onAnswer} />}
+          target={<MessageForm row={row} title={refusal} summary={summary} onAnswer={onAnswer} />}
         />
       )}
     </>

@@ -1,7 +1,7 @@
 import { Icon, List } from "@raycast/api";
 import { STATES, type Ended, type Row } from "../../../shared/protocol";
-import { STATE_NAMES } from "../../../shared/wording";
-import { AGENT, ALL, ENDED, filtersOf, PROJECT } from "../lib/filter";
+import { describeAgent, STATE_NAMES } from "../../../shared/wording";
+import { AGENT, ALL, ENDED, filtersOf, PROJECT, UNSEEN } from "../lib/filter";
 import { agentIcon } from "../lib/icons";
 
 interface Props {
@@ -14,9 +14,11 @@ export function SessionFilter({ sessions, value, onChange }: Props) {
   // The chosen filter stays on offer after its last session has gone, or Raycast would choose another.
   const filters = [...new Set([value, ...sessions.flatMap(filtersOf)])].sort((a, b) => a.localeCompare(b));
   const namesOf = (kind: string) => filters.flatMap((each) => (each.startsWith(kind) && each.slice(kind.length)) || []);
+  const labelOf = (agent: string) => describeAgent(sessions.find((each) => each.agent === agent) ?? { agent });
   return (
     <List.Dropdown tooltip="Filter by State, Project or Agent" value={value} onChange={onChange}>
       <List.Dropdown.Item title="All Sessions" value={ALL} />
+      <List.Dropdown.Item title="Unseen" value={UNSEEN} />
       <List.Dropdown.Section title="State">
         {STATES.map((state) => (
           <List.Dropdown.Item key={state} title={STATE_NAMES[state]} value={state} />
@@ -30,7 +32,7 @@ export function SessionFilter({ sessions, value, onChange }: Props) {
       </List.Dropdown.Section>
       <List.Dropdown.Section title="Agent">
         {namesOf(AGENT).map((name) => (
-          <List.Dropdown.Item key={name} icon={agentIcon(name)} title={name} value={AGENT + name} />
+          <List.Dropdown.Item key={name} icon={agentIcon(name)} title={labelOf(name)} value={AGENT + name} />
         ))}
       </List.Dropdown.Section>
     </List.Dropdown>

@@ -1,31 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { useEffect, useState } from "react";
-import type { Result, Row } from "../../../shared/protocol";
+import type { Ended, Result, Row } from "../../../shared/protocol";
 import { ask } from "../lib/companion";
+import { isLive } from "../lib/filter";
 
 /** A row does not change when its agent calls a tool, so a running session is asked again this often. */
 const REFETCH_MS = 2000;
 
-export type Exchange = Pick<Result<"show">, "prompt" | "reply" | "activity">;
+export type Exchange = Omit<Result<"show">, "session">;
 
 /**
- * The prompt and the reply of the turn that a row shows. They are missing where they cannot be had, as from a machine
- * whose link is down. Never cached, since they are the user's text.
+ * What was said and done in the turn that a row shows. It is empty where that cannot be had, as from a machine whose
+ * link is down. Never cached, since it is the user's text.
  */
-export function useExchange(row: Row): { exchange?: Exchange; isLoading: boolean } {
-  const turn = JSON.stringify([row.id, row.since, ...progressOf(row)]);
+export function useExchange(session: Row | Ended): { exchange?: Exchange; isLoading: boolean } {
+  const row = isLive(session) ? session : undefined;
+  const turn = JSON.stringify([session.id, row?.since, row && progressOf(row)]);
   const [fetched, setFetched] = useState<{ turn: string; exchange: Exchange }>();
 
   useEffect(() => {
     const left = new AbortController();
     async function keepFetching() {
       for (let shown: Exchange | undefined; ; await sleep(REFETCH_MS, undefined, { signal: left.signal })) {
-        const exchange = await fetchExchange(row);
+        const exchange = await fetchExchange(session).catch(() => ({}));
         if (left.signal.aborted) return;
         if (!isDeepStrictEqual(exchange, shown)) setFetched({ turn, exchange });
         shown = exchange;
-        if (row.state !== "running") return;
+        if (row?.state !== "running") return;
       }
     }
     // Only the abort of a sleep rejects.
@@ -39,9 +41,9 @@ export function useExchange(row: Row): { exchange?: Exchange; isLoading: boolean
 /** Without times or ids, which another machine gives in its own terms. */
 const progressOf = ({ state, reply, requests }: Row) => [state, reply, ...requests.map(({ summary }) => summary)];
 
-async function fetchExchange(row: Row): Promise<Exchange> {
-  const shown = await ask("show", { session: row.id }).catch(() => undefined);
+async function fetchExchange(session: Row | Ended): Promise<Exchange> {
+  if (!isLive(session)) return ask("showEnded", { session: session.id });
+  const { session: latest, ...exchange } = await ask("show", { session: session.id });
   // If the session has moved on, its text belongs under the row that is on its way.
-  if (!shown || !isDeepStrictEqual(progressOf(shown.session), progressOf(row))) return {};
-  return { prompt: shown.prompt, reply: shown.reply, activity: shown.activity };
+  return isDeepStrictEqual(progressOf(latest), progressOf(session)) ? exchange : {};
 }

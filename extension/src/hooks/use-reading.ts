@@ -1,9 +1,11 @@
 import { usePromise } from "@raycast/utils";
 import { useEffect } from "react";
-import type { Row, WholeRequest } from "../../../shared/protocol";
+import type { Ended, Row, WholeRequest } from "../../../shared/protocol";
 import { ask } from "../lib/companion";
 import { detailMarkdown } from "../lib/detail-markdown";
+import { isLive } from "../lib/filter";
 import { useExchange } from "./use-exchange";
+import type { Work } from "./use-work";
 
 /** How long a request is shown before it can be answered, so that a key meant for the previous one misses it. */
 const READ_MS = 600;
@@ -12,10 +14,11 @@ const READ_MS = 600;
  * What there is to read of a session, for the detail pane and the full view. `onRead` is given its open requests once
  * they have been on the screen long enough to be answered, and is given none when they leave it.
  */
-export function useReading(row: Row, onRead: (requests: WholeRequest[]) => void) {
-  const isAsking = row.requests.length > 0;
+export function useReading(session: Row | Ended, work: Work, onRead: (requests: WholeRequest[]) => void) {
+  const open = isLive(session) ? session.requests : [];
+  const isAsking = open.length > 0;
   // A request that closes meanwhile fails to load, and the next snapshot removes it anyway.
-  const { data, isLoading } = usePromise(fetchRequests, [row.requests], { execute: isAsking, onError() {} });
+  const { data, isLoading } = usePromise(fetchRequests, [open], { execute: isAsking, onError() {} });
   useEffect(() => {
     if (!data) return undefined;
     const timer = setTimeout(onRead, READ_MS, data);
@@ -24,9 +27,9 @@ export function useReading(row: Row, onRead: (requests: WholeRequest[]) => void)
       onRead(NONE);
     };
   }, [data]);
-  const turn = useExchange(row);
-  const markdown = detailMarkdown(row, data ?? NONE, turn.exchange);
-  return { markdown, isLoading: (isLoading && isAsking) || turn.isLoading };
+  const turn = useExchange(session);
+  const markdown = detailMarkdown(session, data ?? NONE, turn.exchange, work);
+  return { markdown, exchange: turn.exchange, isLoading: (isLoading && isAsking) || turn.isLoading };
 }
 
 export const NONE: WholeRequest[] = [];

@@ -5,9 +5,9 @@ import { useRef, useState } from "react";
  * Keeps the selection on the item that the user chose when items move, so that Enter goes to that session.
  * Raycast owns the selection, and feeding each change back to it races with the arrow keys and scrolls the list. So it
  * is told an id only when the order of `ids` changes, and that is taken back as soon as the user chooses another.
- * `first` is selected once there are items.
+ * `first` is selected once there are items. `onChoose` hears of the moves that the user has caused.
  */
-export function useSteadySelection(ids: string[], first?: string) {
+export function useSteadySelection(ids: string[], first: string | undefined, onChoose: (id: string) => void) {
   const order = ids.join("\n");
   const chosen = useRef(first);
   const [pin, setPin] = useState<{ order: string; id?: string }>({ order });
@@ -18,6 +18,7 @@ export function useSteadySelection(ids: string[], first?: string) {
     onSelectionChange(id) {
       // Null means that the search hides every item.
       if (!id) return;
+      if (chosen.current && id !== chosen.current && id !== pin.id) onChoose(id);
       chosen.current = id;
       if (pin.id && pin.id !== id) setPin({ order });
     },
@@ -28,6 +29,7 @@ export function useSteadySelection(ids: string[], first?: string) {
     if ((chosen.current ?? from) !== from) return;
     chosen.current = to;
     setPin((latest) => ({ ...latest, id: to }));
+    onChoose(to);
   }
   return { props, move };
 }

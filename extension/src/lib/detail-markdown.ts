@@ -1,22 +1,41 @@
-import type { Row, WholeRequest } from "../../../shared/protocol";
+import type { Ended, Row, WholeRequest } from "../../../shared/protocol";
 import { printable, reveal, startOf } from "../../../shared/text";
-import { describeActivity, describeReason } from "../../../shared/wording";
+import { describeActivity, describeEnd, describeReason } from "../../../shared/wording";
 import type { Exchange } from "../hooks/use-exchange";
-import { fenced, literalLines, MAX_SHOWN_LENGTH, quoted } from "./markdown";
+import type { Work } from "../hooks/use-work";
+import { isLive } from "./filter";
+import { aside, blocks, fenced, literalLines, MAX_SHOWN_LENGTH, quoted } from "./markdown";
 import { requestMarkdown, UNKNOWN_REQUEST } from "./request-markdown";
 import { safeMarkdown } from "./safe-markdown";
 import { firstOf, lastOf } from "./shorten";
+import { filesMarkdown, outboxMarkdown, stepsMarkdown, todosMarkdown } from "./work-markdown";
 
 /** These are short, so that the reply or the command below them starts on the first screen. */
 const PROMPT_ABOVE_REPLY = 240;
 const WORDS_ABOVE_REQUEST = 140;
 const LEAD_IN = 4000;
+const LATEST_WORDS = 600;
 const PROMPT_ALONE = 10_000;
 
-/** The detail pane: each open request in full, or else the last exchange, or else what the row itself says. */
-export function detailMarkdown(row: Row, requests: WholeRequest[], exchange: Exchange = {}): string {
-  const body = row.requests.length ? writeWait(row, requests, exchange) : writeTurn(row, exchange);
-  return [`## ${describeReason(row)}`, ...body].filter(Boolean).join("\n\n");
+const RULE = "---";
+
+/** The detail pane: each open request in full, or else what was said and done, or else what the row itself says. */
+export function detailMarkdown(
+  session: Row | Ended,
+  requests: WholeRequest[],
+  exchange: Exchange = {},
+  work: Work = {},
+): string {
+  const outbox = outboxMarkdown(work.outbox);
+  if (!isLive(session))
+    return blocks([`## ${describeEnd(session)}`, outbox, outbox && RULE, ...writeEnded(session, exchange, work)]);
+  const heading = `## ${describeReason(session)}`;
+  if (session.state !== "waiting")
+    return blocks([heading, outbox, outbox && RULE, ...writeTurn(session, exchange, work)]);
+  const wait = session.requests.length
+    ? writeWait(session, requests, exchange)
+    : [literalLines(describeActivity(session)) || UNKNOWN_REQUEST];
+  return blocks([heading, ...wait, outbox && RULE, outbox]);
 }
 
 function writeWait(row: Row, requests: WholeRequest[], { reply }: Exchange) {
@@ -31,20 +50,58 @@ function writeWait(row: Row, requests: WholeRequest[], { reply }: Exchange) {
   return [words && quoted("The agent said", reveal(words)), whole.join("\n\n---\n\n")];
 }
 
-function writeTurn(row: Row, exchange: Exchange) {
-  const { prompt, reply, activity } = exchange;
-  const ownText = literalLines(describeActivity(row));
-  if (row.state === "waiting") return [ownText || UNKNOWN_REQUEST];
-  if (!reply)
-    return [activity && fenced(printable(activity)), prompt && quoted("You", firstOf(prompt, PROMPT_ALONE)), ownText];
+function writeTurn(row: Row, exchange: Exchange, { diff }: Work) {
+  const { reply, said, steps = [], todos, activity, cannotReply } = exchange;
+  const isRunning = row.state === "running";
+  const atWork = activity && steps.every(({ ok }) => ok !== undefined) ? [{ kind: "other", summary: activity }] : [];
+  const commands = steps.filter(({ kind }) => kind === "execute");
+  const isFinished = row.reason === "finished" && row.progress?.done === row.progress?.total;
+  const done = blocks([
+    said && safeMarkdown(printable(lastOf(said.trim(), LATEST_WORDS))),
+    !isFinished && todosMarkdown(todos, row.progress),
+    isRunning ? stepsMarkdown("Last steps", [...steps, ...atWork]) : stepsMarkdown("Last commands", commands),
+    // A session that has had no task has changed nothing.
+    row.reason !== "ready" && filesMarkdown(diff),
+  ]);
+  const takesText = row.replyable || !!row.deliveries?.length;
   return [
-    row.note && `*${literalLines(row.note)}*`,
-    prompt && quoted("You", firstOf(prompt, PROMPT_ABOVE_REPLY).replace(/\s+/g, " ")),
-    writeReplyOnce(exchange),
+    row.note && aside(row.note),
+    ...writeExchanges(exchange, reply || done ? writePrompt : writeLongPrompt),
+    !reply && literalLines(row.question ?? row.reply ?? ""),
+    done,
+    // An action that cannot work is not offered, so the pane says why. An agent that never takes a reply needs no excuse.
+    cannotReply &&
+      !takesText &&
+      row.abilities.includes("reply") &&
+      aside(`No reply can be sent from here. ${cannotReply}`),
   ];
 }
 
-function writeReply({ reply = "" }: Exchange): string {
+function writeEnded({ resumeCommand }: Ended, exchange: Exchange, { diff, worktree }: Work) {
+  return [
+    ...writeExchanges(exchange, writePrompt),
+    filesMarkdown(diff),
+    worktree?.cannotRemove && aside(`Its worktree cannot be removed. ${worktree.cannotRemove}`),
+    resumeCommand
+      ? `**Resume runs**\n\n${fenced(printable(resumeCommand), "shell")}`
+      : aside("Resume it on its own machine."),
+  ];
+}
+
+/** A turn that the agent began by itself goes on with the prompt before it, which is then not repeated. */
+function writeExchanges(last: Exchange, writeLastPrompt: (prompt: string) => string) {
+  const all = [...(last.earlier ?? []), last];
+  return all.flatMap((each, i) => {
+    const prompt = each.prompt !== all[i - 1]?.prompt && each.prompt;
+    const write = each === last ? writeLastPrompt : writePrompt;
+    return [i > 0 && RULE, prompt && write(prompt), each.reply && writeReplyOnce(each)];
+  });
+}
+
+const writeLongPrompt = (prompt: string) => quoted("You", firstOf(prompt, PROMPT_ALONE));
+const writePrompt = (prompt: string) => quoted("You", firstOf(prompt, PROMPT_ABOVE_REPLY).replace(/\s+/g, " "));
+
+function writeReply({ reply = "" }: Pick<Exchange, "reply">): string {
   const shown = startOf(reply, MAX_SHOWN_LENGTH);
   const more = reply.length - shown.length;
   const cut = more ? `*The last ${more} characters are not shown here. Copy Reply has them.*\n\n` : "";

@@ -25,8 +25,7 @@ export const endedIcon = ({ how, unseen }: Ended) =>
 
 /** The tint is the state's color wherever the row is drawn: gray for whatever needs no attention. */
 export function stateIcon({ state, reason, unseen, muted, snoozedUntil, question, stuckSince }: Row) {
-  if (muted) return icon(Icon.BellDisabled);
-  if (snoozedUntil) return icon(Icon.Moon);
+  if (muted || snoozedUntil) return icon(Icon.Moon);
   if (question) return icon(Icon.SpeechBubble, unseen ? Color.Purple : undefined);
   switch (state) {
     case "waiting":

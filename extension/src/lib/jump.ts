@@ -10,8 +10,19 @@ export async function announceJump({ command, ...jump }: Jump, title: string): P
 }
 
 type Session = Pick<Row, "id" | "title">;
+/** Runs between the jump and the closing of Raycast's window. */
+type OnLeave = () => Promise<void>;
 
-export const jumpTo = async ({ id, title }: Session) => announceJump(await ask("focus", { session: id }), title);
+export async function jumpTo({ id, title }: Session, onLeave?: OnLeave): Promise<void> {
+  const jump = await ask("focus", { session: id });
+  await onLeave?.();
+  await announceJump(jump, title);
+}
 
 /** Opens a terminal for a session that has none, or resumes one that has ended. */
-export const openSession = async ({ id, title }: Session) => announceJump(await ask("open", { session: id }), title);
+export async function openSession(session: Session, onLeave?: OnLeave): Promise<void> {
+  const jump = await ask("open", { session: session.id });
+  await onLeave?.();
+  if ("endedAt" in session && jump.reached !== "none") await showHUD(`Resuming ${session.title} in ${jump.reason}`);
+  else await announceJump(jump, session.title);
+}

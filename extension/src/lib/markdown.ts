@@ -25,3 +25,9 @@ export const literalLines = (text: string): string =>
 
 export const quoted = (label: string, text: string): string =>
   `**${label}:** ${literalLines(text)}`.replace(/^/gm, "> ");
+
+/** A remark of Beckon's own, which may hold other people's text. */
+export const aside = (text: string): string => `*${literalLines(text)}*`;
+
+/** Joins the blocks that are there. */
+export const blocks = (parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");

@@ -29,7 +29,6 @@ const TITLES: Partial<Record<Change["name"], string>> = {
   "leave-login": "Stop Starting at Login",
   link: "Add Link",
   unlink: "Remove Link",
-  "add-extra": "Add Extra",
   "allow-banners": "Allow Banners",
   "resume-alerts": "Resume Alerts",
   "retry-remote": "Retry",
@@ -64,6 +63,7 @@ export function fixFor(action: Action): Fix {
       return { title: titleOf(action), icon: Icon.Bell, run: () => ask("pause", { seconds: 0 }) };
 
     case "set-up":
+      return inManage(action.extra ? "Enable it under Extras" : "Repair it");
     case "repair-app":
     case "connect":
       return inManage("Repair it");
@@ -120,7 +120,11 @@ export const needsSetup = ({ code }: Problem): boolean => code === NOT_RUNNING &
 export function explain(problem: Problem): { message: string; remedy: string; fix?: Fix } {
   const { message, remedy, advice, action } = problem;
   if (needsSetup(problem))
-    return { message, remedy: "Set it up in Manage Beckon.", fix: { ...MANAGE, title: "Set Up Beckon" } };
+    return {
+      message: "Beckon is not set up.",
+      remedy: "Set it up in Manage Beckon.",
+      fix: { ...MANAGE, title: "Set Up Beckon" },
+    };
   if (!action) return { message, remedy };
   const fix = fixFor(action);
   return { message, remedy: [advice, fix.words].filter(Boolean).join(" "), fix };

@@ -1,6 +1,6 @@
 import type { Offer, RequestPart, WholeRequest } from "../../../shared/protocol";
 import { printable, reveal, startOf } from "../../../shared/text";
-import { fenced, literal, literalLines, MAX_SHOWN_LENGTH } from "./markdown";
+import { aside, fenced, literal, literalLines, MAX_SHOWN_LENGTH } from "./markdown";
 import { safeMarkdown } from "./safe-markdown";
 
 type Question = Offer["questions"][number];
@@ -13,7 +13,8 @@ export const isShownWhole = ({ parts }: WholeRequest): boolean =>
 /** The request's only question, if choosing one of its options answers it. */
 export function singleChoice(request: WholeRequest): Question | undefined {
   const [first, second] = request.offer?.questions ?? [];
-  return first?.options.length && !first.multiple && !second && isShownWhole(request) ? first : undefined;
+  const isQuick = first?.options.length && !first.multiple && !first.secret;
+  return isQuick && !second && isShownWhole(request) ? first : undefined;
 }
 
 export function requestMarkdown(request: WholeRequest): string {
@@ -25,7 +26,7 @@ export function requestMarkdown(request: WholeRequest): string {
   const show = kind === "question" ? printable : reveal;
   const [first, ...others] = parts.map((part) => writePart(part, show));
   return [
-    cannotAnswer && `*${literalLines(cannotAnswer)}*`,
+    cannotAnswer && aside(cannotAnswer),
     // The summary would only repeat the start of the first part, unless it lists the files of a patch.
     first && parts[0]?.role !== "patch" ? literal(show(tool ?? "")) : literal(show(summary)) || UNKNOWN_REQUEST,
     first,

@@ -2,7 +2,7 @@ import { Color } from "@raycast/api";
 import { getProgressIcon } from "@raycast/utils";
 import type { Limit } from "../../../shared/protocol";
 import { currentLimits, describeLimit } from "../../../shared/wording";
-import { clockTime } from "./clock-time";
+import { atClockTime } from "./clock-time";
 
 /** A gray track shows on any menu bar, whose appearance need not be Raycast's. */
 const TRACK = { background: "#888888", backgroundOpacity: 0.3 };
@@ -15,7 +15,7 @@ function colorOf(percent: number): Color {
 /** The words and the ring of each limit that is still current. */
 export const describeUsage = (limits: Limit[], now = Date.now()) =>
   currentLimits(limits, now).map((limit) => ({
-    ...describeLimit(limit, `at ${clockTime(limit.resetsAt)}`),
+    ...describeLimit(limit, atClockTime(limit.resetsAt)),
     resetsAt: limit.resetsAt,
     ring: getProgressIcon(limit.usedPercent / 100, colorOf(limit.usedPercent), TRACK),
   }));
