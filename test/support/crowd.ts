@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { BASH, eventually } from "./sandbox";
+import { BASH, BECKON, eventually } from "./sandbox";
 
 export { PLAN, QUESTIONS, RULE } from "./calls";
+
+/** The command that reaches a sandbox as SSH would reach another machine. */
+export const relayOf = ({ env }) => ["env", ...Object.entries(env).map((pair) => pair.join("=")), BECKON, "relay"];
 
 /** A companion with two waits, an unseen turn and a turn in progress. Each session's title is its name. */
 export async function crowd(box) {

@@ -213,9 +213,11 @@ export async function show(element, mode = "view") {
         .filter(matches)
         .map(({ props }) => props.title);
     },
-    /** Sends a form, with these fields filled in and the others untouched. */
-    submit: (entered = {}) =>
-      propsOf(renderer.root, "Action.SubmitForm")[0].onSubmit(formValues(frames.at(-1), entered)),
+    /** Sends a form by the action of this title, or else its first, with these fields filled in and the others untouched. */
+    submit: (entered = {}, title = undefined) =>
+      propsOf(renderer.root, "Action.SubmitForm")
+        .find((each) => !title || each.title === title)
+        .onSubmit(formValues(frames.at(-1), entered)),
   };
   if (mode === "view") windows.add(view);
   onCleanup(view.unload);
@@ -226,6 +228,13 @@ export async function show(element, mode = "view") {
 
 /** As a frame crosses to Raycast: a handler becomes a name, and a view that would be pushed stays behind. */
 const flatten = (value) => (typeof value === "function" ? "handler" : isValidElement(value) ? "view" : value);
+
+/** The titles that the open action panel shows, where a submenu is one. */
+export function topActions({ frames }) {
+  const titlesIn = ({ type, props, children }) =>
+    /^ActionPanel(\.Section)?$/.test(type) ? (children ?? []).flatMap(titlesIn) : props.title;
+  return titlesIn(descendants(frames.at(-1)).find(({ type }) => type === "ActionPanel"));
+}
 
 /** The toasts that have been shown, without those of progress. */
 export const outcomes = () => api.showToast.mock.calls.flat().filter(({ style }) => style !== "Animated");

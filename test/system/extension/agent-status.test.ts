@@ -92,7 +92,7 @@ test("sessions of one title get items of their own, and a wait's shortcut jumps 
 });
 
 test.each([
-  ["stopped", (companion) => end(companion), "Beckon is not running."],
+  ["stopped", (companion) => end(companion), "Beckon is not set up."],
   ["hung", (companion) => companion.kill("SIGSTOP"), "Beckon is not answering."],
 ])("with the companion %s it says so, and shows neither zero nor the last count", async (_, breakIt, tooltip) => {
   const box = sandbox();
@@ -139,7 +139,7 @@ test("Option and a right click give a row's other actions, and the menu opens th
   await (await openMenu(box)).rightClick("done");
   for (const title of [
     "Show older in List",
-    "Unmute newer",
+    "End Snooze for newer",
     "Mark done as Seen",
     "Start Agent Session",
     "Manage Beckon",

@@ -41,9 +41,8 @@ test("no answer is on a key that means something else in Raycast, such as Quick 
   const common = Object.values(COMMON_SHORTCUTS).map((keys) => keysOf(shortcut(keys)));
   const onCommonKeys = a.actions().filter((each) => each.shortcut && common.includes(keysOf(each.shortcut)));
   expect(onCommonKeys.map(({ title }) => title)).toEqual([
-    "Review Request",
     "Copy Command",
-    "Copy Resume Command",
+    "Review Request",
     "Open in Editor",
     "Open Folder",
     "Start Session Here",

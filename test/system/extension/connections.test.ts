@@ -29,7 +29,7 @@ test("the list, its details and its actions share one connection, and the next o
   await list.choose("For 15 Minutes");
   await list.choose("End Snooze");
   await list.select("done");
-  await list.choose("Mark All as Seen");
+  await list.choose("Mark as Seen");
   await box.expectRows([{}, {}, { unseen: false }, {}]);
   expect(sockets).toHaveLength(1);
 

@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { attended, QUESTIONS } from "../../support/crowd";
+import { attended, QUESTIONS, relayOf } from "../../support/crowd";
 import { withMod } from "../../support/mod";
-import { open, outcomes, propsOf, show } from "../../support/raycast";
+import { open, outcomes, propsOf, show, topActions } from "../../support/raycast";
 import { cached, Clipboard, confirmAlert, pop, showHUD } from "../../support/raycast-api";
-import { BASH, BECKON, eventually, sandbox, write } from "../../support/sandbox";
+import { BASH, eventually, sandbox, write } from "../../support/sandbox";
 
 const REPLY = `# Done\n\n${"It *all* works. ".repeat(100)}\n\n![x](http://x)\n\nShall I push?`;
-const relayOf = ({ env }) => ["env", ...Object.entries(env).map((pair) => pair.join("=")), BECKON, "relay"];
 const openList = (box) => open("show-waiting-agents", box);
 
 async function finishTurn(agent, prompt, reply) {
@@ -113,18 +112,10 @@ test("a running row shows its prompt and each tool at work, and says why it take
   const list = await openList(box);
   await list.expectDetail("> **You:** Test it");
   await agent.hook("PreToolUse", { ...BASH, tool_use_id: "1" });
-  await list.expectDetail("```\nBash: npm test\n```\n\n> **You:** Test it");
-
-  confirmAlert.mockResolvedValueOnce(false);
-  await list.choose("Reply");
-  expect(showHUD).not.toHaveBeenCalled();
-  await list.choose("Interrupt");
-  const offer = {
-    message: expect.stringContaining("mod is not connected"),
-    primaryAction: { title: "Jump to Session" },
-  };
-  expect(confirmAlert.mock.calls).toMatchObject([[offer], [offer]]);
-  expect(showHUD.mock.calls).toEqual([[expect.stringMatching(/^Could not reach/)]]);
+  await list.expectDetail(
+    /Test it\n\n\*\*Last steps\*\*\n\n▸ Bash: npm test\n\n\*No reply can be sent.*mod is not connected/,
+  );
+  expect(topActions(list).filter((title) => /Reply|Message|Interrupt/.test(title))).toEqual([]);
 });
 
 test("a permission comes under what the agent said, and says why it cannot be answered", async () => {

@@ -6,12 +6,12 @@ import { tmuxServer } from "../../support/tmux";
 
 const pressHotkey = (box) => load("jump-to-waiting-agent", box)();
 
-test("the hotkey says when the companion is not running, and when nobody waits", async () => {
+test("the hotkey says when Beckon is not set up, and when nobody waits", async () => {
   const box = sandbox();
   await pressHotkey(box);
   await box.serve();
   await pressHotkey(box);
-  expect(showHUD.mock.calls).toEqual([["Beckon is not running. Set it up in Manage Beckon."], ["Nobody is waiting"]]);
+  expect(showHUD.mock.calls).toEqual([["Beckon is not set up. Set it up in Manage Beckon."], ["Nobody is waiting"]]);
 });
 
 describeWith(["tmux"], "jumping from Raycast", () => {

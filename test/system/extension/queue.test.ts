@@ -26,7 +26,7 @@ test.each(["show-waiting-agents", "agent-status"])("%s marks all as seen", async
   const { busy } = await crowd(box);
   await busy.hook("Stop", { last_assistant_message: "Done." });
   await box.expectRows([{}, {}, { unseen: true }, { unseen: true }]);
-  await (await open(command, box)).choose("Mark All as Seen");
+  await (await open(command, box, { launchContext: { session: busy.id } })).choose("Mark All as Seen");
   await box.expectRows([{}, {}, { unseen: false }, { unseen: false }]);
 });
 
@@ -62,7 +62,7 @@ test("sessions that ended are listed and not counted, and can be resumed from th
     .map((args) => args.at(-1))
     .filter((last) => last !== "--");
   expect(commands).toEqual(["done", "busy"].map((id) => expect.stringContaining(`--resume ${id}`)));
-  expect(showHUD).toHaveBeenLastCalledWith("Jumped to busy: a new terminal");
+  expect(showHUD).toHaveBeenLastCalledWith("Resuming busy in a new terminal");
   await (await open("agent-status", box)).choose("Copy Resume Command for done");
   expect(Clipboard.copy.mock.calls).toEqual([[content]]);
 });

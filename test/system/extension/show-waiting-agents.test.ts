@@ -74,7 +74,8 @@ test("it renders when a pause runs out, and neither each second nor for a snapsh
 
   const { now } = Date;
   const later = jest.spyOn(Date, "now").mockImplementation(() => now() + 60_000);
-  await list.action("For 1 Hour").finally(() => later.mockRestore());
+  expect(list.search("paused")).toHaveLength(1);
+  await eventually(() => expect(list.search("paused")).toEqual([])).finally(() => later.mockRestore());
 });
 
 test("it opens at the row that it is given, and a row shows its agent, worktree, state and date", async () => {
@@ -116,7 +117,7 @@ test("it can be filtered by state, project and agent, and searched by what is be
     filter.onChange(propsOf(list.root, "List.Dropdown.Item").find(({ title }) => title === name).value);
   choose("docs");
   await list.expectSections([["Running", "docs"]]);
-  choose("claude");
+  choose("Claude Code");
   await eventually(() => expect(list.search("")).toHaveLength(5));
   filter.onChange("stale");
   await list.expectSections([]);
@@ -142,7 +143,7 @@ test("the detail pane has the whole request, of which the row has only the start
   expect(JSON.stringify(await box.snapshot())).not.toContain("rm -rf");
 });
 
-test("Enter jumps, and the other actions copy, open, start, pause, mark as seen and mute", async () => {
+test("Enter jumps, and the other actions open, start, resume alerts, mark as seen and snooze", async () => {
   const box = sandbox();
   await crowd(box);
   const editor = { name: "Zed", path: "/Applications/Zed.app" };
@@ -151,24 +152,23 @@ test("Enter jumps, and the other actions copy, open, start, pause, mark as seen 
   const [done, folder] = [list.item("done"), join(box.home, "shop")];
   expect(propsOf(done, "Action")[0].title).toBe("Jump to Session");
   expect(propsOf(done, "Action.Open")).toMatchObject([{ target: folder, application: editor }, { target: folder }]);
-  expect(propsOf(done, "Action.CopyToClipboard")).toMatchObject([
-    { content: `cd '${box.root}/o'\\''neil é/shop' && claude --resume done` },
-  ]);
 
   await list.choose("Start Session Here");
-  await list.choose("For 8 Hours");
+  await list.choose("Mark as Seen");
+  await box.ask("pause", { seconds: 60 });
+  await list.select(await eventually(() => list.search("paused")[0] ?? Promise.reject()));
+  await list.choose("Resume Alerts");
+  list.search("");
   expect(launchCommand.mock.calls.flat()).toEqual([
     { name: "new-agent-session", type: "userInitiated", context: { folder, agent: "claude" } },
     { name: "agent-status", type: "background" },
   ]);
-  await list.choose("Resume Alerts");
   expect((await box.snapshot()).pausedUntil).toBeUndefined();
 
-  await list.choose("Mark as Seen");
   await list.select("older");
-  await list.choose("Mute Until Next Prompt");
+  await list.choose("Until Next Prompt");
   await box.expectRows([{ muted: true }, { muted: false }, { unseen: false }, {}]);
-  await list.choose("Unmute");
+  await list.choose("End Snooze");
   await box.expectRows([{ muted: false }, {}, {}, {}]);
 });
 
