@@ -41,6 +41,8 @@ export async function scripted(box, snapshot, handlers = {}) {
   async function answer({ id, method, params }) {
     heard.push({ method, params: methods[method].params.parse(params) });
     const session = [...latest.sessions, ...latest.ended].find((each) => each.id === params.session);
+    if (params.session && !session)
+      return { type: "reply", id, error: { code: "no-session", message: "", remedy: "" } };
     return { type: "reply", id, result: { session, ...(await handlers[method]?.(session, params)) } };
   }
 

@@ -1,11 +1,15 @@
 import { Action, Icon } from "@raycast/api";
 import { usePromise } from "@raycast/utils";
 import type { Ended, Row } from "../../../shared/protocol";
+import type { Work } from "../hooks/use-work";
 import { ask } from "../lib/companion";
 import { withProgress } from "../lib/feedback";
 import { isLive } from "../lib/filter";
 import { jumpTo, openSession } from "../lib/jump";
 import { select } from "../lib/selection";
+
+export const canGoToSession = (session: Row | Ended, { cannotResume }: Work): boolean =>
+  isLive(session) || (!!session.resumeCommand && !cannotResume);
 
 /** Jump to Session, or Resume if the session has ended. */
 export function GoToSession({ session }: { session: Row | Ended }) {
@@ -13,7 +17,6 @@ export function GoToSession({ session }: { session: Row | Ended }) {
     const jump = withProgress("Jumping…", () => jumpTo(session, select));
     return <Action icon={Icon.Terminal} title="Jump to Session" onAction={jump} />;
   }
-  if (!session.resumeCommand) return null;
   return <Action icon={Icon.Play} title="Resume" onAction={withProgress("Resuming…", () => openSession(session))} />;
 }
 

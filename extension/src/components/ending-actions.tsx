@@ -31,7 +31,7 @@ export function EndingActions({ session, work }: { session: Row | Ended; work: L
           title="End Session"
           style={Action.Style.Destructive}
           shortcut={Common.Remove}
-          onAction={withToast(() => end(row))}
+          onAction={withToast(() => end(row, worktree))}
         />
       )}
       {worktree && !worktree.cannotRemove && (
@@ -56,9 +56,9 @@ async function interrupt({ id, title }: Row) {
   await showSuccess("Interrupted", title);
 }
 
-async function end(row: Row) {
+async function end(row: Row, worktree?: Worktree) {
   const title = `End ${excerpt(row.title, 40)}?`;
-  const message = `${describeAgent(row)} quits, as if you had closed its terminal. You can resume the session later.`;
+  const message = `${describeAgent(row)} quits, as if you had closed its terminal. You can resume it${worktree ? ", or remove its worktree," : ""} from Recently Ended.`;
   if (!(await confirmDestructive("End Session", { icon: Icon.Power, title, message }))) return;
   await showProgress("Ending…");
   await actOn("end", { session: row.id });

@@ -10,7 +10,7 @@ import { withToast } from "../lib/feedback";
 import { isLive, passing } from "../lib/filter";
 import { literalLines } from "../lib/markdown";
 import { nextUnread } from "../lib/next";
-import { GoToSession } from "./common-actions";
+import { canGoToSession, GoToSession } from "./common-actions";
 import { Facts } from "./facts";
 import { SessionActions } from "./session-actions";
 
@@ -68,7 +68,7 @@ function Session({ session, ...handlers }: Props) {
       actions={
         <ActionPanel>
           {/* Enter and Cmd-Enter go to the first two actions, so neither is an answer. */}
-          <GoToSession session={session} />
+          {canGoToSession(session, work) && <GoToSession session={session} />}
           <Action icon={Icon.ArrowLeft} title="Back to List" onAction={pop} />
           <SessionActions session={session} work={work} read={read} hasReply={!!exchange?.reply} {...handlers} />
         </ActionPanel>

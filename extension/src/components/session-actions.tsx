@@ -51,7 +51,7 @@ export function SessionActions(props: Props) {
             shortcut={Keyboard.Shortcut.Common.Copy}
           />
         )}
-        {/* A session at rest raises no alert before its next prompt, so there is nothing to snooze. */}
+        {/* A session at rest has had its alert, so there is nothing to snooze. */}
         {row && (row.state !== "idle" || row.muted) && <SnoozeActions row={row} />}
         <ProjectActions session={session} silenced={silenced} />
       </ActionPanel.Section>

@@ -10,7 +10,7 @@ import { markSeen } from "../lib/companion";
 import { isLive, keywordsOf, projectBesideTitle } from "../lib/filter";
 import { agentIcon, endedIcon, stateColor } from "../lib/icons";
 import { nextUnread } from "../lib/next";
-import { GoToSession, ToggleDetails } from "./common-actions";
+import { canGoToSession, GoToSession, ToggleDetails } from "./common-actions";
 import { Facts } from "./facts";
 import { FullView, type Queue } from "./full-view";
 import { SessionActions } from "./session-actions";
@@ -33,7 +33,7 @@ export function SessionItem({ session, unread, silenced, queue, showsDetail, onT
   const row = isLive(session) ? session : undefined;
   const { color, subtitle, words } = lookOf(session);
   const next = nextUnread(unread, session);
-  const canGoTo = !!row || !!session.resumeCommand;
+  const canGoTo = canGoToSession(session, work);
   const readInFull = (
     <Action.Push
       icon={Icon.Maximize}

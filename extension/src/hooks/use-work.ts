@@ -3,6 +3,7 @@ import type { Ended, Row } from "../../../shared/protocol";
 import type { Diff, Message, Worktree } from "../../../shared/work";
 import { ask } from "../lib/companion";
 import { isLive } from "../lib/filter";
+import { describeFailure } from "../lib/remedies";
 
 /** What a row has only figures of. A part is missing until it has come, or if it cannot be had. */
 export interface Work {
@@ -10,6 +11,8 @@ export interface Work {
   diff?: Diff;
   worktree?: Worktree;
   outbox?: Message[];
+  /** Why an ended session of this machine would not come back as it was. */
+  cannotResume?: string;
 }
 
 /** `refresh` is for a change that the row does not show. */
@@ -34,10 +37,16 @@ export function useWork(session: Row | Ended, isShown: boolean): LiveWork {
     isShown && hasOutbox,
   );
 
+  const cannotResume = usePart(
+    () => ask("checkResume", { session: id }).then(() => undefined, describeFailure),
+    [],
+    isShown && !row && !session.host && !!session.resumeCommand,
+  );
+
   function refresh() {
-    for (const part of [worktree, outbox]) part.refresh();
+    for (const part of [worktree, outbox, cannotResume]) part.refresh();
   }
-  return { diff: diff.data, worktree: worktree.data, outbox: outbox.data, refresh };
+  return { diff: diff.data, worktree: worktree.data, outbox: outbox.data, cannotResume: cannotResume.data, refresh };
 }
 
 /** Fetches while `isWanted`, and again whenever something in `version` changes. */

@@ -77,15 +77,18 @@ function writeTurn(row: Row, exchange: Exchange, { diff }: Work) {
   ];
 }
 
-function writeEnded({ resumeCommand }: Ended, exchange: Exchange, { diff, worktree }: Work) {
+function writeEnded(ended: Ended, exchange: Exchange, { diff, worktree, cannotResume }: Work) {
   return [
     ...writeExchanges(exchange, writePrompt),
     filesMarkdown(diff),
     worktree?.cannotRemove && aside(`Its worktree cannot be removed. ${worktree.cannotRemove}`),
-    resumeCommand
-      ? `**Resume runs**\n\n${fenced(printable(resumeCommand), "shell")}`
-      : aside("Resume it on its own machine."),
+    cannotResume ? aside(cannotResume) : writeResuming(ended),
   ];
+}
+
+function writeResuming({ resumeCommand, host }: Ended) {
+  if (resumeCommand) return `**Resume runs**\n\n${fenced(printable(resumeCommand), "shell")}`;
+  return aside(host ? "Resume it on its own machine." : "Beckon cannot resume this session.");
 }
 
 /** A turn that the agent began by itself goes on with the prompt before it, which is then not repeated. */

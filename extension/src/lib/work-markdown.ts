@@ -45,7 +45,7 @@ export const outboxMarkdown = (outbox: Message[] = []): string =>
   blocks(
     outbox.flatMap((message) => [
       `**${literalLines(describeMessage(message))}**`,
-      message.text && quoted("You", firstOf(message.text, MESSAGE_LENGTH)),
+      message.text && quoted("Your message", firstOf(message.text, MESSAGE_LENGTH)),
     ]),
   );
 

@@ -196,16 +196,16 @@ test("limits are in the menu and the list", async () => {
     usage: { rateLimits: [{ kind: "five_hour", percentUsed: 42, resetsAt: new Date(Date.now() + 5_400_000) }] },
   });
   expect(propsOf((await open("agent-status", box)).root, "MenuBarExtra.Item").map(({ title }) => title)).toContainEqual(
-    expect.stringMatching(/^claude: 42% of the five-hour limit, resets at .*\d:\d\d/),
+    expect.stringMatching(/^Claude Code: 42% of the five-hour limit, resets .*at .*\d:\d\d/),
   );
   const list = await open("show-waiting-agents", box);
-  expect(sections(list.root, "List").at(-1)).toEqual(["Usage", "claude: 42%"]);
-  await list.select("claude: 42%");
+  expect(sections(list.root, "List").at(-1)).toEqual(["Usage", "Claude Code: 42%"]);
+  await list.select("Claude Code: 42%");
   expect(propsOf(list.root, "List.Item").at(-1)).toMatchObject({
     icon: expect.stringMatching(/^data:image\/svg.*Green/),
     accessories: [{ date: new Date((await box.snapshot()).limits[0].resetsAt) }],
   });
-  await list.expectDetail(/^claude: 42% of the five-hour limit, resets at .*\d:\d\d/);
+  await list.expectDetail(/^Claude Code: 42% of the five-hour limit, resets .*at .*\d:\d\d/);
 });
 
 test("Start Agent Session offers recent folders, and opens a terminal on the prompt", async () => {

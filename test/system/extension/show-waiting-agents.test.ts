@@ -37,7 +37,8 @@ test("it follows the companion, and the selection stays on its session", async (
   ]);
   expect(list.selected()).toBe("older");
   await end(older.child);
-  await eventually(() => expect(list.selected()).toBe("newer"));
+  await eventually(() => expect(sections(list.root, "List").at(-1)).toEqual(["Recently Ended", "older"]));
+  expect(list.selected()).toBe("older");
   expect([...cached]).toEqual([]);
 });
 

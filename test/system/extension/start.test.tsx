@@ -68,3 +68,19 @@ test("the form offers to set Beckon up, and asks a new user for a folder", async
   const picker = { title: "Project", error: "Choose a folder." };
   await eventually(() => expect(propsOf(form.root, "Form.FilePicker")).toMatchObject([picker]));
 });
+
+test("the form starts with a model, and in Plan mode if its agent has one", async () => {
+  const { box, opened, launch } = await startCommand();
+  const claude = box.standIn("claude");
+  box.standIn("codex");
+  const form = await launch({});
+  const checkboxes = () => propsOf(form.root, "Form.Checkbox").map(({ id }) => id);
+  const [{ onChange: chooseAgent }] = propsOf(form.root, "Form.Dropdown");
+  chooseAgent("codex");
+  await eventually(() => expect(checkboxes()).toEqual(["worktree"]));
+  chooseAgent("claude");
+  await eventually(() => expect(checkboxes()).toEqual(["plan", "worktree"]));
+  await form.submit({ plan: true, model: " opus " });
+  await box.exec("/bin/sh", ["-c", opened()[0].at(-1)]);
+  expect(claude()).toEqual([["--permission-mode", "plan", "--model", "opus"]]);
+});

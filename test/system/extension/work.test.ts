@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { attended, crowd, relayOf } from "../../support/crowd";
 import { withMod } from "../../support/mod";
 import { open, outcomes, propsOf, sections, show, topActions } from "../../support/raycast";
 import { cached, Clipboard, confirmAlert } from "../../support/raycast-api";
-import { BASH, end, eventually, sandbox, write } from "../../support/sandbox";
+import { BASH, end, eventually, sandbox, write, writeProfile } from "../../support/sandbox";
 
 const HERE_AND_THERE = [
   ["here", false],
@@ -95,18 +96,18 @@ test("a running session shows its latest words, its todo list and its steps as t
     await agent.hook(event, { tool_name: "TodoWrite", tool_input: { todos }, tool_use_id: "1" });
   await agent.hook("PreToolUse", { ...BASH, tool_use_id: "2" });
   await list.expectDetail(
-    /rewrite it all\.\n\n\*\*To do, 1 of 3 done\*\*\n\n✓ Part &#42;0[^]*▸ Part[^]*○ Part[^]*▸ Bash: npm test$/,
+    /rewrite it all\.\n\n\*\*To do, 1 of 3 done\*\*\n\n✓ Part &#42;0[^]*▸ Part[^]*○ Part[^]*▸ Bash: npm test/,
   );
   expect(accessories(list)).toContainEqual(expect.objectContaining({ text: "1 of 3" }));
   await agent.hook("PostToolUseFailure", { ...BASH, tool_use_id: "2" });
-  await list.expectDetail(/✗ Bash: npm test$/);
+  await list.expectDetail("✗ Bash: npm test");
 });
 
 test.each(HERE_AND_THERE)("a message %s is queued, edited, and given back when it is dropped", async (_, isRemote) => {
   const { box, agent, list } = await atWork(isRemote);
   await (await pushFrom(list, "Send Message")).submit({ text: "Then *test*" }, "Send When Finished");
   expect(outcomes()).toMatchObject([{ title: "To be sent when the turn has ended", message: "Fix it" }]);
-  await list.expectDetail("**To be sent when the turn has ended.**\n\n> **You:** Then &#42;test&#42;");
+  await list.expectDetail("**To be sent when the turn has ended.**\n\n> **Your message:** Then &#42;test&#42;");
 
   const form = await pushFrom(list, "Edit and Send");
   expect(propsOf(form.root, "Form.TextArea")).toMatchObject([{ defaultValue: "Then *test*" }]);
@@ -115,7 +116,7 @@ test.each(HERE_AND_THERE)("a message %s is queued, edited, and given back when i
 
   await agent.hook("StopFailure", { error: "rate_limit" });
   agent.status("idle");
-  await list.expectDetail("**Not delivered. The turn failed.**\n\n> **You:** Then lint");
+  await list.expectDetail("**Not delivered. The turn failed.**\n\n> **Your message:** Then lint");
   expect(accessories(list)[0].tag.value).toBe("Not Delivered");
   await list.choose("Take Back and Copy");
   await box.expectRows([expect.not.objectContaining({ dropped: 1 })]);
@@ -189,6 +190,17 @@ test("reading in full marks a reply as seen, which can be undone, but not one th
   await expectUnseen(["second", "first", "third"]);
 });
 
+test("a turn that the agent began by itself is read below the reply that came before it", async () => {
+  const { list, first, expectUnseen } = await threeUnread();
+  await first.hook("UserPromptSubmit", { prompt: "<task-notification>The build has ended.</task-notification>" });
+  await first.hook("Stop", { last_assistant_message: "Noted." });
+  await list.select("first");
+  await list.expectDetail("Noted.");
+  const view = await pushFrom(list, "Read in Full");
+  await expectUnseen(["second", "third"]);
+  await view.expectDetail(/You:\*\* first\n\nThe first reply\.\n\n---\n\nNoted\./);
+});
+
 test("a project is silenced from its row, and unsilenced from the list, also when it has no session", async () => {
   const box = sandbox();
   await crowd(box);
@@ -217,4 +229,29 @@ test("End Session asks first", async () => {
   await list.choose("End Session");
   await box.expectRows([]);
   expect(outcomes()).toMatchObject([{ title: "Ended" }]);
+});
+
+test("a worktree shows its state, and is removed after a confirmation once its session has ended", async () => {
+  const box = sandbox();
+  for (const name of ["claude", "osascript", "x-terminal-emulator"]) box.standIn(name);
+  writeProfile(box);
+  const folder = repository(box);
+  await box.serve();
+  await box.ask("new", { agent: "claude", folder, worktree: "fix", where: "terminal" });
+  const cwd = `${folder}.worktrees/fix`;
+  const agent = box.agent("a", { cwd });
+  await agent.hook("UserPromptSubmit", { prompt: "Fix it" });
+  await box.expectRows([{ id: agent.id, worktree: "fix" }]);
+  const list = await openList(box);
+  const state = expect.objectContaining({ title: "Worktree", text: "fix · no changes" });
+  await eventually(() => expect(propsOf(list.root, "List.Item.Detail.Metadata.Label")).toContainEqual(state));
+  expect(topActions(list)).not.toContain("Remove Worktree");
+
+  await agent.hook("SessionEnd");
+  confirmAlert.mockResolvedValueOnce(false);
+  await list.choose("Remove Worktree");
+  expect(existsSync(cwd)).toBe(true);
+  await list.choose("Remove Worktree");
+  expect([existsSync(cwd), outcomes()]).toMatchObject([false, [{ title: "Removed the worktree" }]]);
+  await eventually(() => expect(topActions(list).filter((title) => /^(Resume|Remove)/.test(title))).toEqual([]));
 });
