@@ -30,7 +30,7 @@ test.each(["show-waiting-agents", "agent-status"])("%s marks all as seen", async
   await box.expectRows([{}, {}, { unseen: false }, { unseen: false }]);
 });
 
-test("sessions that ended are listed and not counted, and can be resumed from the list and the menu", async () => {
+test("sessions that ended are listed, only a death is counted, and they can be resumed from the list and the menu", async () => {
   const box = sandbox();
   const opened = box.standIn(process.platform === "darwin" ? "osascript" : "x-terminal-emulator");
   mkdirSync(join(box.home, "shop"));
@@ -51,7 +51,7 @@ test("sessions that ended are listed and not counted, and can be resumed from th
   await list.choose("Resume");
 
   const menu = await open("agent-status", box);
-  expect(propsOf(menu.root, "MenuBarExtra")[0].title).toBe("2");
+  expect(propsOf(menu.root, "MenuBarExtra")[0].title).toBe("2 (1)");
   expect(all(menu.root, "MenuBarExtra.Submenu")[0].props.title).toBe("Recently Ended");
   expect(itemOf(menu, "MenuBarExtra.Item", "Resume busy").subtitle).toMatch(
     /^shop · Died in the middle of a turn · .*\d:\d\d/,
