@@ -13,7 +13,7 @@ export function ProjectActions({ session, silenced }: { session: Row | Ended; si
   if (!cwd) return null;
   const project = describeProject(session);
   return (
-    <ActionPanel.Submenu icon={Icon.Folder} title="Project" shortcut={{ modifiers: ["cmd", "shift"], key: "o" }}>
+    <ActionPanel.Submenu icon={Icon.Folder} title="Project" shortcut={{ modifiers: ["cmd", "shift"], key: "p" }}>
       {!host && (
         <>
           <OpenInEditor path={cwd} />

@@ -119,12 +119,11 @@ export const needsSetup = ({ code }: Problem): boolean => code === NOT_RUNNING &
 /** A problem in Raycast's words, with the button that mends it or leads to where it is mended. */
 export function explain(problem: Problem): { message: string; remedy: string; fix?: Fix } {
   const { message, remedy, advice, action } = problem;
-  if (needsSetup(problem))
-    return {
-      message: "Beckon is not set up.",
-      remedy: "Set it up in Manage Beckon.",
-      fix: { ...MANAGE, title: "Set Up Beckon" },
-    };
+  if (needsSetup(problem)) {
+    // One that was started by hand can hang, and that is then the news.
+    const cause = action?.name === "start" ? "Beckon is not set up." : message;
+    return { message: cause, remedy: "Set it up in Manage Beckon.", fix: { ...MANAGE, title: "Set Up Beckon" } };
+  }
   if (!action) return { message, remedy };
   const fix = fixFor(action);
   return { message, remedy: [advice, fix.words].filter(Boolean).join(" "), fix };

@@ -44,7 +44,7 @@ test("a session that has ended meanwhile is offered for resuming", async () => {
   const agent = box.agent("a");
   await agent.hook("PermissionRequest", BASH);
   const list = await open("show-waiting-agents", box);
-  const mute = await list.action("Mute Until Next Prompt");
+  const mute = await list.action("Until Next Prompt");
   await agent.hook("SessionEnd");
   await box.expectRows([]);
   await mute.onAction();
