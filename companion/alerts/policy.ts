@@ -11,6 +11,9 @@ export const MOST_SHOWN_APART = 3;
 /** A request becomes answerable a moment after it is listed. An alert with buttons waits this long for that. */
 const OFFER_MS = 2000;
 
+/** Background work that ends later than this after the last alert is news of its own. */
+const SEQUEL_MS = 2 * 60_000;
+
 /** How long a wait must last before its banner or its push. */
 export const graceMs = (row: Row | undefined, seconds: number, hasButtons: boolean): number =>
   Math.max(seconds * 1000, hasButtons && !row?.requests[0]?.answerable ? OFFER_MS : 0);
@@ -84,8 +87,7 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
 
   if (kind !== "waiting") {
     if (isTold) return meanwhile;
-    // The user has yet to answer the banner that is up, so more of the same news needs no other.
-    if (kind === "finished" && memory.up && memory.told.resumed === (memory.told.finished ?? NaN))
+    if (kind === "finished" && followsBanner(memory, at))
       return { memory: { told: { ...memory.told, finished: at }, up: true }, withdraw: false };
     if (wanted && now < selectedUntil) return { ...quiet, dueAt: selectedUntil };
     if (inView === undefined) return { ...quiet, needsView: true };
@@ -111,6 +113,10 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
 /** The agent is at work again by itself, and the end that its banner tells of is still unseen. */
 const keepsBanner = ({ told, up }: Memory, { row }: ListedSession): boolean =>
   up && !!row?.unseen && !row.muted && lastKindOf(told) === "finished";
+
+/** Whether this end is that of a short sequel to work whose banner is still up, and so is part of the same news. */
+const followsBanner = ({ told: { resumed, finished = NaN }, up }: Memory, at: number): boolean =>
+  up && resumed === finished && at - finished < SEQUEL_MS;
 
 const resumed = ({ told }: Memory): Decision => ({
   memory: { told: { ...told, resumed: told.finished }, up: true },

@@ -38,8 +38,11 @@ export const sessionMethods = (
   },
   dismiss({ session, afterVisit }) {
     const { state, unconfirmed } = findRow(feed.own, session);
-    if (unconfirmed) return mark(feed, session, { isDismissed: true }, afterVisit ? "your visit" : "you");
-    if (state !== "waiting") throw new BeckonError("not-waiting", "That session is not waiting.", "Nothing to do.");
+    if (state !== "waiting" && !unconfirmed)
+      throw new BeckonError("not-waiting", "That session is not waiting.", "Nothing to do.");
+    // A hook can be lost, so the user's word outweighs all but the agent's own status.
+    if (unconfirmed || (!afterVisit && feed.ledger.get(session)?.witness?.state !== "waiting"))
+      return mark(feed, session, { isDismissed: true }, afterVisit ? "your visit" : "you");
     throw new BeckonError("confirmed", "That session's dialog is still open.", "Answer it, or snooze the wait.");
   },
   snooze({ session, seconds }) {

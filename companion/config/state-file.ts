@@ -67,6 +67,7 @@ const session = z.object({
   heardAt: z.number(),
   isInDoubt: flag,
   unknownFrom: z.number().optional(),
+  retry: z.object({ since: z.number(), lastAt: z.number(), nextAt: z.number().optional() }).optional(),
   suspendedAt: z.number().optional(),
   scheduledAt: z.number().optional(),
   mutedAt: z.number().optional(),

@@ -24,11 +24,12 @@ export function watchVisits(
   feed: Pick<Feed, "subscribe">,
   directory: SessionDirectory,
   dismiss: (session: string) => Promise<unknown>,
-  { clock, signal }: Services,
+  { clock, config, signal }: Services,
 ) {
   const visits = new Map<string, Visit>();
   const lookAfter = createAlarm(clock, signal, look);
   const unconfirmed = () => directory.rows().filter(isUnconfirmedWait);
+  const awayMs = () => config()["alerts.awaySeconds"] * 1000;
   let isWatching = false;
 
   function noteVisit({ id, since, unconfirmed }: Row) {
@@ -40,10 +41,11 @@ export function watchVisits(
     const visit = visits.get(row.id);
     if (visit?.since !== row.since) {
       // A user who walked away before the dialog opened has not been to it, though its terminal is in front.
-      if (await target.isInView(table, clock.now() - row.since)) noteVisit(row);
+      if (await target.isInView(table, Math.min(clock.now() - row.since, awayMs()))) noteVisit(row);
       return;
     }
-    visit.absences = (await target.isInView(table)) ? 0 : visit.absences + 1;
+    // Someone who is reading gives no input, and has not left.
+    visit.absences = (await target.isInView(table, Infinity)) ? 0 : visit.absences + 1;
     if (visit.absences >= LOOKS_TO_LEAVE && directory.get(row.id)?.row?.since === row.since) await dismiss(row.id);
   }
 

@@ -37,7 +37,8 @@ export function judge(session: Session, now: number): Verdict {
     return { standing: meanwhile, because, vouched: true, expiresAt: countsAt };
   }
   if (standing.state !== "running" || !retry) return verdict;
-  const showsAt = retry.since + RETRY_SHOWS_MS;
+  // `since` names the retry, so it stays where it is when the clock is set back.
+  const showsAt = Math.min(retry.since, retry.lastAt) + RETRY_SHOWS_MS;
   if (now < showsAt) return { ...verdict, expiresAt: Math.min(showsAt, verdict.expiresAt ?? Infinity) };
   const because = "A request to the model has failed, and the agent is trying again.";
   return { ...verdict, standing: { ...standing, reason: "retrying" }, because };
@@ -117,7 +118,7 @@ const running = (since: number): Standing => ({ state: "running", reason: "worki
 export function settle(session: Session, now: number): { session: Session; dueAt: number } {
   // Hooks alone can miss a subagent's end, which must not cost the task its alert.
   const givenUpAt = session.subagentsAtWork && !session.witness ? session.heardAt + STALE_MS : Infinity;
-  if (now >= givenUpAt) return settle(endSubagentsWork(session, now), now);
+  if (now >= givenUpAt) return settle(endSubagentsWork(session, givenUpAt), now);
 
   const { standing, vouched, expiresAt = Infinity } = judge(session, now);
   const { shown, turn, unknownFrom = Infinity } = session;

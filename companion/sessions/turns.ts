@@ -104,7 +104,7 @@ export function endTurn(session: Session, evidence: EvidenceOf<"turn-ended">): S
 export function endSubagentsWork(session: Session, at: number): Session {
   const { end } = session.turn ?? {};
   const rested = { ...session, subagentsAtWork: undefined };
-  return end && isUnseen(end) ? withTurn(rested, { end: { ...end, at } }) : rested;
+  return end?.reason === "finished" && !end.viewed ? withTurn(rested, { end: { ...end, at } }) : rested;
 }
 
 export function viewTurn(session: Session): Session {

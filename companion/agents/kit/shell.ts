@@ -49,4 +49,10 @@ function hasBecomeLast(args: string[], command: string): boolean {
   });
 }
 
-const fromProgram = ([program = "", ...rest]: string[]): string => bare([basename(program), ...rest].join(" "));
+/** On macOS, `python3` turns into a program named `Python`. */
+function fromProgram([program = "", ...rest]: string[]): string {
+  const name = basename(program)
+    .toLowerCase()
+    .replace(/[\d.]+$/, "");
+  return bare([name, ...rest].join(" "));
+}

@@ -10,6 +10,8 @@ const SHORTEST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 2000;
 /** By this time after one hook is heard, the user's other hooks for its event have started. */
 const HOOKS_START_MS = 100;
+/** Most hooks have exited within this time. */
+const STAYS_MS = 1500;
 
 interface Asked {
   request: View["requests"][number];
@@ -22,6 +24,8 @@ interface Family {
   known?: number[];
   /** Those that first appeared just after a hook. They may be hooks themselves, whatever they run. */
   mayBeHooks: Set<number>;
+  /** When each child that no call accounts for was first seen. */
+  strangers: Map<number, number>;
   hasRunHooks?: boolean;
 }
 
@@ -61,12 +65,21 @@ export function watchApprovals(rule: ShellRule, host: Host<unknown>) {
     return alike.length > explained.length && alike.some((child) => mayHaveStartedSince(child, request.at));
   }
 
-  /** A program can give itself another name, so a newcomer that nothing explains may be the command after all. */
-  function doubtIfStranger(track: Track, newcomers: Child[]) {
-    const rivals = rivalsOf(track);
-    if (newcomers.every(({ args }) => rivals.some((rival) => runsCommand(rule, args, rival)))) return;
-    for (const { request } of askedIn(track))
+  /** A program can give itself another name, so a newcomer that stays, and that nothing explains, may be the command. */
+  function doubtIfStrangerStays(track: Track, pids: number[], { strangers }: Family) {
+    if (!pids.some((pid) => clock.now() - (strangers.get(pid) ?? Infinity) >= STAYS_MS)) return;
+    for (const { request } of askedIn(track).filter(({ request }) => request.announcesEnd))
       track.report([{ type: "request-opened", request: { ...request, announcesEnd: false } }], SOURCE);
+  }
+
+  function noteStrangers(track: Track, newcomers: Child[], isFirstLook: boolean, { strangers }: Family) {
+    const rivals = rivalsOf(track);
+    const askedAt = askedIn(track)[0]?.request.at ?? Infinity;
+    for (const { pid, args, startedAt = 0 } of newcomers) {
+      const isExplained =
+        (isFirstLook && startedAt < askedAt) || rivals.some((rival) => runsCommand(rule, args, rival));
+      if (!isExplained && !strangers.has(pid)) strangers.set(pid, clock.now());
+    }
   }
 
   async function lookAt(track: Track, family: Family, table: ReturnType<typeof readChildren>) {
@@ -74,6 +87,7 @@ export function watchApprovals(rule: ShellRule, host: Host<unknown>) {
     family.hasRunHooks = false;
     const pids = await table.pidsUnder(track.pid);
     family.known = pids;
+    doubtIfStrangerStays(track, pids, family);
     const isNew = (pid: number) => !known?.includes(pid);
     if (!pids.some(isNew)) return;
 
@@ -84,7 +98,7 @@ export function watchApprovals(rule: ShellRule, host: Host<unknown>) {
         track.report([{ type: "request-closed", key: asked.request.key }], SOURCE);
     }
     const newcomers = children.filter(({ pid }) => isNew(pid));
-    if (rule === "plain" && known && !hasRunHooks) doubtIfStranger(track, newcomers);
+    if (rule === "plain") noteStrangers(track, newcomers, !known, family);
   }
 
   async function look() {
@@ -110,7 +124,7 @@ export function watchApprovals(rule: ShellRule, host: Host<unknown>) {
   return {
     afterReport(track: Track) {
       if (asking.has(track) || !askedIn(track).length) return;
-      asking.set(track, { mayBeHooks: new Set() });
+      asking.set(track, { mayBeHooks: new Set(), strangers: new Map() });
       planNextLook();
     },
 

@@ -4,7 +4,10 @@ import { isToolShell, type ShellRule } from "../kit/shell";
 import type { Host } from "../observer";
 import { mayHaveStartedSince, readChildren, type Child } from "./children";
 
-const CHECK_MS = 50;
+const SHORTEST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 500;
+/** A child that outlasts this is taken for something else, such as an MCP server that has been restarted. */
+const LONGEST_HOOK_MS = 5 * 60_000;
 /** Hooks that take longer than this are not Beckon's own. */
 const OWN_HOOK_MS = 500;
 /** How long an agent that a hook has sent back may take to say so. */
@@ -18,6 +21,9 @@ export async function endAfterHooks(track: Track, reply: string | undefined, rul
   const isCurrent = () =>
     !signal.aborted && (track.view().turn?.startedAt ?? 0) === startedAt && !track.view().turn?.end;
 
+  const waitedMs = () => clock.now() - stoppedAt;
+  const isWorthWaiting = () => isCurrent() && waitedMs() < LONGEST_HOOK_MS;
+
   /** An MCP server is older than the turn, and a command that runs on in the background is in a tool's shell. */
   async function findHooks(): Promise<number[]> {
     const children = await readChildren(processes).childrenOf(track.pid);
@@ -26,10 +32,10 @@ export async function endAfterHooks(track: Track, reply: string | undefined, rul
   }
 
   // Hooks may run one after another, so the table is read again when those that were found have gone.
-  for (let hooks = await findHooks(); hooks.length && isCurrent(); hooks = await findHooks()) {
-    do await sleepOn(clock, CHECK_MS);
-    while (hooks.some(processes.exists) && isCurrent());
+  for (let hooks = await findHooks(); hooks.length && isWorthWaiting(); hooks = await findHooks()) {
+    do await sleepOn(clock, Math.min(SHORTEST_PAUSE_MS + waitedMs() / 20, LONGEST_PAUSE_MS));
+    while (hooks.some(processes.exists) && isWorthWaiting());
   }
-  const pauseMs = clock.now() - stoppedAt > OWN_HOOK_MS ? SENT_BACK_MS : undefined;
+  const pauseMs = waitedMs() > OWN_HOOK_MS ? SENT_BACK_MS : undefined;
   if (isCurrent()) track.report([{ type: "turn-ended", reason: "finished", reply, pauseMs }], "process table");
 }

@@ -14,6 +14,7 @@ describe("a plain shell's process, as `ps` shows it,", () => {
     ["node -e a();b()", "touch x && node -e 'a();b()'"],
     ["/bin/sh ./run.sh fast", "CI=1 ./run.sh fast"],
     ["/usr/bin/python3 /venv/bin/pytest -q tests/a.py tests/b.py", "pytest -q tests/*.py"],
+    ["/Library/Python.app/Contents/MacOS/Python -m pytest", "python3 -m pytest"],
     ["cargo build", "cargo build > log 2>&1"],
   ])("%s runs %j", (line, command) => expect(runs(line, command)).toBe(true));
 
@@ -81,10 +82,21 @@ describe("Codex without its daemon", () => {
     expect(states()).toContain("waiting");
   });
 
-  test("doubts its wait once a process appears that it cannot tell", async () => {
-    const { own, rows, pass } = await desk("askToRun");
-    own.spawn("npm exec jest");
-    await pass();
-    expect(rows()).toMatchObject([{ state: "waiting", unconfirmed: true }]);
+  test.each([0, 4000])(
+    "doubts its wait if a process that it cannot tell appears after %i ms, and stays",
+    async (ms) => {
+      const { own, rows, pass } = await desk();
+      await withoutDaemon.askToRun(own);
+      await pass(ms);
+      own.spawn("npm exec jest");
+      await pass();
+      expect(rows()).toMatchObject([{ state: "waiting", unconfirmed: true }]);
+    },
+  );
+
+  test("alerts once for a task whose subagent is never heard to stop", async () => {
+    const { alerts, pass } = await desk("delegate");
+    await pass(30 * 60_000);
+    expect(alerts()).toEqual(["finished"]);
   });
 });

@@ -82,7 +82,9 @@ describe.each(WAYS)("%s", (_, agent, actor) => {
         "alerts.shortTurnSeconds": 30,
       });
       await pass(60_000);
-      expect([rows()[0].reason === "finished", rows()[0].unseen, alerts()]).toEqual([false, false, []]);
+      // Codex's main agent takes prompts meanwhile, and its screen says so.
+      const reason = agent.name === "codex" ? "ready" : "working";
+      expect([rows(), alerts()]).toMatchObject([[{ reason, unseen: false }], []]);
       await terminal.does("handOver");
       expect([rows()[0].reason, rows()[0].unseen, alerts()]).toEqual(["finished", true, ["finished"]]);
     },

@@ -69,5 +69,7 @@ test("a wait that is dismissed in the middle of a turn leaves the row in doubt u
   expect(states()).toEqual(["running"]);
 
   await terminal.does("ask");
-  await expect(run.ask("dismiss", { session: rows()[0].id })).rejects.toThrow("dialog is still open");
+  await expect(run.ask("dismiss", { session: rows()[0].id, afterVisit: true })).rejects.toThrow("still open");
+  await run.ask("dismiss", { session: rows()[0].id });
+  expect(states()).toEqual(["stale"]);
 });

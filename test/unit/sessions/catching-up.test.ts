@@ -97,3 +97,23 @@ test("a task's steps and todo list are its own, and only an unfinished list is c
   await terminal.does("finish", "prompt");
   expect(rows()[0].progress).toBeUndefined();
 });
+
+test("background work that ends minutes after an unread reply has an alert of its own", async () => {
+  const { alerts, pass, turn } = await desk();
+  await turn("Build it", "The build is running.");
+  await pass(10 * 60_000);
+  await turn("<task-notification>", "The build failed.");
+  expect(alerts()).toEqual(["finished", "finished"]);
+});
+
+test("a long retry has no second alert after a restart", async () => {
+  const { run, terminal, alerts, pass } = await desk();
+  await terminal.does("prompt");
+  for (const restarts of [false, true, false]) {
+    await terminal.does("failRequest");
+    await pass(150_000);
+    if (restarts) await run.restart();
+  }
+  await terminal.does("failRequest");
+  expect(alerts()).toEqual(["failed"]);
+});
