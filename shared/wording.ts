@@ -62,7 +62,7 @@ export function markOf({ muted, snoozedUntil, unseen }: Row): string {
   return unseen ? " •" : "";
 }
 
-export type Located = Pick<Row, "repository" | "cwd" | "worktree" | "host" | "branch">;
+export type Located = Pick<Row, "repository" | "cwd" | "worktree" | "host" | "branch" | "surface">;
 
 export const projectName = ({ repository, cwd }: Located): string | undefined => repository ?? folderName(cwd);
 
@@ -75,7 +75,8 @@ export const describeAgent = ({ agent, agentLabel = agent }: Pick<Row, "agent" |
 export function describePlace(row: Located): string {
   const path = [projectName(row), row.worktree].filter(Boolean).join("/");
   const folder = [row.host, path].filter(Boolean).join(":");
-  return row.branch ? `${folder} (${row.branch})` : folder;
+  const place = row.branch ? `${folder} (${row.branch})` : folder;
+  return [place, row.surface].filter(Boolean).join(", ");
 }
 
 export function describeDuration(ms: number): string {

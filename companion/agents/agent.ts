@@ -1,4 +1,5 @@
 import type { Remedy } from "../../shared/errors";
+import type { AgentApp } from "../terminals/place";
 import type { Exchange } from "./commands";
 import type { HookSetup, InstallPlan } from "./install/plan";
 import type { LaunchRule } from "./kit/launch";
@@ -18,6 +19,8 @@ export interface Agent<Signal = unknown, F extends Follower<Signal> = Follower<S
   /** Set if `--version` is slow or leaves files behind. The version is then read from this package's manifest. */
   npmPackage?: string;
   install: InstallPlan;
+  /** Its own desktop app, if it has one. */
+  app?: AgentApp;
   /** The arguments that start the agent with a first prompt. Typing the prompt at start-up would lose its Enter. */
   promptArgs(prompt: string): string[];
   /** The arguments that start it in its mode for planning, if it has such arguments. */

@@ -57,9 +57,14 @@ export function jumpMethods(
   }
 
   /** Runs a command that shows the session in a new terminal. */
-  async function openTerminal(session: string, command: string, trip: Trip, inClient?: RunScript): Promise<Jump> {
+  async function openTerminal(
+    { id: session, cwd }: Pick<Row, "id" | "cwd">,
+    command: string,
+    trip: Trip,
+    inClient?: RunScript,
+  ): Promise<Jump> {
     await trip.depart(terminals.bookmarksForOpening());
-    await terminals.open(command, inClient);
+    await terminals.open(command, inClient, cwd);
     trip.checks.push((later) => directory.jumpTarget(session).isCurrent(later));
     return { reached: "window", confirmed: false, reason: "a new terminal" };
   }
@@ -72,7 +77,7 @@ export function jumpMethods(
 
   /** Opens beside the caller, or else beside a session, if that is in tmux. Otherwise it opens a terminal. */
   async function resume(
-    { id, host, unseen, resumeCommand }: Ended,
+    { id, cwd, host, unseen, resumeCommand }: Ended,
     from: number | undefined,
     trip: Trip,
     inClient?: RunScript,
@@ -83,7 +88,7 @@ export function jumpMethods(
     const candidates = from ? [terminalOf(from)] : latestTerminals();
     await checkResumeOnItsMachine(id, candidates);
     if (!(await terminals.openInTmux({ command: resumeCommand }, candidates, inClient)))
-      return openTerminal(id, resumeCommand, trip, inClient);
+      return openTerminal({ id, cwd }, resumeCommand, trip, inClient);
     return { reached: "pane", confirmed: false, reason: "resumed in a new tmux window" } as const;
   }
 
@@ -94,7 +99,7 @@ export function jumpMethods(
     const { command, ...outcome } = await visit(row, trip);
     if (!command) return outcome;
     if (command === row.resumeCommand) await checkResumeOnItsMachine(row.id);
-    return openTerminal(row.id, command, trip, inClient);
+    return openTerminal(row, command, trip, inClient);
   }
 
   return {

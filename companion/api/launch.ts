@@ -81,7 +81,12 @@ export function launchMethods(
     const command = shellCommand("sh", "-c", /* sh */ 'eval "$("$@" $$)"', "sh", ...beckon(), "launch", ticket);
 
     try {
-      const opened = await open({ command, name, isBackground: params.background, onStart }, params, own, inClient);
+      const opened = await open(
+        { command, name, isBackground: params.background, onStart },
+        { ...params, folder },
+        own,
+        inClient,
+      );
       return { opened, folder, branch: worktree?.branch, window: opened === "tmux" ? name : undefined };
     } catch (error) {
       // A terminal that opens after all must not start the agent.
@@ -91,7 +96,12 @@ export function launchMethods(
     }
   }
 
-  async function open(window: TmuxWindow, { where = "auto" }: Params<"new">, own: Terminal[], inClient?: RunScript) {
+  async function open(
+    window: TmuxWindow,
+    { where = "auto", folder }: Params<"new">,
+    own: Terminal[],
+    inClient?: RunScript,
+  ) {
     const staysWithCaller = own.length && where === "auto" && !window.isBackground;
     const known = staysWithCaller ? own : [...own, ...latestTerminals(feed.ledger)];
     const candidates = where === "terminal" ? [] : known;
@@ -106,7 +116,7 @@ export function launchMethods(
     const remedy = "Run this inside tmux, or choose a terminal.";
     if (where === "tmux")
       throw new BeckonError("no-tmux", "No tmux session with a terminal attached is known.", remedy);
-    await terminals.open(window.command, inClient);
+    await terminals.open(window.command, inClient, folder);
     return "terminal";
   }
 

@@ -60,7 +60,8 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   const services = { config, clock, problems, save, signal };
 
   // The feed, and what it follows.
-  const terminals = createTerminals(state, services);
+  const apps = AGENTS.flatMap(({ app }) => app ?? []);
+  const terminals = createTerminals(state, services, apps);
   const remotes = createRemotes({ problems: linkProblems, file: paths.remotes, id, stored: state }, services);
   const ledger = createLedger(state.sessions, state.savedAt, state.ended);
   if (state.savedAt > clock.now()) ledger.setBack(state.savedAt - clock.now());

@@ -77,6 +77,7 @@ export function sandbox({ config = QUIET, env: extraEnv = {} } = {}) {
     HOME: home,
     PATH,
     BECKON_RAYCAST: join(home, "Applications/Raycast.app"),
+    BECKON_EDITOR_PATH: bin,
     BECKON_TEST_ROOT: root,
     BECKON_TEST_RUNNER: `${process.pid}`,
     ...extraEnv,

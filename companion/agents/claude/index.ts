@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from "node:path";
 import type { Agent } from "../agent";
 import { detectFolders } from "../install/detect";
 import type { Hook, Host, Observer, Response } from "../observer";
+import { app } from "./app";
 import { createCommands } from "./commands";
 import { follow, type Conversation } from "./conversation";
 import { SCENES } from "./demo";
@@ -23,6 +24,7 @@ export const claude: Agent<Signal, Conversation> = {
   program: "claude",
   testedVersions: [{ from: "2.1.314", to: "2.1.358" }],
   install,
+  app,
   launchRule,
   reportsAtStart: true,
   exchangeIn,

@@ -5,6 +5,7 @@ import type { Track } from "../events";
 import { detectFolders } from "../install/detect";
 import { parsePayload } from "../kit/fields";
 import type { Hook, Host, Located, Observer, Phase } from "../observer";
+import { app } from "./app";
 import { createCommands } from "./commands";
 import { findRollout, followFiles, homeOf } from "./files";
 import { install, usualHome } from "./install";
@@ -21,6 +22,7 @@ export const codex: Agent<Signal, Thread> = {
   program: "codex",
   testedVersions: [{ from: "0.177.3", to: "0.177.3" }],
   install,
+  app,
   launchRule,
   exchangeIn,
   observe,

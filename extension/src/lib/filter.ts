@@ -35,6 +35,6 @@ export const passing = (filter: string) => (session: Row | Ended) => filtersOf(s
 
 /** What a search finds a session by, besides its title. */
 export function keywordsOf(session: Row | Ended, ...texts: string[]): string[] {
-  const words = [describePlace(session), ...texts, session.agent, describeAgent(session)].join(" ").split(/[\s/():]+/);
+  const words = [describePlace(session), ...texts, session.agent, describeAgent(session)].join(" ").split(/[\s/():,]+/);
   return [...new Set([session.branch ?? "", ...words])].filter(Boolean);
 }
