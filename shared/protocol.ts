@@ -80,7 +80,8 @@ export type Row = z.infer<typeof row>;
 /** A session that has left the list. `how` is "exited", or "died" at work, which is `unseen` at first. */
 const ended = row
   .pick({ id: true, agent: true, agentLabel: true, title: true, host: true, cwd: true, unseen: true })
-  .extend(row.pick({ repository: true, worktree: true, branch: true, changes: true, resumeCommand: true }).shape)
+  .extend(row.pick({ repository: true, worktree: true, branch: true, resumeCommand: true }).shape)
+  .extend(row.pick({ changes: true, dropped: true }).shape)
   .extend({ endedAt: z.number(), how: z.string() });
 export type Ended = z.infer<typeof ended>;
 

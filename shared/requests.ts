@@ -4,8 +4,8 @@ import type { Method, ReplyMessage } from "./protocol";
 import { trackReplies } from "./replies";
 
 const REPLY_MS = 20_000;
-/** Each step of these has a time limit in the companion. A client that gave up first would report a start as failed. */
-const STARTS_AN_AGENT: Method[] = ["new", "open"];
+/** Each step of these has a time limit in the companion. A client that gave up first would report them as failed. */
+const SLOW: Method[] = ["new", "open", "removeWorktree"];
 
 /** Calls a companion's methods over any transport. `runsScripts` is for a client on that companion's machine. */
 export function createRequests(send: (text: string) => void, runsScripts?: true) {
@@ -19,7 +19,7 @@ export function createRequests(send: (text: string) => void, runsScripts?: true)
         checkRequestSize(json);
         send(json);
       }
-      const reply = await replies.ask(sendAs, STARTS_AN_AGENT.includes(method) ? Infinity : REPLY_MS);
+      const reply = await replies.ask(sendAs, SLOW.includes(method) ? Infinity : REPLY_MS);
       if (reply?.error) throw BeckonError.from(reply.error);
       if (reply) return reply.result;
       if (failure) throw failure;

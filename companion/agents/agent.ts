@@ -29,6 +29,8 @@ export interface Agent<Signal = unknown, F extends Follower<Signal> = Follower<S
   launchRule: LaunchRule;
   /** Its sessions are heard of as they start, and not only at their first prompt. */
   reportsAtStart?: boolean;
+  /** It dies of a signal with the terminal still set up for it, so that keys would reach the shell as codes. */
+  leavesTerminalRaw?: boolean;
   /** Reads the file that a row has as its `transcript`, also once the session has ended. */
   exchangeIn?(transcript?: string): Exchange;
   /** The flags and variables with which the agent loads no hooks or plugins of the user's. */

@@ -35,7 +35,8 @@ export function createOutbox(feed: Feed, reach: Reach, warn: Warnings["warn"]) {
   function count(session: string) {
     const dropped = of(session).filter((entry) => entry.dropped).length;
     const outbox = { pending: of(session).length - dropped, held: of(session).filter(isHeld).length, dropped };
-    feed.annotate(session, { outbox: of(session).length ? outbox : undefined });
+    if (ledger.get(session)) feed.annotate(session, { outbox: of(session).length ? outbox : undefined });
+    else feed.amendEnded(session, { dropped: dropped || undefined });
   }
 
   function add(session: string, text: string, delivery: Delivery, isHanded = false): Entry {
@@ -62,15 +63,16 @@ export function createOutbox(feed: Feed, reach: Reach, warn: Warnings["warn"]) {
     warn(title, first.text ? `${reason} Your text is with the session, in the list.` : reason);
   }
 
-  /** What was queued behind a message that has failed may depend on it. */
+  /** What was queued behind a message that has failed may depend on it. What interrupts was meant to replace it. */
   async function hand(entry: Entry, handing: Promise<void>) {
     try {
       await handing;
       remove(entry);
-      review(entry.session);
     } catch (error) {
-      if (entries.includes(entry)) drop([entry, ...of(entry.session).filter(isHeld)], messageOf(error));
+      const dependents = of(entry.session).filter((each) => isHeld(each) && each.delivery !== "interrupt");
+      if (entries.includes(entry)) drop([entry, ...dependents], messageOf(error));
     }
+    review(entry.session);
   }
 
   function deliver(entry: Entry, { id, since }: Row) {

@@ -9,6 +9,8 @@ export interface Repository {
   settings: Map<string, string>;
   /** Runs a command that only reads. Paths and other text of the user's go in `input`. */
   git(args: string[], input?: string): Promise<Buffer>;
+  /** `git status`, which is the one command here that would run filters. */
+  status(options: string[]): Promise<Buffer>;
 }
 
 const ENVIRONMENT = {
@@ -35,10 +37,16 @@ export async function openRepository(program: string, folder: string): Promise<R
     return askChild(where, { program, args: ["-C", where, NO_FSMONITOR, ...args], env, input });
   };
   const git = gitIn(folder);
-  const [line, list] = await Promise.all([git(["rev-parse", "--show-toplevel"]), git(["config", "--list", "-z"])]);
+  const readSettings = () => git(["config", "--list", "-z"]).then(settingsIn);
+  const [line, settings] = await Promise.all([git(["rev-parse", "--show-toplevel"]), readSettings()]);
   const top = line.toString().slice(0, -1);
-  const settings = settingsIn(list);
-  return { top, settings, git: gitIn(top, withoutFilters(settings)) };
+  return {
+    top,
+    settings,
+    git: gitIn(top),
+    // The task itself may have configured a filter.
+    status: async (options) => gitIn(top, withoutFilters(await readSettings()))(["status", ...options]),
+  };
 }
 
 /** A name with no value means true. */

@@ -16,8 +16,8 @@ export interface Status {
   ignored: Set<string>;
 }
 
-const STATUS = [
-  ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"],
+const OPTIONS = [
+  ...["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"],
   ...["--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty"],
 ];
 
@@ -25,11 +25,11 @@ const HEAD = /^# branch\.oid (?<id>\w+)$/;
 const CHANGED = /^1 \S+ \S+ (?<mode>\d+) \d+ (?<diskMode>\d+) (?<id>\w+) \w+ (?<path>.+)/s;
 const UNMERGED = /^u \S+ \S+ \d+ (?<mode>\d+) \d+ (?<diskMode>\d+) \w+ (?<id>\w+) \w+ (?<path>.+)/s;
 
-export async function readStatus({ top, git }: Repository): Promise<Status> {
+export async function readStatus(repository: Repository): Promise<Status> {
   const status: Status = { dirty: new Map(), deleted: new Set(), ignored: new Set() };
-  for (const line of fieldsIn(await git(STATUS))) {
+  for (const line of fieldsIn(await repository.status(OPTIONS))) {
     addLine(status, line);
-    if (status.dirty.size > LIMITS.files) throw tooManyFiles(top);
+    if (status.dirty.size > LIMITS.files) throw tooManyFiles(repository.top);
   }
   return status;
 }

@@ -111,7 +111,11 @@ add("answer", "Answer a permission, a plan or questions")
   .addArgument(new Argument("[decision]").choices(DECISIONS))
   .option("--message <text>", "with deny: what to tell the agent")
   .option("--mode <mode>", "with allow, for a plan: the mode to go on in")
-  .option("--choice <text>", "one for each question, in order; a JSON array for a multi-select", collect)
+  .option(
+    "--choice <text>",
+    "one for each question, in order; a JSON array for several, or - to type a secret",
+    collect,
+  )
   .addOption(new Option("--from-banner").hideHelp())
   .action(answer);
 withJson("usage", "Show the usage limits, and each session's context").action(usage);

@@ -27,11 +27,14 @@ export function followTasks(feed: Feed, onTool: (listener: (news: ToolNews) => v
     const { id, facts, turn } = session;
     const task = taskOf(session);
     // A script's work is not an agent's.
-    if (!facts.cwd || !facts.abilities || !task || !isInTurn(session) || followed.get(id)?.task === task) return;
+    if (!facts.cwd || !facts.abilities || !task || !isInTurn(session)) return;
+    const known = followed.get(id);
+    const hasBegun = known?.task === task;
+    if (hasBegun && !(known.hasEnded && isEditing)) return;
     if (turn?.tick && !isEditing) return;
     followed.set(id, { task });
-    // A turn from the state file, or one whose prompt was missed, is not timed.
-    if (turn?.isTimed && task >= watchedFrom) changes.taskStarted(id, facts.cwd, task);
+    // The start is unknown for a turn from the state file, one whose prompt was missed, and one that only seemed to end.
+    if (turn?.isTimed && task >= watchedFrom && !hasBegun) changes.taskStarted(id, facts.cwd, task);
     else changes.taskFound(id, facts.cwd);
   }
 

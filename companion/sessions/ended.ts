@@ -23,7 +23,7 @@ interface Entry {
 /** The agents' sessions that have left the list in the last day, newest first. */
 export function createEndedList(stored: StoredEnded[]) {
   let list: Entry[] = stored.map(({ needs, transcript, ...each }) => ({
-    ended: { ...each, title: folderName(each.cwd) ?? each.agent },
+    ended: { ...each, title: folderName(each.cwd) ?? each.agent, dropped: undefined },
     needs: needs ?? resumeNeedsOf(each),
     transcript,
   }));
@@ -52,7 +52,8 @@ export function createEndedList(stored: StoredEnded[]) {
       const how = isAbrupt && judge(session, at).standing.state !== "idle" ? "died" : "exited";
       const unseen = how === "died" ? !muted : row.unseen;
       const place = { cwd, repository, worktree, branch };
-      const ended = { id, agent, agentLabel, title, ...place, changes, unseen, resumeCommand, endedAt: at, how };
+      const left = { changes, dropped: row.dropped, unseen };
+      const ended = { id, agent, agentLabel, title, ...place, ...left, resumeCommand, endedAt: at, how };
       const entry = { ended, needs: resumeNeedsOf(facts), transcript: facts.transcript, words: { turn, earlier } };
       forget(id);
       list = [entry, ...list.slice(0, MAX_ENDED - 1)];

@@ -60,7 +60,7 @@ function toAgentsRow(session: Session): Row | undefined {
     replyable: route === "open" && idle && witness?.state === "idle",
     deliveries: route === "open" && !idle ? deliveriesTo(session, interruptible) : undefined,
     interruptible,
-    endable: (idle && !shown.stale && !session.subagentsAtWork && isAgentsTerminal(facts)) || undefined,
+    endable: (idle && !shown.stale && !isSuspended && !session.subagentsAtWork && isAgentsTerminal(facts)) || undefined,
     snoozedUntil: session.snooze?.until,
     note: [noteOf(session), missing && TERMINAL_NOTES[missing]].filter(Boolean).join("; ") || undefined,
     contextPercent: session.contextPercent && Math.round(session.contextPercent),
@@ -76,8 +76,8 @@ function deliveriesTo({ facts, shown }: Session, isInTurn: boolean): Delivery[] 
 }
 
 /** A script's terminal is its user's shell, and a panel's process is its editor's. */
-const isAgentsTerminal = ({ terminal, resumeCommand, surface }: Session["facts"]) =>
-  !!terminal?.process && !!resumeCommand && !surface;
+const isAgentsTerminal = ({ terminal, resumeCommand, surface, mayBeCovered }: Session["facts"]) =>
+  !!terminal?.process && !!resumeCommand && !surface && !mayBeCovered;
 
 const awaitsSubagents = ({ subagentsAtWork, shown }: Session) => subagentsAtWork && shown?.reason === "finished";
 

@@ -9,12 +9,15 @@ const SOURCES = ["assets", "companion", "shared", "extension/src"]
   .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(folder, file)))
   .filter((file) => /\.(tsx?|js|sh)$/.test(file));
 
+/** As written, and with the words of each camel-case name set apart. */
+const withWords = (text) => `${text}\n${text.replace(/([a-z])([A-Z])/g, "$1 $2")}`;
+
 const mentions = (pattern, allowed) =>
-  SOURCES.filter((file) => !allowed.test(file) && pattern.test(readFileSync(join(ROOT, file), "utf8")));
+  SOURCES.filter((file) => !allowed.test(file) && pattern.test(withWords(readFileSync(join(ROOT, file), "utf8"))));
 
 test.each(AGENTS.map(({ name }) => name))("only its folder and the list of agents name %s", (name) => {
   // Another agent may read the variables of a model's maker, such as GEMINI_API_KEY.
-  const pattern = new RegExp(`${name}(?!\\)_\\(API_KEY)`, "i");
+  const pattern = new RegExp(`(?<![a-z])${name}(?![a-z]|\\)_\\(API_KEY)`, "i");
   expect(mentions(pattern, /^$/)).toContain(`companion/agents/${name}/index.ts`);
   expect(mentions(pattern, new RegExp(`^companion/agents/(index.ts|${name}/)`))).toEqual([]);
 });

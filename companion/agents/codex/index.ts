@@ -24,6 +24,7 @@ export const codex: Agent<Signal, Thread> = {
   install,
   app,
   launchRule,
+  leavesTerminalRaw: true,
   exchangeIn,
   observe,
   promptArgs: (prompt) => ["--", prompt],

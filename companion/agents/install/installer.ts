@@ -59,7 +59,7 @@ function describeMovedHooks(target: Target): string | undefined {
   return `Your later hooks for ${events.join(", ")} have moved up, so ${target.label} will ask you to trust them again.`;
 }
 
-const editsOf = ({ edit, copy }: Extra, target: Target) => [edit(target), copy?.(target)];
+const editsOf = ({ edit, copy, needs }: Extra, target: Target) => [edit(target), copy?.(target), needs?.(target)];
 
 export const findExtra = ({ plan }: Target, name: string) => plan.extras?.find((extra) => extra.name === name);
 
@@ -77,12 +77,15 @@ export function describeExtra(extra: Extra, target: Target): string | undefined 
 }
 
 export function addExtra(extra: Extra, target: Target): string | undefined {
+  if (extra.needs) applyEdit(extra.needs(target), target.paths);
   const remark = applyEdit(extra.edit(target), target.paths);
   return extra.remark?.(target) ?? remark;
 }
 
 export function removeExtra(extra: Extra, target: Target): void {
-  for (const edit of editsOf(extra, target)) if (edit) undoEdit(edit, target.paths);
+  const others = target.plan.extras?.filter((other) => other !== extra && isExtraOn(other, target));
+  const own = others?.some(({ needs }) => needs === extra.needs) ? { ...extra, needs: undefined } : extra;
+  for (const edit of editsOf(own, target)) if (edit) undoEdit(edit, target.paths);
   if (!isExtraOn(extra, target)) return;
   const message = `Beckon did not add this to ${tilde(extra.edit(target).file)}.`;
   throw new BeckonError("no-edit", message, "Take it out there yourself.");

@@ -58,6 +58,8 @@ export interface Extra {
   /** If set, the change is made only by `beckon setup --<name>`, with this as its help. Otherwise setup offers it. */
   optionHelp?: string;
   edit(configFolder: AgentConfigFolder): Edit;
+  /** A change without which the first does nothing. Extras may share one, which is undone with the last of them. */
+  needs?(configFolder: AgentConfigFolder): Edit;
   /** The same change in a file to which the agent copies it, and from which uninstall must take it too. */
   copy?(configFolder: AgentConfigFolder): Edit;
   describe(file: string): string;

@@ -32,7 +32,8 @@ function printRequest({ id, kind, summary, parts, offer, cannotAnswer }: WholeRe
   const spell = kind === "question" ? printable : reveal;
   for (const { label, text } of shown) print(`  ${colours.dim(`${label}:`)}\n${spell(text).replace(/^/gm, "    ")}`);
   if (!offer) return print(`  ${printable(cannotAnswer ?? "It can be answered only in its terminal.")}`);
-  const ways = [offer.questions.map(() => "--choice TEXT").join(" "), offer.decisions.join("|")].filter(Boolean);
+  const choices = offer.questions.map(({ secret }) => (secret ? "--choice -" : "--choice TEXT"));
+  const ways = [choices.join(" "), offer.decisions.join("|")].filter(Boolean);
   const modes = offer.modes.length ? ` [--mode ${offer.modes.join("|")}]` : "";
   print(reveal(`  beckon answer ${id} ${ways.join(", or ")}${modes}`));
 }

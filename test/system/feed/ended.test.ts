@@ -70,7 +70,7 @@ test("a click on a death's banner resumes the session, and withdraws the banner"
   agent.status("busy");
   await box.expectRows([{ state: "running" }]);
   await end(agent.child);
-  await eventually(() => expect(notices().at(-1).args).toContain("Died: shop"));
+  await eventually(() => expect(notices().at(-1).args).toContain('"Died: shop"'));
   const { args } = notices().at(-1);
   await box.exec("/bin/sh", ["-c", args[args.indexOf("-execute") + 1]]);
   expect(scripts().flat().join()).toContain("claude --resume a");
