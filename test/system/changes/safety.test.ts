@@ -35,6 +35,14 @@ test("nothing is written, and no program that a repository or its submodule name
   expect(existsSync(join(root, "ran"))).toBe(true);
 });
 
+test("a filter that the task itself sets up is not run", async () => {
+  const { root, sh, start, end } = project(COMMITTED);
+  await start();
+  sh(`${NAME_PROGRAMS}; touch -t 202001010000 a`);
+  await end();
+  expect(existsSync(join(root, "ran"))).toBe(false);
+});
+
 test("a lock that git holds is no obstacle", async () => {
   expect(summary(await project(`${COMMITTED}; : >.git/index.lock`).task("echo x >>a"))).toEqual(["modified a +1 -0"]);
 });
