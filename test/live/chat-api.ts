@@ -12,6 +12,13 @@ export const RATE_LIMIT = {
 
 const COLOURS = ["Red", "Blue"].map((label) => ({ label, description: "A colour" }));
 
+export const USAGE = { prompt_tokens: 32_000, completion_tokens: 10, total_tokens: 32_010 };
+
+export const TODOS = [
+  { id: "1", content: "Read the test", status: "completed", priority: "high" },
+  { id: "2", content: "Fix the test", status: "in_progress", priority: "high" },
+];
+
 const say = (content) => ({ content });
 
 function replyTo({ messages, tools }) {
@@ -34,6 +41,7 @@ function replyTo({ messages, tools }) {
     Run: (command) => call(["bash", "shell", "run_shell_command"], { command, description: "A command" }),
     Ask: (question) => call(["question"], { questions: [{ question, header: "Colour", options: COLOURS }] }),
     Write: (file) => call(["write"], { filePath: file, path: file, content: "text" }),
+    Track: () => call(["todowrite", "todo_write"], { todos: TODOS }),
     Overload: () => RATE_LIMIT,
   });
 }
@@ -57,6 +65,7 @@ export async function scriptedApi() {
       created: 1,
       model: body.model,
       choices: [{ index: 0, ...choice }],
+      usage: choice.finish_reason ? USAGE : undefined,
     });
     if (!body.stream) return sendJson(response, wrap("chat.completion", { message, finish_reason }));
     const choices = [

@@ -4,12 +4,18 @@ import { replyByVerb, sendError, sendEvents, sendJson, serveOnLoopback, THINK_MS
 
 const say = (text) => ({ text });
 
+const TODOS = [
+  { description: "Read the test", status: "completed" },
+  { description: "Fix the test", status: "in_progress" },
+];
+
 const VERBS = {
   Run: (command) => ({ functionCall: { name: "run_shell_command", args: { command, description: "A command" } } }),
+  Track: () => ({ functionCall: { name: "write_todos", args: { todos: TODOS } } }),
 };
 
 const generated = (part) => ({
-  candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
+  candidates: [{ content: { role: "model", parts: part.functionCall ? [say("I will run it."), part] : [part] }, finishReason: "STOP" }],
   usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 },
 });
 

@@ -14,6 +14,7 @@ export async function prepareGemini(box, { stopHook }) {
     model: { name: "gemini-2.5-flash" },
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     privacy: { usageStatisticsEnabled: false },
+    tools: { allowed: ["write_todos"] },
     hooks: { AfterAgent: commandHook(stopHook) },
   });
   await setUpBeckon(box);

@@ -3,6 +3,9 @@ import { onCleanup, write } from "../support/sandbox";
 import { agentCommand, agentProgram, DUMMY_KEY, openAgent, prepareProject, setUpBeckon } from "./agent";
 import { scriptedApi } from "./chat-api";
 
+/** The prices are in dollars for a million tokens. */
+const FIGURES = { limit: { context: 128_000, output: 1000 }, cost: { input: 1, output: 0 } };
+
 /** A home in which the real OpenCode has Beckon's plugin, and talks to a scripted API. */
 export async function prepareOpenCode(box, program = "opencode", { withBeckon = true } = {}) {
   const cwd = prepareProject(box);
@@ -14,7 +17,7 @@ export async function prepareOpenCode(box, program = "opencode", { withBeckon = 
       scripted: {
         npm: "@ai-sdk/openai-compatible",
         options: { baseURL: url, apiKey: DUMMY_KEY },
-        models: { scripted: { name: "scripted" }, other: { name: "Another One" } },
+        models: { scripted: { name: "scripted", ...FIGURES }, other: { name: "Another One" } },
       },
     },
   });

@@ -6,7 +6,7 @@ import { closed, opened, toTitle } from "../kit/claims";
 import { causeOf, describeMessage, type Description } from "../kit/describe";
 import { blindSpot, isFromScreen } from "../kit/screen-dialogs";
 import { logOf, type Status } from "./files";
-import { isPrompt, type Entry } from "./log";
+import { figuresIn, isPrompt, type Entry } from "./log";
 import { isTyped, promptOf, type Signal } from "./payload";
 import { LOG_LAG_MS, trackRounds } from "./rounds";
 import { toolEventsOf, trackWork } from "./work";
@@ -208,6 +208,7 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
       return [
         { type: "seen", facts: { title } },
         ...turns,
+        ...entries.flatMap(figuresIn),
         ...ending,
         ...dialogEvents(view),
         ...lateReply,

@@ -1,12 +1,16 @@
 import * as z from "zod";
 import { parseJson } from "../../../shared/text";
 import type { Exchange } from "../commands";
+import type { AgentEvent } from "../events";
 import { id, lenient, name, text } from "../kit/fields";
 import { lastExchange, readEnd, type Utterance } from "../kit/transcript";
 import type { World } from "../world";
 import { createBranchFilter } from "./branches";
 
 const flag = lenient(z.boolean());
+
+const tokens = lenient(z.number());
+const usage = z.object({ model: name, interactionType: name, inputTokens: tokens, maxPromptTokens: tokens });
 
 /** A line of a session's `events.jsonl`, which also has the lines of its subagents. Tool output is dropped here. */
 const entry = z.object({
@@ -27,9 +31,13 @@ const entry = z.object({
     permissionRequest: z.unknown().optional(),
     resolvedByHook: flag,
     success: flag,
+    shellExecution: lenient(z.object({ exitCode: z.number() })),
     result: lenient(z.object({ kind: name })),
     message: text,
     agentMode: name,
+    newMode: name,
+    newModel: name,
+    usage: lenient(usage),
     /** The result of a task in autopilot. */
     summary: text,
     /** What a stop hook has decided. */
@@ -47,6 +55,17 @@ const SPOKEN = new RegExp(String.raw`"type":"((user|assistant)\.message"|session
 
 export const isPrompt = ({ type, agentId, data }: Entry): boolean =>
   type === "user.message" && !agentId && !data.source && !data.isAutopilotContinuation;
+
+/** What an entry tells of the main agent's mode, model and context. */
+export function figuresIn({ agentId, data: { agentMode, newMode, newModel, usage } }: Entry): AgentEvent[] {
+  const mode = newMode ?? agentMode;
+  if (agentId) return [];
+  if (mode) return [{ type: "noted", notes: { mode } }];
+  if (newModel) return [{ type: "noted", notes: { model: newModel } }];
+  if (usage?.interactionType !== "conversation-agent") return [];
+  const { model, inputTokens: used, maxPromptTokens: limit } = usage;
+  return [{ type: "noted", notes: { model, contextPercent: used && limit ? (100 * used) / limit : undefined } }];
+}
 
 const parse = (line: string) => (WANTED.test(line) && entry.safeParse(parseJson(line)).data) || [];
 

@@ -7,9 +7,10 @@ import type { Entry } from "./log";
 const TOOLS = { execute: ["bash"], edit: ["create", "edit"], read: ["view"] };
 
 export function toolEventsOf({ type, timestamp: at, data }: Entry): AgentEvent[] {
-  const { toolCallId: call, toolName, success } = data;
+  const { toolCallId: call, toolName, success, shellExecution } = data;
   if (!call) return [];
-  if (type === "tool.execution_complete") return [{ type: "tool-ended", call, ok: success !== false, at }];
+  const ok = success !== false && !shellExecution?.exitCode;
+  if (type === "tool.execution_complete") return [{ type: "tool-ended", call, ok, at }];
   if (type !== "tool.execution_start") return [];
   return [{ type: "tool-started", call, tool: toolFrom(TOOLS, toolName, data.arguments), at }];
 }

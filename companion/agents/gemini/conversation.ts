@@ -1,7 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import { fieldsOf } from "../../../shared/text";
 import type { Testimony } from "../../sessions/evidence";
-import type { AgentEvent, View } from "../events";
+import type { AgentEvent, Tool, View } from "../events";
 import { closed, digest, opened } from "../kit/claims";
 import { describeMessage, describeQuestions, describeTool, SHELL, type Description } from "../kit/describe";
 import { blindSpot, closeScreenDialogs } from "../kit/screen-dialogs";
@@ -26,9 +27,17 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
   /** The title says idle only because it is no longer kept up, as after Hide Window Title in /settings. */
   let isFrozen = false;
   /** With no call under way, it is waiting for the model. */
-  const calls = new Set<string>();
+  const calls = new Map<string, Tool>();
 
   const recording = trackRecording();
+
+  /** Calls have no ids, and one whose input has been changed meanwhile is known only by its tool. */
+  function endCall(tool: Tool): string {
+    const alike = [...calls].filter(([, { name }]) => name === tool.name);
+    const [call = randomUUID()] = alike.find(([, { summary }]) => summary === tool.summary) ?? alike[0] ?? [];
+    calls.delete(call);
+    return call;
+  }
 
   function interpret(signal: Signal, view: View, at: number): AgentEvent[] {
     const { tool_name: name, tool_input: input, prompt_response: reply, details } = signal;
@@ -38,10 +47,10 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
         return [...closeScreenDialogs(view), recording.start(signal.prompt), blindSpot(at, MAY_BE_HELD)];
       case "BeforeTool": {
         if (name === "ask_user") question = describeQuestions(input);
-        // Calls have no ids.
+        const call = randomUUID();
         const tool = toolFrom(TOOLS, name, input);
-        calls.add(tool.summary);
-        return [...closeScreenDialogs(view), { type: "activity" }, { type: "tool-started", call: tool.summary, tool }];
+        calls.set(call, tool);
+        return [...closeScreenDialogs(view), { type: "activity" }, { type: "tool-started", call, tool }];
       }
       case "Notification": {
         if (signal.notification_type !== "ToolPermission") return [];
@@ -54,15 +63,14 @@ export function follow(hidesTitle: (transcript: string) => boolean) {
       }
       case "AfterTool": {
         question = undefined;
-        const call = toolFrom(TOOLS, name, input).summary;
-        calls.delete(call);
+        const call = endCall(toolFrom(TOOLS, name, input));
         const { command, file_path: file } = fieldsOf(input);
         const keys = [keyOf(), keyOf(command), keyOf(typeof file === "string" ? basename(file) : undefined)];
         // A hook that is cut short has no input, so it may be that of any dialog.
         const isUnnamed = input === undefined;
         return [
           { type: "activity" },
-          { type: "tool-ended", call, ok: !signal.tool_response?.error },
+          { type: "tool-ended", call, ok: !signal.tool_response?.hasFailed },
           ...closed(view, ({ key }) => isUnnamed || keys.includes(key)),
           ...(calls.size ? [] : [blindSpot(at, MAY_BE_HELD)]),
         ];

@@ -24,10 +24,15 @@ const details = z.object({
   prompt: text,
 });
 
+/** A command that fails is no error of its tool's, which only tells the model the exit code. */
+const outcome = z
+  .object({ error: z.unknown().optional(), llmContent: text })
+  .transform(({ error, llmContent = "" }) => ({ hasFailed: !!error || /^Exit Code: [1-9]/m.test(llmContent) }));
+
 export const payload = sessionPayload.extend({
   prompt_response: text,
   message: text,
-  tool_response: lenient(z.object({ error: z.unknown().optional() })),
+  tool_response: lenient(outcome),
   details: details.catch({}),
 });
 export type Signal = z.infer<typeof payload> & { event: (typeof EVENTS)[number] };

@@ -46,8 +46,10 @@ export function trackRecording() {
     hear(lines: string[], view: View): AgentEvent[] {
       isRead = true;
       const startedAt = view.turn?.startedAt ?? Infinity;
-      const news = parseRecording(lines).filter(({ timestamp = 0 }) => timestamp >= startedAt);
-      return news.flatMap((line) => hear(line, view));
+      const recorded = parseRecording(lines);
+      const news = recorded.filter(({ timestamp = 0 }) => timestamp >= startedAt).flatMap((line) => hear(line, view));
+      const model = recorded.findLast((line) => line.model)?.model;
+      return model ? [...news, { type: "noted", notes: { model } }] : news;
     },
 
     /** A stop hook that sends the agent back has its words heard as a prompt. */

@@ -8,6 +8,7 @@ const message = z.object({
   type: name,
   timestamp: lenient(z.iso.datetime().transform(Date.parse)),
   content: contentText,
+  model: name,
   /** What the user typed, where the model was given something else, such as the words of a stop hook. */
   displayContent: contentText,
 });

@@ -13,7 +13,7 @@ const NO_TERMINAL_PLUGIN =
 /** A suspended OpenCode must not hold up the detail pane. */
 const READ_MS = 2000;
 
-/** Reads, replies, interrupts and selects a tab through the plugins in `inside/`. */
+/** Reads, replies, steers, interrupts and selects a tab through the plugins in `inside/`. */
 export function createCommands({ orders }: Host<Conversation>, viewers: Viewers): Commands<unknown, Conversation> {
   const serverOf = ({ follower }: OpenCodeTrack) => follower.server?.listener ?? "";
   const terminalOf = (track: OpenCodeTrack) => viewers.find(servedIn(track))?.listener ?? "";
@@ -29,6 +29,9 @@ export function createCommands({ orders }: Host<Conversation>, viewers: Viewers)
     /** A reply goes through the terminal, which alone knows the mode. */
     async reply(track, text) {
       await orders.send(terminalOf(track), { do: "reply", conversation: track.conversation, text });
+    },
+    async steer(track, text) {
+      await orders.send(terminalOf(track), { do: "steer", conversation: track.conversation, text });
     },
     async reveal(track) {
       await orders.send(terminalOf(track), { do: "reveal", conversation: track.conversation });

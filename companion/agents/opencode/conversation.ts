@@ -61,6 +61,7 @@ export function followConversation(): Conversation {
     const work: AgentEvent = report.retry ? { type: "retrying", ...report.retry } : { type: "activity" };
     return [
       { type: "seen", facts: { ...factsIn(report), ...(!view.isListed && place) } },
+      { type: "noted", notes: { ...report.figures } },
       ...(isBusy ? [...start, work] : []),
       ...closed(view, ({ key }) => !isOpen(key)),
       ...newsIn(report, view),
@@ -110,8 +111,8 @@ function newsIn({ event, requests }: Report, view: View): AgentEvent[] {
   }
 }
 
-function toTool({ name, input, patched }: ToolCall) {
-  const tool = toolFrom(TOOLS, name, input);
+function toTool({ name, input, patched, todos }: ToolCall) {
+  const tool = toolFrom(TOOLS, name, { ...input, todos });
   return { ...tool, files: [...tool.files, ...patched] };
 }
 

@@ -29,8 +29,13 @@ const tool = z.object({
   patched: firstItems(z.string()),
   /** Only the start of each text. */
   input: z.record(z.string(), z.string()),
+  todos: z.unknown().optional(),
 });
 export type ToolCall = z.infer<typeof tool>;
+
+const amount = lenient(z.number().nonnegative());
+const figures = z.object({ model: name, mode: name, contextPercent: amount, costUsd: amount });
+export type Figures = z.infer<typeof figures>;
 
 const ending = z.object({ reason: z.enum(["finished", "failed", "interrupted"]), reply: text });
 export type Ending = z.infer<typeof ending>;
@@ -57,6 +62,7 @@ export const report = z.object({
   requests: firstItems(z.object({ id, kind: z.enum(["permission", "question"]) })),
   /** The model's last request has failed, and the next is due at `nextAt`. */
   retry: lenient(z.object({ reason: text, nextAt: lenient(z.number()) })),
+  figures: lenient(figures),
   serverUrl: lenient(z.string().regex(/^https?:\/\/\S+$/)),
   cwd: path,
   title: text,

@@ -15,7 +15,7 @@ import { factsIn } from "../kit/session-hooks";
 import { toolFrom } from "../kit/tools";
 import type { Origin } from "../observer";
 import { promptOf, type Signal } from "./payload";
-import { attemptsIn } from "./transcript";
+import { attemptsIn, figuresIn } from "./transcript";
 
 const TOOLS = { execute: ["run_shell_command"], edit: ["edit", "write_file", "notebook_edit"], read: ["read_file"] };
 
@@ -106,6 +106,9 @@ export function follow({ runner }: Pick<Origin<unknown>, "runner">) {
         return [...moveOn(), atWork, { type: "tool-started", call, owner: signal.agent_id, tool }];
       }
 
+      case "PostToolUseFailure":
+        return signal.tool_use_id ? [{ type: "tool-ended", call: signal.tool_use_id, ok: false }] : [];
+
       case "Stop":
         if (owner !== MAIN) return moveOn();
         background = signal.background_tasks?.flatMap(({ id, status }) => (status === "running" ? id : [])) ?? [];
@@ -128,9 +131,13 @@ export function follow({ runner }: Pick<Origin<unknown>, "runner">) {
       // A subagent can have a folder and a transcript of its own.
       { type: "seen", facts: signal.agent_id ? {} : factsIn("qwen", signal) },
       ...interpret(signal, view, at),
+      { type: "noted", notes: signal.permission_mode && !signal.agent_id ? { mode: signal.permission_mode } : {} },
     ],
 
-    hearTranscript: (lines: string[], view: View) => (promptId && view.isInTurn ? attemptsIn(lines, promptId) : []),
+    hearTranscript: (lines: string[], view: View) => [
+      ...(view.isInTurn ? attemptsIn(lines, promptId, view.turn?.startedAt) : []),
+      ...figuresIn(lines),
+    ],
 
     /** The title speaks for the main agent alone. An idle session that has a name shows only that name. */
     stateInTitle(title: string): Testimony | undefined {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { firstItems, id, lenient, name, text } from "../kit/fields";
 import { sessionPayload } from "../kit/session-hooks";
 
-/** The hooks after a tool are left out: `UserPromptSubmit` follows each batch of tools, and tells as much. */
+/** The hook after a tool that works is left out: `UserPromptSubmit` follows each batch of tools, and tells as much. */
 export const EVENTS = [
   "SessionStart",
   "SessionEnd",
@@ -10,6 +10,7 @@ export const EVENTS = [
   "PermissionRequest",
   "Notification",
   "PreToolUse",
+  "PostToolUseFailure",
   "Stop",
   "StopFailure",
   "SubagentStop",
@@ -20,6 +21,7 @@ export const payload = sessionPayload.extend({
   agent_id: name,
   timestamp: lenient(z.iso.datetime().transform(Date.parse)),
   prompt_id: name,
+  permission_mode: name,
   submitted_prompt: text,
   message: text,
   last_assistant_message: text,

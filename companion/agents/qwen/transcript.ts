@@ -24,15 +24,31 @@ const modelCall = z.object({
   systemPayload: z.object({ uiEvent: z.object({ prompt_id: name, error_message: text }) }),
 });
 
-/** How each request to the model for this prompt has ended. If an error is fatal, a hook soon ends the turn. */
-export function attemptsIn(lines: string[], prompt: string): AgentEvent[] {
+/**
+ * How each request to the model for this prompt has ended. If an error is fatal, a hook soon ends the turn.
+ * After a restart the prompt's id is unknown, and the turn's start stands in for it.
+ */
+export function attemptsIn(lines: string[], prompt: string | undefined, startedAt = 0): AgentEvent[] {
   return parseLines(lines, /"qwen-code\.api_(error|response)"/, modelCall).flatMap(
     ({ timestamp: at, systemPayload: { uiEvent } }): AgentEvent[] => {
       const { prompt_id: id, error_message: reason } = uiEvent;
-      if (id !== prompt) return [];
+      if (prompt ? id !== prompt : at < startedAt) return [];
       return [reason ? { type: "retrying", reason, at } : { type: "activity", at }];
     },
   );
+}
+
+const reply = z.object({
+  model: z.string(),
+  usageMetadata: lenient(z.object({ totalTokenCount: z.number() })),
+  contextWindowSize: lenient(z.number().positive()),
+});
+
+export function figuresIn(lines: string[]): AgentEvent[] {
+  const last = parseLines(lines, /"type":"assistant"/, reply).at(-1);
+  if (!last) return [];
+  const { model, usageMetadata: usage, contextWindowSize: size } = last;
+  return [{ type: "noted", notes: { model, contextPercent: usage && size && (100 * usage.totalTokenCount) / size } }];
 }
 
 export const exchangeIn = (transcript?: string): Exchange =>

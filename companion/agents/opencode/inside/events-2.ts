@@ -1,6 +1,7 @@
 // The events that OpenCode 2's server gives its plugins, and what each means.
 import { fieldsOf } from "../../../../shared/text";
 import type { Asked, Decision, Ending, Permission } from "../reports";
+import { percentOf, type Limited, type Tokens } from "./figures";
 import type { Session, Tracker } from "./tracker";
 
 /** The session that OpenCode names for a form which belongs to a folder, as an MCP server's does. */
@@ -14,6 +15,18 @@ export interface SessionRecord {
   parentID?: string;
   title?: string;
   location?: Location;
+}
+
+export interface ModelName {
+  providerID: string;
+  id: string;
+}
+
+/** What the events do not tell. */
+export interface LookUp {
+  /** For a session that began before the plugin. */
+  session(id: string): Promise<SessionRecord>;
+  model(session: string, name: ModelName): Promise<Limited | undefined>;
 }
 
 export type Form = NonNullable<Asked["form"]> & { id: string; sessionID: string };
@@ -39,7 +52,9 @@ interface SessionEvents {
   "session.execution.succeeded": object;
   "session.execution.interrupted": object;
   "session.execution.failed": { error?: { message?: string } };
-  "session.step.started": object;
+  "session.step.started": { agent?: string; model?: ModelName };
+  "session.step.ended": { tokens: Tokens };
+  "session.usage.updated": { cost: number };
   "session.retry.scheduled": { at?: number; error?: { message?: string } };
   "session.reasoning.started": object;
   "session.text.started": object;
@@ -47,7 +62,7 @@ interface SessionEvents {
   "session.tool.input.started": { id: string; name: string };
   "session.tool.called": { id: string; input: unknown };
   "session.tool.progress": { id: string; metadata?: { toolCalls?: { tool: string }[] } };
-  "session.tool.success": { id: string };
+  "session.tool.success": { id: string; metadata?: { exit?: number } };
   "session.tool.failed": { id: string };
   "permission.asked": PermissionRequested;
   "permission.replied": { requestID: string; reply: Decision };
@@ -62,17 +77,18 @@ export type HostEvent = { id: string; location?: Location } & (
   | { type: "form.replied" | "form.cancelled"; data: { id: string } }
 );
 
-/** Returns the function that takes each event, one at a time. `lookUp` is for a session that began before the plugin. */
-export function followEvents(tracker: Tracker, lookUp: (id: string) => Promise<SessionRecord>) {
+/** Returns the function that takes each event, one at a time. */
+export function followEvents(tracker: Tracker, lookUp: LookUp) {
   /** The tool of each call, by id, which only the start of its input tells. */
   const names = new Map<string, string>();
   /** For each call, the tools of MCP servers that its script has called. */
   const mcpTools = new WeakMap<object, string[]>();
+  const models = new WeakMap<Session, ModelName | undefined>();
 
   async function sessionOf(id: string, record?: SessionRecord): Promise<Session> {
     const known = tracker.sessions.get(id);
     if (known) return known;
-    const { parentID, title, location } = record ?? (await lookUp(id).catch((): SessionRecord => ({})));
+    const { parentID, title, location } = record ?? (await lookUp.session(id).catch((): SessionRecord => ({})));
     if (parentID) await sessionOf(parentID);
     return tracker.describe(id, { parentID, title, directory: location?.directory });
   }
@@ -97,6 +113,12 @@ export function followEvents(tracker: Tracker, lookUp: (id: string) => Promise<S
     tracker.stop(session);
   }
 
+  async function measure(session: Session, tokens: Tokens) {
+    const name = models.get(session);
+    const contextPercent = name && percentOf(tokens, await lookUp.model(session.id, name));
+    if (contextPercent) tracker.noteFigures(session, { contextPercent });
+  }
+
   function endCall(session: Session, id: string, ok: boolean) {
     names.delete(id);
     tracker.endCall(session, id, ok);
@@ -108,8 +130,14 @@ export function followEvents(tracker: Tracker, lookUp: (id: string) => Promise<S
     "session.moved": ({ id }, { location }) => tracker.describe(id, { directory: location?.directory }),
     "session.deleted": tracker.remove,
     "session.execution.started": tracker.work,
-    // The plugin may have been loaded in the middle of a turn.
-    "session.step.started": tracker.work,
+    "session.step.started"(session, { agent, model }) {
+      // The plugin may have been loaded in the middle of a turn.
+      tracker.work(session);
+      models.set(session, model);
+      tracker.noteFigures(session, { model: model?.id, mode: agent });
+    },
+    "session.step.ended": (session, { tokens }) => measure(session, tokens).catch(() => {}),
+    "session.usage.updated": (session, { cost }) => tracker.noteFigures(session, { costUsd: cost }),
     "session.execution.succeeded": (session) => stop(session),
     "session.execution.interrupted": (session) => stop(session, { reason: "interrupted" }),
     "session.execution.failed": (session, { error }) => stop(session, { reason: "failed", reply: error?.message }),
@@ -129,7 +157,7 @@ export function followEvents(tracker: Tracker, lookUp: (id: string) => Promise<S
       const call = calls.get(id);
       if (call) mcpTools.set(call, metadata?.toolCalls?.map(({ tool }) => tool) ?? []);
     },
-    "session.tool.success": (session, { id }) => endCall(session, id, true),
+    "session.tool.success": (session, { id, metadata }) => endCall(session, id, !metadata?.exit),
     "session.tool.failed": (session, { id }) => endCall(session, id, false),
     "permission.asked"(session, asked) {
       const call = session.calls.get(asked.source?.id ?? "");

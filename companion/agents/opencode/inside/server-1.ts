@@ -1,5 +1,7 @@
 // The plugin for OpenCode 1, which runs in the terminal's own process, or in `opencode serve`.
-import { followEvents, type HostEvent } from "./events-1";
+import type { Figures } from "../reports";
+import { followEvents, type HostEvent, type Reply } from "./events-1";
+import { percentOf, type Limited } from "./figures";
 import { createReporter, type Calls } from "./reporter";
 
 type Response<Data> = Promise<{ data: Data; error?: { data?: { message?: string } } }>;
@@ -12,7 +14,9 @@ interface Message {
 interface Client {
   /** The client has no calls of its own for questions, or for a denial's message. */
   _client: { post(request: { url: string; body?: object; headers: Record<string, string> }): Response<unknown> };
+  config: { providers(): Response<{ providers: { id: string; models: Record<string, Limited> }[] }> };
   session: {
+    get(request: { path: { id: string } }): Response<{ cost?: number }>;
     messages(request: { path: { id: string }; query: { limit: number } }): Response<Message[]>;
     abort(request: { path: { id: string } }): Response<unknown>;
   };
@@ -21,7 +25,7 @@ interface Client {
 export async function server({ client, directory, serverUrl }: { client: Client; directory: string; serverUrl?: URL }) {
   const isShared = /^(serve|web)$/.test(process.argv[2] ?? "");
   const { tracker, connect } = createReporter(isShared ? serverUrl?.origin : undefined);
-  const hear = followEvents(tracker, directory);
+  const hear = followEvents(tracker, directory, (reply) => measure(client, reply));
   let disconnect: (() => Promise<void>) | undefined;
 
   return {
@@ -38,6 +42,13 @@ async function dataOf<Data>(response: Response<Data>): Promise<Data> {
   const { data, error } = await response;
   if (error) throw new Error(error.data?.message);
   return data;
+}
+
+async function measure(client: Client, { sessionID, providerID, modelID, tokens }: Reply): Promise<Figures> {
+  const { providers } = await dataOf(client.config.providers());
+  const { cost } = await dataOf(client.session.get({ path: { id: sessionID } }));
+  const model = providers.find(({ id }) => id === providerID)?.models[modelID];
+  return { contextPercent: percentOf(tokens, model), costUsd: cost };
 }
 
 const textsOf = (message?: Message) => message?.parts.filter((part) => part.type === "text" && !part.synthetic) ?? [];

@@ -1,7 +1,8 @@
 // The plugin for OpenCode 2's server, which all terminals share unless one was started with --standalone.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Decision } from "../reports";
-import { followEvents, type HostEvent, type Location, type SessionRecord } from "./events-2";
+import { followEvents, type HostEvent, type Location, type ModelName, type SessionRecord } from "./events-2";
+import type { Limited } from "./figures";
 import { createReporter, type Calls } from "./reporter";
 import { HAND_OVER_MS, type Tracker } from "./tracker";
 
@@ -16,6 +17,7 @@ interface Message {
 interface Context {
   location: Location;
   event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<HostEvent> };
+  model: { list(): Promise<{ data: (ModelName & Limited)[] }> };
   permission: { reply(reply: Of & { requestID: string; decision: Decision; message?: string }): Promise<unknown> };
   session: {
     get(session: Of): Promise<SessionRecord>;
@@ -43,7 +45,13 @@ function createHub() {
   const contexts = new Set<Context>();
   const heard = new Set<string>();
   const { tracker, connect } = createReporter();
-  const hear = followEvents(tracker, (sessionID) => contextOf(sessionID).session.get({ sessionID }));
+  const hear = followEvents(tracker, {
+    session: (sessionID) => contextOf(sessionID).session.get({ sessionID }),
+    async model(sessionID, { providerID, id }) {
+      const { data: models } = await contextOf(sessionID).model.list();
+      return models.find((model) => model.providerID === providerID && model.id === id);
+    },
+  });
   let disconnect: (() => Promise<void>) | undefined;
   let queue = Promise.resolve();
 

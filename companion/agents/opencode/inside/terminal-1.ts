@@ -1,5 +1,7 @@
 // The plugin for each of OpenCode 1's terminals.
+import { untilTaken } from "../../kit/steering";
 import { checkInTime, Refused } from "../../kit/take-orders";
+import type { SentOrder } from "../../runtime/orders";
 import type { Orders } from "./link";
 import { connectTerminal, drawnLabels, modeLabelled, type Mode, type Renderer } from "./screen";
 
@@ -23,7 +25,11 @@ interface Prompt {
 interface Host {
   client: {
     app: { agents(query: object, options: Throwing): Promise<{ data: Mode[] }> };
-    session: { promptAsync(prompt: Prompt, options: Throwing): Promise<unknown> };
+    session: {
+      promptAsync(prompt: Prompt, options: Throwing): Promise<unknown>;
+      prompt(prompt: Prompt & { noReply: true }, options: Throwing): Promise<{ data: { info: { id: string } } }>;
+      deleteMessage(message: { sessionID: string; messageID: string }, options: Throwing): Promise<unknown>;
+    };
   };
   lifecycle: { signal: AbortSignal };
   renderer: Renderer;
@@ -35,6 +41,10 @@ interface Host {
     provider: { name: string; models: Record<string, Model> }[];
     session: {
       get(id: string): { parentID?: string } | undefined;
+      /** A reply's `parentID` is the last prompt that the model was given. Ids sort by age. */
+      messages(id: string): { parentID?: string }[];
+      permission(id: string): unknown[];
+      question(id: string): unknown[];
       status(id: string): { type: string } | undefined;
     };
   };
@@ -72,25 +82,43 @@ export async function tui({ client, lifecycle, renderer, route, state }: Host): 
     return { model: { providerID: model.providerID, modelID: model.id }, variant };
   }
 
-  function checkReady(sessionID: string) {
-    if (shown() !== sessionID) throw new Refused("moved-on");
-    if (isBusy(sessionID)) throw new Refused("busy");
+  const isAsking = (id: string) => state.session.permission(id).length + state.session.question(id).length > 0;
+
+  function checkReady({ do: order, conversation }: SentOrder) {
+    if (shown() !== conversation) throw new Refused("moved-on");
+    if (order === "steer" ? isAsking(conversation) : isBusy(conversation)) throw new Refused("busy");
+  }
+
+  /** The prompt as if it had been typed, in the mode and for the model that the input box shows. */
+  async function promptFor(order: SentOrder & { text: string }): Promise<Prompt> {
+    checkReady(order);
+    const { data: modes } = await client.app.agents({}, { throwOnError: true });
+    const [mode, ...labels] = await drawnLabels(renderer);
+    checkReady(order);
+    checkInTime(order);
+    const agent = modeLabelled(mode, modes).name;
+    const { model, variant } = modelLabelled(labels.slice(labels.indexOf("·")));
+    return { sessionID: order.conversation, agent, model, variant, parts: [{ type: "text", text: order.text }] };
   }
 
   const orders: Orders = {
     reveal: ({ conversation }) => route.navigate("session", { sessionID: conversation }),
 
     async reply(order) {
-      const { conversation: sessionID, text } = order;
-      checkReady(sessionID);
-      const { data: modes } = await client.app.agents({}, { throwOnError: true });
-      const [mode, ...labels] = await drawnLabels(renderer);
-      checkReady(sessionID);
-      checkInTime(order);
-      const agent = modeLabelled(mode, modes).name;
-      const { model, variant } = modelLabelled(labels.slice(labels.indexOf("·")));
-      const prompt: Prompt = { sessionID, agent, model, variant, parts: [{ type: "text", text }] };
-      await client.session.promptAsync(prompt, { throwOnError: true });
+      await client.session.promptAsync(await promptFor(order), { throwOnError: true });
+    },
+
+    /** The running turn reads the conversation anew before each request to the model. */
+    async steer(order) {
+      const prompt = await promptFor(order);
+      const { sessionID } = prompt;
+      const { data } = await client.session.prompt({ ...prompt, noReply: true }, { throwOnError: true });
+      const messageID = data.info.id;
+      await untilTaken({
+        isTaken: () => state.session.messages(sessionID).some(({ parentID = "" }) => parentID >= messageID),
+        isBusy: () => isBusy(sessionID),
+        takeBack: () => client.session.deleteMessage({ sessionID, messageID }, { throwOnError: true }),
+      });
     },
   };
   connectTerminal(look, orders, lifecycle.signal);

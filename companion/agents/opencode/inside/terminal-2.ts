@@ -1,11 +1,14 @@
 // The plugin for each of OpenCode 2's terminals. Only a terminal can answer a form.
+import { untilTaken } from "../../kit/steering";
 import { checkInTime, Refused } from "../../kit/take-orders";
+import type { SentOrder } from "../../runtime/orders";
 import type { Given, Receipt } from "../reports";
 import { NO_SESSION, type Form, type Location } from "./events-2";
 import type { Orders } from "./link";
 import { connectTerminal, drawnLabels, modeLabelled, type Mode, type Renderer } from "./screen";
 
 type Of = { sessionID: string };
+type Listing = { list(session: string): { id: string }[] | undefined };
 type Route = { type: string; sessionID?: string };
 
 interface Host {
@@ -13,7 +16,8 @@ interface Host {
     session: {
       switchAgent(choice: Of & { agent: string }): Promise<unknown>;
       switchModel(choice: Of & { model: { providerID: string; id: string; variant?: string } }): Promise<unknown>;
-      prompt(prompt: Of & { text: string }): Promise<unknown>;
+      prompt(prompt: Of & { text: string }): Promise<{ id: string }>;
+      inbox: { cancel(prompt: Of & { inboxID: string }): Promise<unknown> };
     };
   };
   data: {
@@ -23,6 +27,10 @@ interface Host {
       root(id: string): string;
       family(id: string): string[];
       status(id: string): string;
+      /** A prompt is among the messages as soon as it is sent, and pending until the model is given it. */
+      message: Listing;
+      pending: Listing;
+      permission: Listing;
       form: {
         list(id: string, location?: Location): (Form & { location?: Location })[] | undefined;
         reply(reply: Of & { formID: string; answer: object }, location?: Location): Promise<unknown>;
@@ -73,19 +81,38 @@ export function setup({ client, data: { session, location }, renderer, ui }: Hos
     return [root, ...session.family(root)].flatMap(formsOf).flatMap((forms) => forms ?? []);
   }
 
+  const isBusy = (id: string) => session.status(id) !== "idle";
+  const isAsking = (root: string) =>
+    formsIn(root).length > 0 || [root, ...session.family(root)].some((id) => session.permission.list(id)?.length);
+
+  /** As for a typed prompt, the session is first switched to what the input box shows. */
+  async function send(order: SentOrder & { text: string }) {
+    const { conversation: sessionID, text } = order;
+    checkHas(sessionID);
+    const { agent, model } = await choicesIn(sessionID);
+    if (order.do === "steer" ? isAsking(sessionID) : isBusy(sessionID)) throw new Refused("busy");
+    checkInTime(order);
+    if (session.get(sessionID)?.agent !== agent) await client.session.switchAgent({ sessionID, agent });
+    await client.session.switchModel({ sessionID, model });
+    return client.session.prompt({ sessionID, text });
+  }
+
   const orders: Orders = {
     reveal: ({ conversation }) => reveal(conversation),
 
-    /** As for a typed prompt, the session is first switched to what the input box shows. */
     async reply(order) {
-      const { conversation: sessionID, text } = order;
-      checkHas(sessionID);
-      const { agent, model } = await choicesIn(sessionID);
-      if (session.status(sessionID) !== "idle") throw new Refused("busy");
-      checkInTime(order);
-      if (session.get(sessionID)?.agent !== agent) await client.session.switchAgent({ sessionID, agent });
-      await client.session.switchModel({ sessionID, model });
-      await client.session.prompt({ sessionID, text });
+      await send(order);
+    },
+
+    async steer(order) {
+      const { conversation: sessionID } = order;
+      const { id: inboxID } = await send(order);
+      const isIn = ({ list }: Listing) => !!list(sessionID)?.some(({ id }) => id === inboxID);
+      await untilTaken({
+        isTaken: () => isIn(session.message) && !isIn(session.pending),
+        isBusy: () => isBusy(sessionID),
+        takeBack: () => client.session.inbox.cancel({ sessionID, inboxID }),
+      });
     },
 
     async answer({ conversation, request, answer }): Promise<Receipt> {

@@ -10,7 +10,7 @@ export function abridgeCall(name: string | undefined, input: unknown): ToolCall 
   for (const [field, value] of Object.entries(fieldsOf(input))) {
     if (typeof value === "string") texts[field] = value.slice(0, KEPT_LENGTH);
   }
-  const { patchText } = fieldsOf(input);
+  const { patchText, todos } = fieldsOf(input);
   const patched = typeof patchText === "string" ? filesInPatch(patchText) : [];
-  return { name, patched, input: texts };
+  return { name, patched, input: texts, todos: name === "todowrite" ? todos : undefined };
 }

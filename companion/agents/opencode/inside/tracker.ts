@@ -1,5 +1,5 @@
 // What a server's sessions are doing, in either version. A subagent has a session, and is part of its root's conversation.
-import type { Asked, Decision, Ending, Event, Report } from "../reports";
+import type { Asked, Decision, Ending, Event, Figures, Report } from "../reports";
 import { abridgeCall } from "./tools";
 
 /** When a background subagent ends, its parent starts again within a few ms, to read the result. */
@@ -20,6 +20,7 @@ export interface Session extends Facts {
   ending?: Ending;
   lastReply?: string;
   retry?: Report["retry"];
+  figures?: Figures;
 }
 
 export interface TrackerOptions {
@@ -43,6 +44,12 @@ export function createTracker({ send, after }: TrackerOptions) {
   const familyOf = (root: Session) => [...sessions.values()].filter((each) => rootOf(each) === root);
   const openIn = (root: Session) => [...requests.values()].filter(({ session }) => rootOf(session) === root);
 
+  /** The cost is that of the subagents too. It is 0 for a model with no known price. */
+  function figuresOf(root: Session): Figures {
+    const costUsd = familyOf(root).reduce((sum, { figures }) => sum + (figures?.costUsd ?? 0), 0);
+    return { ...root.figures, costUsd: costUsd || undefined };
+  }
+
   function report(session: Session, event: Event): Promise<void> {
     const root = rootOf(session);
     const isBusy = busy.get(root) ?? false;
@@ -58,6 +65,7 @@ export function createTracker({ send, after }: TrackerOptions) {
         kind: request.permission ? "permission" : "question",
       })),
       retry: familyOf(root).find(({ retry }) => retry)?.retry,
+      figures: figuresOf(root),
       cwd: root.directory,
       title: root.title,
       event,
@@ -133,6 +141,13 @@ export function createTracker({ send, after }: TrackerOptions) {
       if (retry) work(session);
       session.retry = retry;
       void report(session, { type: "described" });
+    },
+
+    noteFigures(session: Session, news: Figures) {
+      const root = rootOf(session);
+      const before = JSON.stringify(figuresOf(root));
+      session.figures = { ...session.figures, ...news };
+      if (busy.has(root) && JSON.stringify(figuresOf(root)) !== before) void report(root, { type: "described" });
     },
 
     /** Adds a session, or updates what is known of it. */
