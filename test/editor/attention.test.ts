@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { prepareClaude } from "../live/claude";
-import { end, eventually, sandbox, sleep, writeProfile } from "../support/sandbox";
+import { end, eventually, sandbox, sleep, write, writeProfile } from "../support/sandbox";
 import { addCodeServer, startDesktop, startEditor, untilReachable, waitIn } from "./editor";
 import { SLOW_MS } from "./window";
 
@@ -11,6 +12,7 @@ const RUN_NODE = { tool: "Bash", input: { command: 'node -e "setTimeout(Date, 50
 test("the real Claude Code in an editor: quiet in view, counted in the status bar, and resumed there", async () => {
   const box = sandbox({ config: { terminal: "editor", alerts: { graceSeconds: 0, shortTurnSeconds: 0 } } });
   addCodeServer(box);
+  write(join(box.home, ".claude/settings.json"), { permissions: { defaultMode: "default" } });
   const { cwd } = await prepareClaude(box, [RUN_NODE, { text: "It ran." }]);
   writeProfile(box);
   const desktop = await startDesktop(box);
@@ -45,7 +47,6 @@ test("the real Claude Code in an editor: quiet in view, counted in the status ba
   await shop.shows(/Do\syou\swant\sto\sproceed/);
   await shop.expectCount("1 waiting");
   await expectInView(id, true);
-  await shop.page.screenshot({ path: "/tmp/editor-status.png" });
 
   // A hidden panel is out of view. A click on the count leads back.
   expect((await dunst.history()).filter(([title]) => title.includes("permission"))).toEqual([]);

@@ -21,6 +21,8 @@ const SETTINGS = {
   "git.enabled": false,
   // This keeps a terminal's text in the page.
   "terminal.integrated.gpuAcceleration": "off",
+  // An agent's whole dialog fits in the panel.
+  "terminal.integrated.fontSize": 8,
   "terminal.integrated.initialHint": false,
   "terminal.integrated.localEchoEnabled": "off",
   "terminal.integrated.commandsToSkipShell": KEYBINDINGS.map(({ command }) => command),
