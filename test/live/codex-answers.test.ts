@@ -44,6 +44,10 @@ async function codexWithServer() {
     nextRequest,
     answer: ({ id }, ...words) => box.beckon("answer", id, ...words),
     received: () => read(log).split("\n").filter(Boolean).map(JSON.parse),
+    async whileHung(act) {
+      companion.kill("SIGSTOP");
+      await act().finally(() => companion.kill("SIGCONT"));
+    },
     async restart({ id }) {
       await end(companion);
       companion = await box.serve();
@@ -67,7 +71,7 @@ const askAsync = (title) => ({
 
 describeWith(["tmux", "script"], "the real Codex, outside tmux", () => {
   test("an MCP tool's permission and a server's form take the first answer, and only their own", async () => {
-    const { box, api, tui, nextRequest, answer, received, restart } = await codexWithServer();
+    const { box, api, tui, nextRequest, answer, received, restart, whileHung } = await codexWithServer();
     api.script.push(order("tea"), order("tea"), order("ham"), order("egg"), order("jam"));
     await tui.prompt("Go shopping");
 
@@ -110,7 +114,10 @@ describeWith(["tmux", "script"], "the real Codex, outside tmux", () => {
     expect(await answer(form, ...choosing("2", "Yes", "Leave empty"))).toMatchObject(printing("Answered"));
 
     const typed = await nextRequest("Who is it for?");
-    await tui.prompt("Ada");
+    await whileHung(async () => {
+      await tui.prompt("Ada");
+      await eventually(() => expect(received().at(-1).content).toEqual({ name: "Ada" }));
+    });
     const again = await nextRequest("Who is it for?");
     expect(await answer(typed, ...choosing("Grace"))).toMatchObject(TOO_LATE);
     expect((await answer(again, "deny")).code).toBe(0);

@@ -165,7 +165,7 @@ describeWith(["tmux", "script"], "the real Codex", () => {
     expect(readdirSync(join(box.home, "shop")).sort()).toEqual(["allowed", "always"]);
     expect(read(join(box.home, ".codex/rules/default.rules"))).toContain('"touch", "always"');
     expect((await box.beckon("usage")).stdout).toMatch(
-      /^codex: 12% of the five-hour limit.*\ncodex: 40% of the weekly.*\n.*\d% of its context/,
+      /^Codex: 12% of the five-hour limit.*\nCodex: 40% of the weekly.*\n.*\d% of its context/,
     );
   });
 
