@@ -105,7 +105,9 @@ export class Thread implements Follower<Signal>, Candidate {
     this.noteAsyncQuestion(events, at);
     // The TUI may have moved on since an old prompt.
     if (events.some(isPrompt) && now - at < NEWS_MS) this.placement.claim(at);
-    return this.news(events);
+    // A turn that is dated before the word that its thread is idle would count as interrupted.
+    const isOvertaken = entry.kind === "task_started" && !!view.status && this.isIdleOutdated();
+    return this.news(isOvertaken ? events.map((event) => ({ ...event, at: now })) : events);
   }
 
   /** Each turn names its model and its mode, which hold also when the turn itself is no news. */

@@ -1,7 +1,7 @@
 import { codex } from "../../../../companion/agents/codex";
 import { FIRST, openDesk } from "../../../support/desk";
 import { inDaemon, withoutDaemon } from "./actor";
-import { rolloutOf, runCodex } from "./daemon";
+import { rolloutOf, runCodex, startDaemon } from "./daemon";
 
 async function deskAfter(steps, actor = withoutDaemon) {
   const desk = await openDesk(codex, actor);
@@ -27,15 +27,32 @@ test("without the daemon, a subagent is forgotten after ten minutes with no hook
   expect(rows()).toMatchObject([{ reason: "finished" }]);
 });
 
-test("a first turn that is in the rollout before the daemon tells of it is never shown as interrupted", async () => {
-  function start(own) {
-    const payload = { type: "task_started", turn_id: "first" };
-    own.world.files.appendLine(rolloutOf(FIRST), { timestamp: new Date(own.now()), type: "event_msg", payload });
-    inDaemon.start(own);
-    own.after(300, () => own.daemon.setStatus(FIRST, { type: "active" }));
+const ordersOf = (steps) =>
+  steps.length
+    ? steps.flatMap((first) => ordersOf(steps.filter((each) => each !== first)).map((rest) => [first, ...rest]))
+    : [[]];
+const FIRST_TURNS = ordersOf(["idle", "logged", "hooked", "active"]).filter(
+  (order) => order.indexOf("idle") < order.indexOf("active"),
+);
+
+test.each(FIRST_TURNS)("a first turn is not interrupted when it is heard of as %s, %s, %s, %s", async (...order) => {
+  async function start(own) {
+    const daemon = startDaemon(own.world);
+    const path = rolloutOf(FIRST);
+    const line = { timestamp: new Date(own.now()), type: "event_msg", payload: { type: "task_started", turn_id: "a" } };
+    own.runner = daemon.pid;
+    runCodex(own.world, own.pid, { args: "codex" });
+    const steps = {
+      idle: () => daemon.open({ id: FIRST, preview: "Go", status: { type: "idle" }, path, port: own.pid }),
+      logged: () => own.world.files.appendLine(path, line),
+      hooked: () => own.hook("UserPromptSubmit", { session_id: FIRST, transcript_path: path, turn_id: "a" }),
+      active: () => daemon.setStatus(FIRST, { type: "active" }),
+    };
+    for (const step of order) await own.pass(200).then(steps[step]);
   }
   const { run } = await deskAfter([], { ...inDaemon, start });
-  expect(new Set(run.frames.flatMap(({ rows }) => rows.map(({ state }) => state)))).toEqual(new Set(["running"]));
+  const reasons = new Set(run.frames.flatMap(({ rows }) => rows.map(({ reason }) => reason)));
+  expect([...reasons].join()).toMatch(/^(ready,)?working$/);
 });
 
 test.each([
