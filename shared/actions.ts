@@ -35,7 +35,7 @@ const action = z.union([
   named("list-sessions", "new-session", "list-remotes", "show-checks", "test-alert"),
   named("edit-config", "move-home", "show-menu-bar", "notification-settings", "privacy-settings"),
   named("focus", "show-session").extend({ session: z.string() }),
-  named("set-up").extend({ extra: z.string().optional() }),
+  named("set-up"),
   named("change-setting").extend({ key: z.string() }),
 ]);
 export type Action = z.infer<typeof action>;

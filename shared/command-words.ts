@@ -16,7 +16,7 @@ export function commandWords(action: Action): string | undefined {
       return "`beckon resume` ends the pause.";
 
     case "set-up":
-      return action.extra ? `Run ${beckon("setup", `--${action.extra}`)}.` : "Run `beckon setup`.";
+      return "Run `beckon setup`.";
     case "repair-app":
     case "install-service":
     case "allow-banners":

@@ -55,8 +55,11 @@ export interface Hook {
   partial?: boolean;
 }
 
-/** What a hook is to print: a text, or the guard's warning if another session has just written one of these files. */
-export type Response = { print: string } | { willWrite: string[]; warn(reason: string): string };
+/** Has a hook print the guard's warning, if another session has just written one of these files. */
+export interface Response {
+  willWrite: string[];
+  warn(reason: string): string;
+}
 
 /** A server runs conversations that other processes show, and a new server takes over the rows of the last. */
 export type Role = "terminal" | "headless" | "server";

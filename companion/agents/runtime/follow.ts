@@ -126,7 +126,6 @@ async function follow(agent: Agent, context: SourceContext): Promise<Listener> {
   }
 
   async function toPrint(response: Response, session: string | undefined, at: number): Promise<HookOutput | undefined> {
-    if ("print" in response) return response;
     const reason = session && (await context.guard.check(session, response.willWrite, at));
     return reason ? { print: response.warn(reason) } : undefined;
   }

@@ -63,7 +63,7 @@ export function fixFor(action: Action): Fix {
       return { title: titleOf(action), icon: Icon.Bell, run: () => ask("pause", { seconds: 0 }) };
 
     case "set-up":
-      return inManage(action.extra ? "Enable it under Extras" : "Repair it");
+      return inManage("Repair it");
     case "repair-app":
     case "connect":
       return inManage("Repair it");

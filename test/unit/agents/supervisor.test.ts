@@ -30,14 +30,17 @@ test("a witness that throws is a problem and hands its session to the hooks, unt
 
 test("an agent that cannot start is a problem, lets go of what it began, and is tried again by each hook", async () => {
   const signals = [];
+  const respond = jest.fn();
   const observe = ({ signal }) => ({
     watch: async () => signals.push(signal) < 3 && null.start(),
     locate: () => ({ conversation: "a", isAside: true }),
-    respond: () => ({ print: "heard" }),
+    respond,
   });
   const run = await startReplay({ name: "broken", observe });
   expect(run.problems.list()).toMatchObject([{ code: "witness-failed" }]);
   expect(await run.hook(1, "Stop", {})).toEqual({});
-  expect(await run.hook(2, "Stop", {})).toEqual({ print: "heard" });
+  expect(respond).not.toHaveBeenCalled();
+  await run.hook(2, "Stop", {});
+  expect(respond).toHaveBeenCalledTimes(1);
   expect([signals.map(({ aborted }) => aborted), run.problems.list()]).toEqual([[true, true, false], []]);
 });
