@@ -114,7 +114,7 @@ describeWith(["tmux", "script"], "answering the real Claude Code", () => {
     await claude.prompt("Delegate");
     await claude.shows("Do you want to proceed?", 30_000);
     companion.kill("SIGCONT");
-    await box.expectRows([{ state: "waiting", requests: [{ answerable: false }] }]);
+    await box.expectRows([{ state: "waiting", requests: [{ answerable: true }] }]);
   });
 
   test("the guard's reason is on the second session's screen", async () => {

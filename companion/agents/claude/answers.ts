@@ -6,6 +6,8 @@ import { list } from "../kit/fields";
 import type { Payload } from "./payload";
 import { describeCall } from "./tools";
 
+export const DENIED = "The user denied this.";
+
 const MODES = ["default", "acceptEdits", "auto"];
 
 const DESTINATIONS: Record<string, string> = {
@@ -25,6 +27,9 @@ const suggestion = z.union([
       return `${behavior} ${named.join(", ")} ${destination}`;
     }),
   z
+    .strictObject({ type: z.literal("setMode"), mode: z.literal("acceptEdits"), destination: z.literal("session") })
+    .transform(() => "Accept edits for the rest of this session"),
+  z
     .strictObject({ type: z.literal("setMode"), mode: z.string(), destination })
     .transform(({ mode, destination }) => `switch to ${mode} mode ${destination}`),
 ]);
@@ -39,7 +44,7 @@ export function answerable(payload: Payload): { offer: Offer; output(answer: Ans
     kind === "permission" ? suggestions.map((each) => suggestion.safeParse(each).data ?? JSON.stringify(each)) : [];
 
   function decide({ decision, message, mode, choices = [] }: Answer): object {
-    if (decision === "deny") return { behavior: "deny", message: message || "The user denied this." };
+    if (decision === "deny") return { behavior: "deny", message: message || DENIED };
     if (kind === "permission")
       return { behavior: "allow", ...(decision === "always" && { updatedPermissions: suggestions }) };
     // Claude Code ignores an "allow" for a question or a plan unless it comes with `updatedInput`.

@@ -7,6 +7,7 @@ import { confirmation } from "./confirmation";
 import type { Conversation } from "./conversation";
 import type { Payload, Signal } from "./payload";
 import { createRecovery } from "./recovery";
+import { holdDialog } from "./subagent-dialogs";
 import { showsDialogWhileHeld } from "./surfaces";
 import { exchangeIn, findTranscript } from "./transcript";
 
@@ -58,6 +59,7 @@ export function createCommands(
     read: (track) => exchangeIn(transcriptOf(track)),
 
     hold(track, signal, opened) {
+      if (signal.event === "SubagentDialog") return holdDialog(track, signal.payload);
       if (signal.event !== "PermissionRequest" || !opened || signal.payload.agent_id) return undefined;
       return showsDialogWhileHeld(signal.env) ? holdFor(track, opened, signal.payload) : undefined;
     },

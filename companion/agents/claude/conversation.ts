@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import QuickLRU from "quick-lru";
 import { shellCommand } from "../../../shared/text";
 import type { Facts } from "../../sessions/evidence";
 import type { AgentEvent, View } from "../events";
@@ -23,6 +24,7 @@ import { endsAtRest, exchangeIn, findTranscript } from "./transcript";
 const PROMPT_HOOK_LAG_MS = 1000;
 /** How long after its start a session may have neither a status nor a hook. */
 const START_MS = 5000;
+const KEPT_DIALOG_ENDS = 64;
 
 export interface Conversation {
   memory: Memory;
@@ -39,6 +41,7 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
   const memory: Memory = {
     calls: trackCalls(stableInput),
     team: previous?.memory.team ?? trackTeam(),
+    dialogEnds: new QuickLRU({ maxSize: KEPT_DIALOG_ENDS }),
     hadSeveralDialogs: (restored?.requests.length ?? 0) > 1,
   };
   const { team } = memory;

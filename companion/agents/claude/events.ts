@@ -7,6 +7,7 @@ import type { EventContext } from "./memory";
 import { interpretNotification, NOTIFIED } from "./notifications";
 import type { Event, Payload } from "./payload";
 import { SHELL_NOTE } from "./pid-file";
+import { hearDialogEnd } from "./subagent-dialogs";
 import { HAND_OVER_MS } from "./team";
 import { describeCall, toolOf } from "./tools";
 
@@ -33,7 +34,11 @@ export function interpret(event: Event, payload: Payload, context: EventContext)
     case "SessionEnd":
     case "HandOver":
     case "Measure":
+    case "SubagentDialog":
       return [];
+
+    case "SubagentDialogEnd":
+      return hearDialogEnd(payload, context);
 
     case "Retry":
       return [{ type: "retrying" }];

@@ -29,15 +29,19 @@ export const defaultFolder = (): string => join(homedir(), ".claude");
 const PLUGIN = "skills/beckon";
 /** The mod has a plugin of its own, so that the hooks still load where mods do not. */
 const MOD = "skills/beckon-reply";
+/** These two answer a subagent's requests: see `inside/subagent-answers.ts`. */
+const SUBAGENT_MOD = "skills/beckon-subagents";
+const RERUN_MOD = "skills/beckon-rerun";
+const ROOTS = [PLUGIN, MOD, SUBAGENT_MOD, RERUN_MOD];
 
 export const install: InstallPlan = {
   usualFolder: defaultFolder,
   chosenFolder: () => process.env.CLAUDE_CONFIG_DIR,
   own: {
-    roots: [PLUGIN, MOD],
+    roots: ROOTS,
     files,
     formerFiles: [`${MOD}/hooks/replies.js`, `${MOD}/hooks/tool-events.js`],
-    madeByAgent: [PLUGIN, MOD].map((root) => `plugins/data/${basename(root)}-skills-dir`),
+    madeByAgent: ROOTS.map((root) => `plugins/data/${basename(root)}-skills-dir`),
     neededWhileRunning: { root: PLUGIN, isRunning: hasLiveSession },
     elsewhere: { explain: explainPluginDirs, isSet: isInPluginDirs },
   },
@@ -62,15 +66,26 @@ export function hookTable({ command, isGuardOn }: HookSetup): Record<string, obj
 }
 
 function files(setup: HookSetup) {
-  const plugin = (root: string, description: string, hooks: object) => ({
-    [`${root}/.claude-plugin/plugin.json`]: toJson({ name: basename(root), version: "1.0.0", description }),
+  const plugin = (root: string, manifest: object, hooks: object) => ({
+    [`${root}/.claude-plugin/plugin.json`]: toJson({ name: basename(root), version: "1.0.0", ...manifest }),
     [`${root}/hooks/hooks.json`]: toJson(hooks),
   });
-  const mod = readFileSync(agentAsset("claude", "mod.js"), "utf8");
+  function mod(root: string, asset: string, manifest: object) {
+    const script = readFileSync(agentAsset("claude", asset), "utf8");
+    return {
+      [`${root}/hooks/mod.js`]: fillScript(script, { SOCKET: tilde(setup.paths.socket) }),
+      ...plugin(root, manifest, { modules: ["./mod.js"] }),
+    };
+  }
   return {
-    ...plugin(PLUGIN, "Tells Beckon when this session is waiting.", { hooks: hookTable(setup) }),
-    [`${MOD}/hooks/mod.js`]: fillScript(mod, { SOCKET: tilde(setup.paths.socket) }),
-    ...plugin(MOD, "Lets you reply from Beckon, and tells it of tool calls.", { modules: ["./mod.js"] }),
+    ...plugin(PLUGIN, { description: "Tells Beckon when this session is waiting." }, { hooks: hookTable(setup) }),
+    ...mod(MOD, "mod.js", { description: "Lets you reply from Beckon, and tells it of tool calls." }),
+    ...mod(SUBAGENT_MOD, "subagent-answers.js", { description: "Lets you answer a subagent's request from Beckon." }),
+    ...mod(RERUN_MOD, "rerun.js", {
+      description: "Runs a subagent's call once you have allowed it from Beckon.",
+      // A plugin's hooks run around those of the plugins that it depends on.
+      dependencies: [basename(SUBAGENT_MOD)],
+    }),
   };
 }
 

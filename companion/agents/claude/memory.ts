@@ -1,3 +1,4 @@
+import type QuickLRU from "quick-lru";
 import type { AgentEvent, View } from "../events";
 import type { Calls } from "../kit/calls";
 import type { PidFile } from "./pid-file";
@@ -7,6 +8,8 @@ import type { Team } from "./team";
 export interface Memory {
   calls: Calls;
   team: Team;
+  /** How the latest dialogs of subagents ended, by the id of the call. */
+  dialogEnds: QuickLRU<string | undefined, string | undefined>;
   /** Its process's pid file, as last heard. */
   file?: PidFile;
   subagentsAtWork?: boolean;

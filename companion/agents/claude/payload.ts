@@ -26,8 +26,16 @@ export const EVENTS = [
   "PostCompact",
 ] as const;
 
-/** What fires no hook, and only the mod tells: see `inside/turn-events.ts`. */
-const MOD_EVENTS = ["HandOver", "Retry", "Response", "TurnComplete", "Measure"] as const;
+/** What fires no hook, and only a mod tells: see `turn-events.ts` and `subagent-answers.ts` in `inside/`. */
+const MOD_EVENTS = [
+  "HandOver",
+  "Retry",
+  "Response",
+  "TurnComplete",
+  "Measure",
+  "SubagentDialog",
+  "SubagentDialogEnd",
+] as const;
 export type ModEvent = (typeof MOD_EVENTS)[number];
 export const isModEvent = oneOf(MOD_EVENTS);
 

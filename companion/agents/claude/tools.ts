@@ -22,7 +22,7 @@ export function describeCall({ tool_name: tool, tool_input: input }: ToolCall): 
   if (tool === PLAN) return describeProposal(input);
   const { old_string: before, new_string: after, ...others } = fieldsOf(input);
   if (typeof before === "string" && typeof after === "string" && before.length + after.length <= MAX_REWRITTEN) {
-    const { parts, ...edit } = describeTool(tool, others);
+    const { parts, ...edit } = describeTool(tool, { ...others, replace_all: others.replace_all || undefined });
     const text = `${before.replace(/^/gm, "-")}\n${after.replace(/^/gm, "+")}`;
     const replaces = { passage: before, everywhere: others.replace_all === true };
     const writes =

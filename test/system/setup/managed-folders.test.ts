@@ -29,7 +29,7 @@ test("Claude Code with a read-only skills folder is connected by the setting tha
 
   write(settings, /^\{.*/m.exec(stdout)[0]);
   const plugins = JSON.parse(read(settings)).env.CLAUDE_CODE_PLUGIN_DIRS.replace("~", box.home);
-  expect(readdirSync(plugins)).toEqual(["beckon", "beckon-reply"]);
+  expect(readdirSync(plugins)).toEqual(["beckon", "beckon-reply", "beckon-rerun", "beckon-subagents"]);
   expect(await stateOf(box, "Claude Code")).toBe("installed");
 
   const hooks = join(plugins, "beckon/hooks/hooks.json");

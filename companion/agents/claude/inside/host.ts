@@ -7,7 +7,7 @@ export interface Host {
   http: {
     fetch(
       url: string,
-      options: { socketPath: string; method: "POST"; body: string },
+      options: { socketPath: string; method: "POST"; body: string; timeoutMs?: number },
     ): Promise<{ ok: boolean; text: string }>;
   };
   process: { hookEnv(): Promise<Record<string, string | undefined>> };
@@ -50,13 +50,15 @@ interface Events {
   "turn.complete": { turnId: string; agentId?: string };
   "tool.check": ToolCheck;
   "tool.call": { tool_use_id: string };
+  "tool.run": { tool_use_id: string };
+  "ui.render": { props: { tool_use_id: string } };
   "classic.UserPromptSubmit": { prompt: string; session_id: string };
 }
 
 /** The results that the mod reads or makes. It passes the others on unread. */
 interface Results {
   "tool.check": { decision: "allow" | "ask" | "deny" };
-  "tool.call": { result?: AgentResult } | undefined;
+  "tool.call": { result?: AgentResult; deny?: string } | undefined;
   "classic.UserPromptSubmit": { block?: string };
 }
 
@@ -65,14 +67,12 @@ type Result<Name> = Promise<Name extends keyof Results ? Results[Name] : unknown
 type Handler<Name extends keyof Events> = (
   $: Host,
   event: Events[Name],
-  next: (event: Events[Name]) => Result<Name>,
+  next: { (event: Events[Name]): Result<Name>; signal: AbortSignal },
 ) => Result<Name>;
+
+type Matcher = { door: string } | { tool: string | string[]; agentId?: RegExp } | { component: string } | Mode;
 
 export interface On {
   <Name extends keyof Events>(name: Name, handler: Handler<Name>): void;
-  <Name extends keyof Events>(
-    name: Name,
-    only: { door: string } | { tool: string } | Mode,
-    handler: Handler<Name>,
-  ): void;
+  <Name extends keyof Events>(name: Name, only: Matcher, handler: Handler<Name>): void;
 }
