@@ -38,6 +38,7 @@ outline(
   "agent-qwen",
   "M0 -14.5L14.5 -4L9 13.5H-9L-14.5 -4ZM-5.4 0A5.4 5.4 0 0 1 5.4 0A5.4 5.4 0 0 1 -5.4 0ZM1.5 2L6.5 8",
 );
+outline("agent-pi", "M-6 -13.5H6L13.5 -6V6L6 13.5H-6L-13.5 6V-6ZM-6.5 -4.5H6.5M-3 -4.5V6M3 -4.5V6");
 outline("menu-paused", "M-3 -5.5V5.5M3 -5.5V5.5", waves("#000", 11.6));
 
 draw(

@@ -13,6 +13,9 @@ const AGENTS = {
   "opencode-ai": "1.19.5",
   // The tests call it by its other name, `opencode2`.
   "@opencode/cli": "2.2.5",
+  "@earendil-works/pi-coding-agent": "1.11.0",
+  // Pi does not start on Node 20.
+  node: "22.24.0",
 };
 
 function run(program, args, options) {

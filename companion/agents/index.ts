@@ -6,9 +6,10 @@ import { codex } from "./codex";
 import { copilot } from "./copilot";
 import { gemini } from "./gemini";
 import { opencode } from "./opencode";
+import { pi } from "./pi";
 import { qwen } from "./qwen";
 
-export const AGENTS: Agent[] = [claude, codex, gemini, opencode, copilot, qwen];
+export const AGENTS: Agent[] = [claude, codex, gemini, opencode, copilot, qwen, pi];
 
 export const AGENT_LABELS = AGENTS.map(({ label }) => label).join(", ");
 
