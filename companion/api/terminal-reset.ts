@@ -1,4 +1,3 @@
-import type { Agent } from "../agents/agent";
 import { AGENTS } from "../agents/index";
 import { run } from "../system/run";
 
@@ -13,7 +12,7 @@ const RESET = PLAIN_KEYS + MAIN_SCREEN + PLAIN_KEYS + NO_REPORTS + CURSOR;
 
 /** Does for an agent what it would do on quitting. Call it before the signal: afterwards the shell has the terminal. */
 export async function resetTerminal(agent: string, device?: string): Promise<void> {
-  const found: (Agent & { leavesTerminalRaw?: boolean }) | undefined = AGENTS.find(({ name }) => name === agent);
+  const found = AGENTS.find(({ name }) => name === agent);
   if (!device || !found?.leavesTerminalRaw) return;
   await run("/bin/sh", ["-c", /* sh */ 'stty sane <"$0" && printf %s "$1" >"$0"', device, RESET]);
 }

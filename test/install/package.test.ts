@@ -33,7 +33,7 @@ describeWith(["git"], "installed with the checkout gone", () => {
   }
 
   async function expectToWork({ box, beckon }) {
-    for (const agent of [".claude", ".codex", ".gemini", ".config/opencode", ".copilot", ".qwen"])
+    for (const agent of [".claude", ".codex", ".gemini", ".config/opencode", ".copilot", ".qwen", ".pi/agent"])
       mkdirSync(join(box.home, agent), { recursive: true });
     // A service manager that is there, so that its file is written too.
     box.standIn("systemctl", '[ "$2" != start ]');

@@ -18,6 +18,7 @@ const EVENTS = {
   copilot: COPILOT,
   gemini: ["SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd"],
   opencode: ["turn-started", "request-opened", "turn-ended", "terminal.shows"],
+  pi: ["opened", "prompted", "quit"],
   qwen: QWEN,
   script: ["waiting", "running", "idle", "ended"],
 };
