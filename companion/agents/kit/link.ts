@@ -2,15 +2,12 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
-import { request } from "node:http";
-import { homedir } from "node:os";
-import { text } from "node:stream/consumers";
+import { post, SOCKET } from "./socket";
 import { Refused, takeOrders } from "./take-orders";
 import type { SentOrder } from "../runtime/orders";
 
-// Setup fills these in.
+/** Setup fills this in. */
 const COMMAND = "@COMMAND@";
-const SOCKET = "@SOCKET@".replace(/^~/, homedir);
 
 type OrderTo<Do> = SentOrder & { do: Do };
 export type Orders = { [Do in SentOrder["do"]]?: (order: OrderTo<Do>) => unknown };
@@ -80,17 +77,4 @@ const runHook = (event: string, body: string) =>
   new Promise<void>((resolve) => {
     const hook = execFile("/bin/sh", ["-c", COMMAND, "sh", event], () => resolve());
     hook.stdin?.on("error", () => {}).end(body);
-  });
-
-const post = (path: string, body: object = {}, signal: AbortSignal) =>
-  new Promise<string>((resolve, reject) => {
-    const sent = request({ socketPath: SOCKET, path: `/${path}`, method: "POST", agent: false, signal });
-    // The request must not keep a headless run from exiting. Bun's socket may lack the call.
-    sent.on("socket", (socket) => socket.unref?.());
-    sent.on("response", (response) => {
-      if ((response.statusCode ?? 500) < 300) resolve(text(response));
-      else reject(response.resume());
-    });
-    sent.on("error", reject);
-    sent.end(JSON.stringify(body));
   });

@@ -1,7 +1,7 @@
 // What the servers of OpenCode 1 and 2 have in common.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Asked, Exchange, Given, Receipt } from "../reports";
-import { createLink } from "./link";
+import { createLink } from "../../kit/link";
 import { createTracker, type Session, type Tracker } from "./tracker";
 
 /** Within this time after Beckon's answer has failed, the event of one that came first has arrived. */
@@ -16,7 +16,7 @@ export interface Calls {
 
 /** `serverUrl` is for a server that other programs can attach to. */
 export function createReporter(serverUrl?: string) {
-  const link = createLink(() => tracker.repeat());
+  const link = createLink("opencode", () => tracker.repeat());
   const tracker: Tracker = createTracker({
     send(report) {
       const { type } = report.event;

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refused } from "../../kit/take-orders";
 import type { TerminalView } from "../reports";
-import { createLink, type Orders } from "./link";
+import { createLink, type Orders } from "../../kit/link";
 
 /** No event tells of a move to another conversation. */
 const LOOK_MS = 250;
@@ -34,7 +34,7 @@ export type Look = () => Omit<TerminalView, "listener">;
 export function connectTerminal(look: Look, orders: Orders, signal: AbortSignal): void {
   let told: string | undefined;
 
-  const link = createLink(() => (told = undefined));
+  const link = createLink("opencode", () => (told = undefined));
 
   async function tell() {
     // The companion takes a conversation that no terminal has for closed, so a new one must hear at once.

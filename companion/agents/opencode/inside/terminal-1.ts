@@ -2,7 +2,7 @@
 import { untilTaken } from "../../kit/steering";
 import { checkInTime, Refused } from "../../kit/take-orders";
 import type { SentOrder } from "../../runtime/orders";
-import type { Orders } from "./link";
+import type { Orders } from "../../kit/link";
 import { connectTerminal, drawnLabels, modeLabelled, type Mode, type Renderer } from "./screen";
 
 type Throwing = { throwOnError: true };

@@ -4,7 +4,7 @@ import { checkInTime, Refused } from "../../kit/take-orders";
 import type { SentOrder } from "../../runtime/orders";
 import type { Given, Receipt } from "../reports";
 import { NO_SESSION, type Form, type Location } from "./events-2";
-import type { Orders } from "./link";
+import type { Orders } from "../../kit/link";
 import { connectTerminal, drawnLabels, modeLabelled, type Mode, type Renderer } from "./screen";
 
 type Of = { sessionID: string };
