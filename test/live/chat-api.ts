@@ -19,6 +19,10 @@ export const TODOS = [
   { id: "2", content: "Fix the test", status: "in_progress", priority: "high" },
 ];
 
+const COLOUR_FORM = { properties: { colour: { type: "string", title: "Colour", enum: ["Red", "Blue"] } } };
+const INSERT_TODOS = "INSERT INTO todos (id, title, status) VALUES ('a', 'Read', 'done'), ('b', 'Fix', 'pending')";
+const SUBAGENT = { agent_type: "general-purpose", description: "A part", mode: "sync" };
+
 const say = (content) => ({ content });
 
 function replyTo({ messages, tools }) {
@@ -37,10 +41,21 @@ function replyTo({ messages, tools }) {
   // Copilot CLI's autopilot sends this after each reply, until the model calls the tool.
   if (JSON.stringify(content).includes("You have not yet marked the task"))
     return call(["task_complete"], { summary: AUTOPILOT_RESULT });
-  return replyByVerb(content, say, {
+  // In Plan mode, Copilot CLI marks a reply.
+  return replyByVerb(typeof content === "string" ? content.replace(/^\[\[PLAN\]\] /m, "") : content, say, {
     Run: (command) => call(["bash", "shell", "run_shell_command"], { command, description: "A command" }),
     Ask: (question) => call(["question"], { questions: [{ question, header: "Colour", options: COLOURS }] }),
     Write: (file) => call(["write"], { filePath: file, path: file, content: "text" }),
+    Choose: (message) => call(["ask_user"], { message, requestedSchema: COLOUR_FORM }),
+    Propose: (summary) =>
+      call(["exit_plan_mode"], { summary, actions: ["interactive", "exit_only"], recommendedAction: "interactive" }),
+    Call: (tool) => call([tool], {}),
+    Note: () => call(["sql"], { description: "Todos", query: INSERT_TODOS }),
+    Delegate(commands) {
+      const delegate = (command) =>
+        call(["task"], { ...SUBAGENT, name: crypto.randomUUID(), prompt: `Run ${command}` });
+      return { tool_calls: commands.split(", ").map((each, index) => ({ ...delegate(each).tool_calls[0], index })) };
+    },
     Track: () => call(["todowrite", "todo_write"], { todos: TODOS }),
     Overload: () => RATE_LIMIT,
   });

@@ -6,9 +6,9 @@ import { scriptedApi } from "./chat-api";
 const READY = /\/ commands|\? help|@ files/;
 
 /** A home in which the real Copilot CLI has Beckon's hooks and the user's `stopHook`, and talks to a scripted API. */
-export async function prepareCopilot(box, { stopHook }) {
+export async function prepareCopilot(box, { stopHook = "true", flags = [] }) {
   const cwd = prepareProject(box);
-  const { url } = await scriptedApi();
+  const { url, requests } = await scriptedApi();
   Object.assign(box.env, {
     COPILOT_OFFLINE: "true",
     COPILOT_PROVIDER_BASE_URL: url,
@@ -20,6 +20,10 @@ export async function prepareCopilot(box, { stopHook }) {
     version: 1,
     hooks: { agentStop: [{ type: "command", bash: stopHook }] },
   });
-  await setUpBeckon(box);
-  return { start: ({ args = [] } = {}) => openAgent(box, agentCommand("copilot", args), { cwd, ready: READY }) };
+  await setUpBeckon(box, flags);
+  return {
+    cwd,
+    requests,
+    start: ({ args = [], ready = READY } = {}) => openAgent(box, agentCommand("copilot", args), { cwd, ready }),
+  };
 }

@@ -48,6 +48,8 @@ describeWith(["tmux", "script", "lsof"], "what a task is doing", () => {
 
     const step = { kind: "execute", summary: expect.stringMatching(/: sh work.sh$/) };
     await expectShown({ said: "I will run it.", steps: [step] });
+    expect((await box.rows())[0]).toMatchObject({ state: "running", interruptible: false });
+    expect((await box.rows())[0].deliveries).toBeUndefined();
     write(join(box.home, "shop/released"), "");
     await expectShown({ session: { reason: "finished" } });
     await expectShown({ ...figures, steps: [{ ...step, ok: false }] });

@@ -5,9 +5,13 @@ import type { AgentEvent, Restored, View } from "../events";
 import { closed, opened, toTitle } from "../kit/claims";
 import { causeOf, describeMessage, type Description } from "../kit/describe";
 import { blindSpot, isFromScreen } from "../kit/screen-dialogs";
+import { toTodos } from "../kit/todos";
+import { trackDialogs } from "./dialogs";
+import { repliesIn } from "./extensions";
 import { logOf, type Status } from "./files";
 import { figuresIn, isPrompt, type Entry } from "./log";
 import { isTyped, promptOf, type Signal } from "./payload";
+import type { Report } from "./reports";
 import { LOG_LAG_MS, trackRounds } from "./rounds";
 import { toolEventsOf, trackWork } from "./work";
 
@@ -31,12 +35,21 @@ interface Turn {
   isOver?: boolean;
 }
 
+interface News {
+  entries: Entry[];
+  wasRewound: boolean;
+  status?: Status;
+  /** Of the extensions that are connected. */
+  reports: Report[];
+}
+
 export interface Conversation {
   hear(signal: Signal, view: View, at: number): AgentEvent[];
-  read(news: { entries: Entry[]; wasRewound: boolean; status?: Status }, view: View, now: number): AgentEvent[];
+  read(news: News, view: View, now: number): AgentEvent[];
   /** The time in the hook that started the latest turn. */
   turnId(): string | undefined;
-  isCallingServer(): boolean;
+  /** Only an extension hears of an MCP server's form. */
+  mayHaveUnseenForm(): boolean;
   stop(): void;
 }
 
@@ -47,12 +60,16 @@ export interface Conversation {
 export function follow(restored: Restored | undefined, onStop: (conversation: Conversation) => void): Conversation {
   const work = trackWork();
   const rounds = trackRounds();
+  const told = trackDialogs();
+  let replies: Report | undefined;
   let turn = turnOf(restored);
   let hasLog = false;
   /** A dialog that a notification has told of, and the log has yet to. */
   let notified: { at: number; description: Description } | undefined;
   /** When a hook or the log last showed that a dialog was over. */
   let answeredAt = 0;
+
+  const openDialogs = () => told.merge(work.dialogs());
 
   function start(at: number, byUser: boolean, prompt?: string): AgentEvent[] {
     turn = { id: `${at}`, startedAt: at };
@@ -143,9 +160,9 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
     return toolEventsOf(entry);
   }
 
-  /** Opens and closes requests until the session has those that the log has. */
+  /** Opens and closes requests until the session has those that the log and the extensions have. */
   function dialogEvents(view: View): AgentEvent[] {
-    const dialogs = work.dialogs();
+    const dialogs = openDialogs();
     // A request from the state file has no text, and is opened again to get it back.
     const news = dialogs.filter(({ key }) => !view.requests.some((open) => open.key === key && open.parts));
     const isGone = ({ key, at }: { key: string; at: number }) =>
@@ -153,8 +170,12 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
         ? news.length || at <= answeredAt
         : hasLog && !isFromScreen({ key }) && !dialogs.some((each) => each.key === key);
     return [
-      ...news.map(({ key, dialog, owner }) =>
-        opened(key, dialog, { unwitnessed: true, announcesEnd: true, outlivesTurn: !!owner }),
+      ...news.map(({ key, dialog, outlivesTurn }) =>
+        opened(key, dialog, { unwitnessed: true, announcesEnd: true, outlivesTurn }),
+      ),
+      ...told.offers(
+        view,
+        news.map(({ key }) => key),
       ),
       ...closed(view, isGone),
     ];
@@ -165,7 +186,7 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
     if (!notified || (hasLog && now < notified.at + LOG_LAG_MS)) return [];
     const { at, description } = notified;
     notified = undefined;
-    if (work.dialogs().length || at <= answeredAt) return [];
+    if (openDialogs().length || at <= answeredAt) return [];
     return [
       {
         ...opened(NOTIFIED, description, { unwitnessed: hasLog, announcesEnd: hasLog }),
@@ -193,7 +214,10 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
       return [{ type: "seen", facts: { ...factsOf(sessionId, folder, cwd), startedEmpty } }, ...interpret(signal, at)];
     },
 
-    read({ entries, wasRewound, status }, view, now) {
+    read({ entries, wasRewound, status, reports }, view, now) {
+      const todos = repliesIn(reports) === replies ? undefined : toTodos(repliesIn(reports)?.todos);
+      replies = repliesIn(reports);
+      if (told.hear(reports, now)) answeredAt = now;
       const title = view.facts.title ?? toTitle(entries.find(isPrompt)?.data.content);
       const turns = entries.flatMap(hearEntry);
       if (wasRewound) stop(now, "interrupted");
@@ -209,6 +233,7 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
         { type: "seen", facts: { title } },
         ...turns,
         ...entries.flatMap(figuresIn),
+        ...(todos ? [{ type: "todos", todos } as const] : []),
         ...ending,
         ...dialogEvents(view),
         ...lateReply,
@@ -219,7 +244,7 @@ export function follow(restored: Restored | undefined, onStop: (conversation: Co
     },
 
     turnId: () => turn.id,
-    isCallingServer: work.isCallingServer,
+    mayHaveUnseenForm: () => !replies && work.isCallingServer(),
     stop: () => onStop(conversation),
   };
   return conversation;

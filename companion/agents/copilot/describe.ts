@@ -19,10 +19,14 @@ const permission = z.object({
   requestSandboxBypassReason: text,
 });
 
-/** A request to leave the sandbox says so first, since it otherwise looks like any command, edit or fetch. */
-export function describePermission(request: unknown): Description {
+const pathPrompt = z.object({ kind: z.literal("path"), paths: list(z.string()) });
+
+/** A request to leave the sandbox or the allowed folders says so first, since it looks like any command, edit or fetch. */
+export function describePermission(request: unknown, prompt?: unknown): Description {
   const given = permission.safeParse(request).data ?? {};
-  const described = describeAction(given, request);
+  const paths = pathPrompt.safeParse(prompt).data?.paths;
+  const action = describeAction(given, request);
+  const described = paths ? withWarning(action, "Outside its folders", paths.join("\n")) : action;
   if (!given.requestSandboxBypass) return described;
   const label = given.requestSandboxPermissive ? "With the sandbox loosened" : "Outside the sandbox";
   return withWarning(described, label, given.requestSandboxBypassReason ?? "No reason is given.");
@@ -48,7 +52,7 @@ const form = z.object({
   choices,
 });
 
-function describeForm(input: unknown): Description {
+export function describeForm(input: unknown): Description {
   const { message, question = message, choices: options, requestedSchema } = form.safeParse(input).data ?? {};
   const fields = Object.entries(requestedSchema?.properties ?? {}).map(([key, field]) => ({
     question: field.title ?? key,

@@ -5,7 +5,9 @@ import { oneOf, parsePayload } from "../kit/fields";
 import { roleBy } from "../kit/headless";
 import type { Hook, Host, Located, Observer, Phase } from "../observer";
 import { headlessRule, launchRule } from "./command-line";
+import { createCommands } from "./commands";
 import { factsOf, follow, type Conversation } from "./conversation";
+import { trackExtensions } from "./extensions";
 import { defaultFolder, filesIn, folderOf } from "./files";
 import { CUE, formIn } from "./forms";
 import { install } from "./install";
@@ -32,9 +34,17 @@ fi`,
 };
 
 function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
-  const logs = watchLogs(host);
+  const extensions = trackExtensions(host);
+  const logs = watchLogs(host, extensions);
+
+  function readNow(tracks: Track<Conversation>[]) {
+    tracks.forEach(logs.read);
+    if (tracks.length) logs.hurry();
+  }
+  host.orders.onChange(() => readNow(host.tracks()));
 
   function locate({ event, env, partial, payload: raw }: Hook): Located<Signal> {
+    if (event === "extension") readNow(host.tracks(extensions.hear(raw)));
     if (!oneOf(EVENTS)(event)) return undefined;
     const folder = env.COPILOT_HOME && isAbsolute(env.COPILOT_HOME) ? env.COPILOT_HOME : defaultFolder();
     const signal = { ...parsePayload(payload, raw), event, folder };
@@ -65,14 +75,10 @@ function observe(host: Host<Conversation>): Observer<Signal, Conversation> {
     holdsMany: true,
     roleOf: (caller) => roleBy(headlessRule, caller, host),
     follow: ({ restored }) => follow(restored, logs.close),
-    pane: { dialog: { cue: CUE, find: formIn, mayShow: (conversation) => conversation.isCallingServer() } },
+    pane: { dialog: { cue: CUE, find: formIn, mayShow: (conversation) => conversation.mayHaveUnseenForm() } },
     watch: logs.start,
-    respond(_, track) {
-      if (!track) return;
-      logs.read(track);
-      logs.hurry();
-    },
-    commands: { read: (track) => exchangeIn(track.view().facts.transcript) },
+    respond: (_, track) => readNow(track ? [track] : []),
+    commands: createCommands(host, extensions),
   };
 }
 

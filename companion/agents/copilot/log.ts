@@ -29,6 +29,7 @@ const entry = z.object({
     arguments: z.unknown().optional(),
     requestId: name,
     permissionRequest: z.unknown().optional(),
+    promptRequest: z.unknown().optional(),
     resolvedByHook: flag,
     success: flag,
     shellExecution: lenient(z.object({ exitCode: z.number() })),
@@ -57,8 +58,8 @@ export const isPrompt = ({ type, agentId, data }: Entry): boolean =>
   type === "user.message" && !agentId && !data.source && !data.isAutopilotContinuation;
 
 /** What an entry tells of the main agent's mode, model and context. */
-export function figuresIn({ agentId, data: { agentMode, newMode, newModel, usage } }: Entry): AgentEvent[] {
-  const mode = newMode ?? agentMode;
+export function figuresIn({ type, agentId, data: { agentMode, newMode, newModel, usage } }: Entry): AgentEvent[] {
+  const mode = type === "session.start" ? "interactive" : (newMode ?? agentMode);
   if (agentId) return [];
   if (mode) return [{ type: "noted", notes: { mode } }];
   if (newModel) return [{ type: "noted", notes: { model: newModel } }];

@@ -2,6 +2,7 @@ import { adaptivePoll, BRISK_MS } from "../../system/adaptive-poll";
 import type { Track } from "../events";
 import type { Host } from "../observer";
 import type { Conversation } from "./conversation";
+import type { Extensions } from "./extensions";
 import { filesIn, folderOf } from "./files";
 import { followLog } from "./log";
 
@@ -10,7 +11,7 @@ const LOG = "session log";
 const LEAVING_MS = 1000;
 
 /** Reads the log and the status of each listed session: often while one is busy, and not at all while all are idle. */
-export function watchLogs(host: Host<Conversation>) {
+export function watchLogs(host: Host<Conversation>, extensions: Extensions) {
   const { clock, supervise } = host;
   const logs = new Map<Conversation, ReturnType<typeof followLog>>();
   const sharedAt = new WeakMap<Conversation, number>();
@@ -29,7 +30,8 @@ export function watchLogs(host: Host<Conversation>) {
     logs.set(follower, log);
     // The status is read first, so that the log has caught up with it.
     const status = statusOf(track, folderOf(file));
-    track.report(follower.read({ ...log.read(follower.turnId()), status }, track.view(), clock.now()), LOG);
+    const news = { ...log.read(follower.turnId()), status, reports: extensions.of(track) };
+    track.report(follower.read(news, track.view(), clock.now()), LOG);
   }
 
   function read(track: Track<Conversation>) {

@@ -25,6 +25,13 @@ interface Item {
   server?: string;
 }
 
+export interface Dialog {
+  key: string;
+  at?: number;
+  outlivesTurn: boolean;
+  dialog: Description;
+}
+
 /** Keeps the tool calls, dialogs and subagents that are under way in one conversation. */
 export function trackWork() {
   /** By the id of the call, the request or the subagent. */
@@ -49,7 +56,7 @@ export function trackWork() {
         break;
       case "permission.requested":
         if (requestId && !data.resolvedByHook)
-          items.set(requestId, { at, owner, dialog: describePermission(data.permissionRequest) });
+          items.set(requestId, { at, owner, dialog: describePermission(data.permissionRequest, data.promptRequest) });
         break;
       case "permission.completed":
         items.delete(requestId);
@@ -78,7 +85,8 @@ export function trackWork() {
     },
     /** The main agent had stopped by this time. Its subagents may go on. */
     clearMain: (at: number) => drop((item) => !item.owner && item.at <= at),
-    dialogs: () => [...items].flatMap(([key, { dialog, owner }]) => (dialog ? { key, dialog, owner } : [])),
+    dialogs: (): Dialog[] =>
+      [...items].flatMap(([key, { at, dialog, owner }]) => (dialog ? { key, at, dialog, outlivesTurn: !!owner } : [])),
     hasSubagent: () => has("owner"),
     /** While a dialog is open, the call may still be waiting for its permission. */
     isCallingServer: () => has("server") && !has("dialog"),
