@@ -5,6 +5,7 @@ import { refused } from "../refusals";
 import { answerable } from "./answers";
 import { confirmation } from "./confirmation";
 import type { Conversation } from "./conversation";
+import { listenerOf } from "./listener";
 import type { Payload, Signal } from "./payload";
 import { createRecovery } from "./recovery";
 import { holdDialog } from "./subagent-dialogs";
@@ -16,9 +17,6 @@ const NO_MOD =
 const HOSTED = "That session runs in an editor's panel or an app, and takes prompts only there.";
 const STOPPED = "You stopped its turn in the terminal, so Claude Code takes the next prompt only there.";
 const TWICE = "That conversation is open in two terminals, and Beckon cannot tell their mods apart.";
-
-/** The name under which the mod of a session waits for orders. */
-export const listenerOf = ({ conversation }: { conversation: string }): string => `claude/${conversation}`;
 
 /** After Esc or Ctrl-C in a turn, Claude Code declines a mod's prompts until the user has typed something. */
 const awaitsTyping = ({ facts: { wasStopped, promptedAt = 0 }, turn }: View) =>

@@ -7,7 +7,6 @@ import type { AgentEvent, Track, View } from "../events";
 import { closed } from "../kit/claims";
 import { terminalWasFirst } from "../refusals";
 import { DENIED } from "./answers";
-import type { Conversation } from "./conversation";
 import type { EventContext, Memory } from "./memory";
 import type { Payload } from "./payload";
 import { describeCall } from "./tools";
@@ -31,7 +30,10 @@ export function hearDialogEnd(payload: Payload, { memory, view }: EventContext):
 }
 
 /** Undefined until the call's request has come, and unless that shows just what the mod would allow. */
-export function holdDialog({ view, follower: { memory } }: Track<Conversation>, payload: Payload): Hold | undefined {
+export function holdDialog(
+  { view, follower: { memory } }: Track<{ memory: Memory }>,
+  payload: Payload,
+): Hold | undefined {
   const { requests, facts } = view();
   const request = requests.find(raisedBy(payload, memory));
   if (!request) return undefined;
