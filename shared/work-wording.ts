@@ -47,7 +47,8 @@ export const caveatsOfFile = ({ from, omitted, isShared, isUncertain }: ChangedF
     isUncertain && "It may include edits from just before or after the task, or from another branch.",
   ].flatMap((caveat) => caveat || []);
 
-export function describeMessage({ delivery, dropped }: Message): string {
+export function describeMessage({ delivery, dropped, mayHaveArrived }: Message): string {
+  if (mayHaveArrived) return "The agent did not confirm it, but may have it. Look before you send it again.";
   if (dropped) return `Not delivered. ${dropped}`;
   return delivery === "steer" ? "On its way into the turn." : "To be sent when the turn has ended.";
 }

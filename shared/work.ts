@@ -61,6 +61,8 @@ export const message = z.object({
   delivery: z.string(),
   /** Why it was not delivered. */
   dropped: z.string().optional(),
+  /** It was dropped for want of a confirmation, so the agent may have it all the same. */
+  mayHaveArrived: z.boolean().optional(),
   /** Beckon holds it, so it can be taken back. */
   isWithdrawable: z.boolean(),
 });

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { BeckonError, messageOf } from "../../shared/errors";
+import { BeckonError, messageOf, toProblem } from "../../shared/errors";
 import type { Row } from "../../shared/protocol";
 import { describeProject } from "../../shared/wording";
 import type { Delivery, Message } from "../../shared/work";
@@ -59,7 +59,8 @@ export function createOutbox(feed: Feed, reach: Reach, warn: Warnings["warn"]) {
     for (const entry of dropped) entry.dropped = reason;
     count(first.session);
     const place = ledger.row(first.session) ?? feed.own.ended().find(({ id }) => id === first.session);
-    const title = ["Message not delivered", place && describeProject(place)].filter(Boolean).join(": ");
+    const outcome = first.mayHaveArrived ? "Message not confirmed" : "Message not delivered";
+    const title = [outcome, place && describeProject(place)].filter(Boolean).join(": ");
     warn(title, first.text ? `${reason} Your text is with the session, in the list.` : reason);
   }
 
@@ -69,6 +70,7 @@ export function createOutbox(feed: Feed, reach: Reach, warn: Warnings["warn"]) {
       await handing;
       remove(entry);
     } catch (error) {
+      if (toProblem(error).code === "unconfirmed") entry.mayHaveArrived = true;
       const dependents = of(entry.session).filter((each) => isHeld(each) && each.delivery !== "interrupt");
       if (entries.includes(entry)) drop([entry, ...dependents], messageOf(error));
     }
@@ -107,7 +109,9 @@ export function createOutbox(feed: Feed, reach: Reach, warn: Warnings["warn"]) {
     if (!outbox) continue;
     const lost = add(id, "", "queue");
     if (outbox.pending) drop([lost], LOST);
-    else remove(lost);
+    // A message that had been dropped before has had its banner.
+    lost.dropped = LOST;
+    count(id);
   }
 
   feed.subscribe(({ local }) => {
@@ -121,11 +125,12 @@ export function createOutbox(feed: Feed, reach: Reach, warn: Warnings["warn"]) {
 
   return {
     list: (session: string): Message[] =>
-      of(session).map(({ id, text, delivery, dropped, isHanded }) => ({
+      of(session).map(({ id, text, delivery, dropped, mayHaveArrived, isHanded }) => ({
         id,
         text,
         delivery,
         dropped,
+        mayHaveArrived,
         isWithdrawable: !!dropped || !isHanded,
       })),
 

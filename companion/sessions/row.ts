@@ -88,9 +88,10 @@ function reasonOf(session: Session, { stale, reason }: NonNullable<Session["show
 
 /** Work that the agent begins by itself leaves the last reply as unseen as it was. */
 function hasUnseenEnd(session: Session): boolean {
-  const { shown, turn } = session;
+  const { shown, turn, earlier } = session;
   if (shown?.state === "running") return !shown.stale && !!tickAfter(session)?.unseen;
-  return shown?.state === "idle" && !awaitsSubagents(session) && isUnseen(turn?.end);
+  const hasUnreadBefore = !!earlier?.length && !!turn?.end && !turn.end.viewed;
+  return shown?.state === "idle" && !awaitsSubagents(session) && (isUnseen(turn?.end) || hasUnreadBefore);
 }
 
 function noteOf(session: Session): string | undefined {

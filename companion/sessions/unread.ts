@@ -11,7 +11,7 @@ const cut = (text?: string) =>
 /** The exchanges that are still unread as another turn begins. The first answers the user's own prompt, so it stays. */
 export function unreadBefore({ turn, earlier = [] }: Session): Unread[] {
   if (!turn?.end) return earlier;
-  if (!isUnseen(turn.end)) return [];
+  if (!isUnseen(turn.end)) return turn.end.viewed ? [] : earlier;
   const { reply, preview, question } = turn.end;
   const last = { prompt: turn.tick ? undefined : cut(turn.prompt), reply: cut(reply ?? preview), question };
   const all = last.reply ? [...earlier, last] : earlier;

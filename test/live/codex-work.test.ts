@@ -45,7 +45,6 @@ describeWith(["tmux", "script"], "the real Codex, outside tmux", () => {
       mode: "default",
       todos: TODOS.map(({ step, status }) => ({ text: step, status })),
       steps: [
-        { summary: "update_plan", ok: true },
         { summary: "apply_patch: a.txt, b.txt", kind: "edit", ok: true },
         { summary: "Bash: echo wet > c.txt; exit 3", ok: false },
         { summary: "Bash: sleep 60" },

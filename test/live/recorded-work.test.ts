@@ -58,7 +58,6 @@ describeWith(["tmux", "script", "lsof"], "what a task is doing", () => {
     await screen.prompt("Track it");
     await expectShown({
       session: { reason: "finished", progress: { done: 1, total: 2 } },
-      steps: [{ ok: true }],
       todos: [{ status: "completed" }, { text: "Fix the test", status: "in_progress" }],
     });
   });

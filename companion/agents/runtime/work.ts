@@ -37,13 +37,14 @@ export function trackWork({ sessions, annotate }: Surroundings, session: string)
     followTask,
     noteTodos,
 
-    /** `ok` is given at the call's end, which may be all that is heard of it. */
+    /** `ok` is given at the call's end, which may be all that is heard of it. Writing a todo list is no step. */
     noteCall(call: string, tool: Tool, owner: string | undefined, ok?: boolean) {
       followTask();
+      if (tool.todos && !owner) noteTodos(tool.todos);
+      if (tool.todos) return;
       const known = ok === undefined ? undefined : steps.findLast((step) => step.call === call);
       if (known) known.ok ??= ok;
       else steps = [...steps.slice(1 - KEPT_STEPS), { call, kind: tool.kind, summary: summarise(tool), ok }];
-      if (tool.todos && !owner && !known) noteTodos(tool.todos);
     },
 
     steps: (): Step[] => steps.map(({ kind, summary, ok }) => ({ kind, summary, ok })),

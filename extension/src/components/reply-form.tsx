@@ -67,11 +67,9 @@ export function ReplyForm({ first, replaces, onSent }: Props) {
     reading.then(setShown, (error: unknown) => setFailure(describeFailure(error)));
   }, [reading]);
 
-  /** Tried once. If the message has gone to the agent, the user is told, and may then send the new text as well. */
   async function withdraw() {
-    const message = toWithdraw.current;
+    if (toWithdraw.current) await ask("withdraw", { session: first.id, message: toWithdraw.current });
     toWithdraw.current = undefined;
-    if (message) await ask("withdraw", { session: first.id, message });
   }
 
   async function send(text: string, delivery?: Delivery) {
@@ -88,6 +86,8 @@ export function ReplyForm({ first, replaces, onSent }: Props) {
 
   async function explain(error: unknown) {
     const { code, message } = toProblem(error);
+    // The user now knows that the old message has gone to the agent, and may send the new text as well.
+    if (code === "too-late") toWithdraw.current = undefined;
     if (code === "later-turn" || !shown) setReading(read(first));
     // A toast is one line, and soon gone, so the form says it too.
     setFailure(describeFailure(error));

@@ -21,9 +21,9 @@ export function accessoriesOf(session: Row | Ended, showsDetail: boolean): List.
 }
 
 function ofRow(row: Row, showsDetail: boolean): Accessories {
-  const { dropped, pending, conflict, snoozedUntil, muted, since } = row;
+  const { pending, conflict, snoozedUntil, muted, since } = row;
   return [
-    dropped && { tag: { value: "Not Delivered", color: Color.Red }, tooltip: "Unsent Messages has your text" },
+    droppedOf(row),
     pending && { icon: Icon.Tray, text: `${pending}`, tooltip: `${pending} to send` },
     conflict && { icon: Icon.Warning, tooltip: "Shares a file with another session" },
     muted && { tag: "Snoozed", tooltip: "Until its next prompt" },
@@ -32,6 +32,9 @@ function ofRow(row: Row, showsDetail: boolean): Accessories {
     { date: new Date(since), tooltip: `In this state since ${clockTime(since)}` },
   ];
 }
+
+const droppedOf = ({ dropped }: Row | Ended) =>
+  dropped && { tag: { value: "Not Delivered", color: Color.Red }, tooltip: "Unsent Messages has your text" };
 
 const changesOf = ({ changes }: Row | Ended) => changes && { text: describeChanges(changes) };
 
@@ -65,6 +68,7 @@ function ofEnded(ended: Ended, showsDetail: boolean): Accessories {
   const how = describeEnd(ended);
   const icon = endedIcon(ended);
   return [
+    droppedOf(ended),
     changesOf(ended),
     showsDetail ? { icon, tooltip: how } : { tag: { value: how, color: icon.tintColor } },
     { date: new Date(ended.endedAt), tooltip: `Ended ${atClockTime(ended.endedAt)}` },

@@ -128,6 +128,7 @@ test("the text of a message whose session has ended comes back", async () => {
   await (await pushFrom(list, "Send Message")).submit({ text: "Then lint" }, "Send When Finished");
   await end(agent.host);
   await list.expectDetail(/^## Died[^]*Not delivered\. The session ended first[^]*Then lint/);
+  await eventually(() => expect(accessories(list)[0].tag?.value).toBe("Not Delivered"));
   await list.choose("Take Back and Copy");
   expect(Clipboard.copy.mock.calls).toEqual([["Then lint"]]);
   await list.expectDetail(/^(?![^]*Then lint)/);

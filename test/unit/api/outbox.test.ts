@@ -1,5 +1,5 @@
 import { claude } from "../../../companion/agents/claude";
-import { refused } from "../../../companion/agents/refusals";
+import { refused, unconfirmed } from "../../../companion/agents/refusals";
 import { FIRST, openDesk } from "../../support/desk";
 import { eventually } from "../../support/sandbox";
 import { actor } from "../agents/claude/actor";
@@ -82,6 +82,15 @@ test("a message that the agent refuses is not sent again, and nor are those behi
   expect((await outbox()).map(({ dropped }) => !!dropped)).toEqual([true, true]);
 });
 
+test("a message that the agent does not confirm may have arrived", async () => {
+  const { terminal, routes, send, outbox } = await atWork();
+  routes.reply.mockRejectedValue(unconfirmed());
+  await send("First", "queue");
+  await send("Second", "queue");
+  await terminal.does("finish");
+  expect((await outbox()).map(({ mayHaveArrived }) => !!mayHaveArrived)).toEqual([true, false]);
+});
+
 test("a restart loses a queued message, and says so once", async () => {
   const { terminal, run, send, sent, outbox } = await atWork();
   await send("Then test", "queue");
@@ -89,7 +98,7 @@ test("a restart loses a queued message, and says so once", async () => {
   await terminal.does("finish");
   expect([sent(), await outbox()]).toMatchObject([[], [{ dropped: expect.stringContaining("restarted") }]]);
   await run.restart();
-  expect(run.announced).toHaveLength(1);
+  expect([run.announced.length, await outbox()]).toMatchObject([1, [{ dropped: expect.stringContaining("restarted") }]]);
 });
 
 test("a message can interrupt the turn, and goes ahead of those that are queued", async () => {

@@ -40,6 +40,18 @@ test("a turn that the agent starts by itself hides neither an unread reply nor i
   expect(await run.ask("showEnded", { session })).toMatchObject({ reply: "Tick 12.", earlier });
 });
 
+test("an unread reply outlasts the interrupt of a turn that the agent began", async () => {
+  const { run, terminal, rows, alerts, turn, hook } = await desk();
+  await turn("Review it", QUESTION);
+  terminal.own.turn++;
+  await hook("UserPromptSubmit", { prompt: "<task-notification>" });
+  await terminal.does("askToRun", "escape");
+  expect(rows()).toMatchObject([{ reason: "interrupted", unseen: true, question: "Which should I fix first?" }]);
+  await turn("<task-notification>", "Noted.");
+  expect((await run.show({ session })).earlier).toEqual([{ prompt: "Review it", reply: QUESTION }]);
+  expect(alerts()).not.toContain("interrupted");
+});
+
 test("marking as seen can be undone, and a typed prompt leaves the earlier replies behind", async () => {
   const { run, rows, alerts, turn } = await desk();
   await turn("Review it", QUESTION);
@@ -89,7 +101,6 @@ test("a task's steps and todo list are its own, and only an unfinished list is c
   await write("a", "completed", "in_progress", "cancelled");
   expect((await run.show({ session })).steps).toEqual([
     { kind: "edit", summary: "Write: a.ts", ok: true },
-    { kind: "other", summary: "TodoWrite" },
   ]);
   await terminal.does("finish", "prompt");
   expect([rows()[0].progress, (await run.show({ session })).steps]).toEqual([{ done: 1, total: 2 }, undefined]);
