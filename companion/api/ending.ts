@@ -8,7 +8,7 @@ import { probe } from "../system/processes";
 import { becomesTrue } from "../system/wait";
 import type { Handlers } from "./handlers";
 import { findRow } from "./lookup";
-import { resetTerminal } from "./terminal-reset";
+import { resetTerminal, showCursor } from "./terminal-reset";
 import { worktreeMethods } from "./worktree-removal";
 
 const EXIT_MS = 10_000;
@@ -45,7 +45,8 @@ export function endingMethods(feed: Feed): Handlers<"end" | "worktree" | "remove
     if (found.isStopped) throw refusal("That session is suspended.", "Type fg in its terminal first.");
 
     const leaving = shownBy(target);
-    await resetTerminal(findRow(feed.own, session).agent, found.tty);
+    const { agent } = findRow(feed.own, session);
+    await resetTerminal(agent, found.tty);
     orUndefined(() => process.kill(target.pid, "SIGTERM"));
     if (!(await becomesTrue(async () => (await probe(target)) === "gone", EXIT_MS, 100)))
       throw new BeckonError("failed", "The agent was asked to quit, but is still running.", {
@@ -53,6 +54,7 @@ export function endingMethods(feed: Feed): Handlers<"end" | "worktree" | "remove
       });
     // A server would keep the conversation for a while after its terminal has gone.
     for (const { id } of leaving) feed.reportNow(id, { type: "ended" });
+    await showCursor(agent, found.tty);
     return {};
   }
 
