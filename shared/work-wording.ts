@@ -29,7 +29,8 @@ export const caveatsOf = ({ basis, hasSwitched, elsewhere }: Diff): string[] =>
   [
     BASES.get(basis),
     hasSwitched && "The task switched branches, pulled, merged or rebased. What that brought in is left out.",
-    elsewhere.length > 0 && `Also edited, outside the checkout or ignored by git: ${elsewhere.join(", ")}`,
+    elsewhere.length > 0 &&
+      `Also edited, outside the checkout, in a nested repository or ignored by git: ${elsewhere.join(", ")}`,
   ].flatMap((caveat) => caveat || []);
 
 const OMISSIONS = new Map([

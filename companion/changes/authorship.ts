@@ -11,19 +11,21 @@ export interface Authorship {
   borderline: Set<string>;
   /** The roots of other sessions that ran a tool which can write without naming its files. */
   busyRoots: Set<string>;
+  /** The task itself has run such a tool. */
+  isBusy?: boolean;
 }
 
 export const isInside = (root: string, file: string): boolean => !/^\.\.(\/|$)/.test(relative(root, file));
 
-/** Leaves out what only another session edited, and marks what cannot be told apart. */
+/** Leaves out what only another session can have edited, and marks what cannot be told apart. */
 export function attribute(root: string, files: ChangedFile[], authorship: Authorship): ChangedFile[] {
-  const { own, others, borderline, busyRoots } = authorship;
+  const { own, others, borderline, busyRoots, isBusy } = authorship;
   return files.flatMap((file) => {
     const paths = [file.path, file.from ?? file.path].map((path) => join(root, path));
     const isOwn = paths.some((path) => own.has(path));
     const isOthers = paths.some((path) => others.has(path));
-    if (isOthers && !isOwn) return [];
-    const isShared = paths.some((path) => borderline.has(path)) || (isOwn ? isOthers : busyRoots.has(root));
+    if (isOthers && !isOwn && !isBusy) return [];
+    const isShared = isOthers || busyRoots.has(root) || paths.some((path) => borderline.has(path));
     return isShared ? { ...file, isShared } : file;
   });
 }

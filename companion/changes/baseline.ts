@@ -13,8 +13,8 @@ export interface Pair {
 export interface Comparison {
   pairs: Pair[];
   hasSwitched: boolean;
-  /** The paths that git ignores. A folder's ends in a slash. */
-  ignored: Set<string>;
+  /** What is not compared: ignored paths, and nested repositories. A folder's path ends in a slash. */
+  unseen: Set<string>;
 }
 
 /** A folder as a task found it. */

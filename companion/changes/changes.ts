@@ -23,8 +23,6 @@ interface Options {
 interface Entry {
   session: string;
   task: Task;
-  /** The task has run a tool that can write without naming its files. */
-  isBusy?: boolean;
   /** Settles when every tool that has been reported is taken into account. */
   heard: Promise<unknown>;
   refresh?: NodeJS.Timeout;
@@ -47,7 +45,8 @@ export function createChanges({ onFigures, log }: Options) {
     forget(session);
     const task = new Task(cwd, at);
     const entry: Entry = { session, task, heard: task.ready.then(keepWithinLimit), readingMs: 0 };
-    for (const other of entries.values()) if (other.isBusy && isRunning(other)) noteBusy(other, [entry]);
+    for (const other of entries.values())
+      if (other.task.authorship.isBusy && isRunning(other)) noteBusy(other, [entry]);
     entries.set(session, entry);
   }
 
@@ -61,7 +60,7 @@ export function createChanges({ onFigures, log }: Options) {
     const { task } = entry;
     const others = othersThan(entry);
     if (tool.kind === "execute" || tool.kind === "other") {
-      entry.isBusy = true;
+      task.authorship.isBusy = true;
       noteBusy(entry, others.filter(isRunning));
     }
     const namedForOthers = others.map(({ task: { endedAt, authorship } }) =>

@@ -28,12 +28,14 @@ export async function gitBaseline(root: string, repositories: Repository[], at?:
     root,
     kept: () => starts.flatMap((start) => [...(start?.dirty.values() ?? [])]),
     async compare() {
-      const all: Comparison = { pairs: [], hasSwitched: false, ignored: new Set() };
+      const all: Comparison = { pairs: [], hasSwitched: false, unseen: new Set() };
       for (const [i, repository] of repositories.entries()) {
-        const { pairs, hasSwitched, ignored } = await compare(repository, starts[i] ?? UNKNOWN);
+        const { pairs, hasSwitched, unseen } = await compare(repository, starts[i] ?? UNKNOWN);
         const fromRoot = (path: string) => join(relative(root, repository.top), path);
         for (const pair of pairs) all.pairs.push({ ...pair, path: fromRoot(pair.path) });
-        for (const path of ignored) all.ignored.add(fromRoot(path));
+        // A submodule comes after the checkout that holds it.
+        all.unseen.delete(fromRoot("./"));
+        for (const path of unseen) all.unseen.add(fromRoot(path));
         all.hasSwitched ||= hasSwitched;
       }
       return all;
@@ -113,5 +115,6 @@ async function compare(repository: Repository, start: Start): Promise<Comparison
       isUncertain: isUncertain || wasHidden,
     });
   });
-  return { pairs, hasSwitched, ignored: status.ignored };
+  const nested = [...disk].flatMap(([path, { mode }]) => (mode === MODES.repository ? `${path}/` : []));
+  return { pairs, hasSwitched, unseen: new Set([...status.ignored, ...nested]) };
 }

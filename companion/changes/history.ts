@@ -29,6 +29,8 @@ const KEPT_MOVES = 8;
 const MOST_MOVES = 500;
 /** These bring in work that was done elsewhere. */
 const SWITCH = /^(checkout|pull|merge|rebase)\b/;
+/** Resolving conflicts ends in a commit of both the task's work and work that was done elsewhere. */
+const RESOLUTION = /^(commit \(merge\)|rebase \(continue\))/;
 
 export const readPosition = async (repository: Repository, head?: string): Promise<Position> => ({
   head,
@@ -69,13 +71,13 @@ function ownSpans(start: Position, moves: Move[], head: string) {
   let span = { from, to: from, isMixed: false };
   const spans = [span];
   for (const { to, cause } of moves.slice(0, count).reverse()) {
-    if (SWITCH.test(cause) && to !== span.to) {
+    const isResolution = RESOLUTION.test(cause);
+    if (SWITCH.test(cause) && !isResolution && to !== span.to) {
       span = { from: to, to, isMixed: false };
       spans.push(span);
     }
     span.to = to;
-    // A merge that had conflicts ends in a commit of both the other branch's work and the task's.
-    span.isMixed ||= cause.startsWith("commit (merge)");
+    span.isMixed ||= isResolution;
   }
   span.to = head;
   return spans;

@@ -13,7 +13,7 @@ import { toolBaseline } from "./tool-baseline";
 import { sizeOf, type Version } from "./versions";
 
 interface Reading extends Omit<Diff, "elsewhere"> {
-  ignored: Set<string>;
+  unseen: Set<string>;
 }
 
 /** One task's changes. Its steps run one after another, so a folder that hangs holds one child at a time. */
@@ -64,10 +64,10 @@ export class Task {
   }
 
   async read(): Promise<Diff> {
-    const { ignored, ...reading } = await this.inTurn(() => this.frozen ?? this.compare());
+    const { unseen, ...reading } = await this.inTurn(() => this.frozen ?? this.compare());
     const { root, basis } = reading;
     if (basis === "uncommitted") return { ...reading, elsewhere: [] };
-    const isUnseen = (file: string) => !isInside(root, file) || isIgnored({ ignored }, relative(root, file));
+    const isUnseen = (file: string) => !isInside(root, file) || isIgnored({ ignored: unseen }, relative(root, file));
     const elsewhere = [...this.authorship.own].filter(isUnseen);
     return { ...reading, files: attribute(root, reading.files, this.authorship), elsewhere };
   }

@@ -32,7 +32,7 @@ export async function toolBaseline(root: string, at: number): Promise<Baseline> 
       const versions = [...(await readVersions(root, [...edited], earlier))];
       const files = versions.filter(([, { mode }]) => mode !== MODES.folder);
       const pairs = files.map(([path, after]) => ({ path, before: earlier.get(path) ?? UNREAD, after }));
-      return { pairs, hasSwitched: false, ignored: new Set() };
+      return { pairs, hasSwitched: false, unseen: new Set() };
     },
   };
 }

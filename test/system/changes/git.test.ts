@@ -182,6 +182,11 @@ test.each([
     ["modified b +5 -0 uncertain", "added c +1 -0 uncertain"],
   ],
   [
+    "a rebase with conflicts",
+    "echo y >>b; git commit -qam y; git rebase -q other || :; seq 31 >b; echo x >>a; git add .; GIT_EDITOR=: git rebase --continue",
+    ["modified a +1 -0 uncertain", "modified b +1 -0 uncertain"],
+  ],
+  [
     "a reflog that has lost the start",
     "git reflog expire --expire=all --all; git checkout -q other",
     ["modified b +1 -0 uncertain", "added c +1 -0 uncertain"],
@@ -225,6 +230,15 @@ test("edits to files that git does not see are named apart", async () => {
   sh("echo x >.env; echo x >../plan");
   changes.toolEnded("s", edit(".env", "../plan"));
   expect(await end()).toMatchObject({ files: [], elsewhere: [join(top, ".env"), join(root, "plan")] });
+});
+
+test("edits in a nested repository are named apart, and those in a submodule are not", async () => {
+  const { top, sh, changes, start, end } = project(`${SUBMODULE}; git init -q old`);
+  await start();
+  sh("git worktree add -q .claude/worktrees/x; echo x >>.claude/worktrees/x/a; echo x >old/f");
+  sh("cd lib; echo x >>l; git commit -qam x");
+  changes.toolEnded("s", edit(".claude/worktrees/x/a", "old/f", "lib/l"));
+  expect((await end()).elsewhere).toEqual([join(top, ".claude/worktrees/x/a"), join(top, "old/f")]);
 });
 
 describe("a change that beats the reading", () => {

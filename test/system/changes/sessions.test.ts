@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { COMMITTED, edit, patchOf, project, SHELL, summary } from "./rig";
 
 describe("with another session", () => {
-  test("a file belongs to the session whose tools alone named it, and the rest are shared", async () => {
+  test("a file belongs to the session whose tools alone named it, if no command ran", async () => {
     const { root, sh, changes, start, end } = project(`${COMMITTED}; ln -s "$PWD" ../link`);
     await start();
     await start("other", join(root, "link"));
@@ -10,9 +10,20 @@ describe("with another session", () => {
     changes.toolEnded("s", edit("a", "both"));
     changes.toolEnded("other", edit("b", "both"));
     changes.toolEnded("other", edit("a"), false);
-    changes.toolEnded("other", SHELL);
     expect(summary(await end("other"))).toEqual(["modified b +1 -0", "added both +1 -0 shared", "added neither +1 -0"]);
-    expect(summary(await end())).toEqual(["modified a +1 -0", "added both +1 -0 shared", "added neither +1 -0 shared"]);
+    expect(summary(await end())).toEqual(["modified a +1 -0", "added both +1 -0 shared", "added neither +1 -0"]);
+  });
+
+  test("a file that one session named is shared in both diffs if the other ran a command", async () => {
+    const { sh, changes, start, read, end } = project();
+    await start();
+    await start("other");
+    sh("echo x >>a; echo y >>a; echo x >>b");
+    changes.toolEnded("s", SHELL);
+    changes.toolEnded("other", edit("a"));
+    await read("other");
+    expect(summary(await end())).toEqual(["modified a +2 -0 shared", "modified b +1 -0"]);
+    expect(summary(await end("other"))).toEqual(["modified a +2 -0 shared", "modified b +1 -0 shared"]);
   });
 
   test("a command that was already running makes files shared", async () => {
