@@ -31,7 +31,7 @@ export const diff = z.object({
   files: z.array(changedFile),
   /** The task switched branches, pulled, merged or rebased. What that brought in is left out. */
   hasSwitched: z.boolean(),
-  /** The whole paths of files that the task's tools edited, but that are outside `root` or that git ignores. */
+  /** The whole paths of files that its tools edited, outside `root`, in a nested repository or ignored by git. */
   elsewhere: z.array(z.string()),
 });
 export type Diff = z.infer<typeof diff>;
@@ -74,9 +74,9 @@ export const worktree = z.object({
   branch: z.string().optional(),
   /** It has uncommitted or untracked files. */
   isDirty: z.boolean(),
-  /** How many of its commits are on no other branch. */
+  /** How many of its commits are on no merge target: the branch it was made from, the default one, their upstreams. */
   ahead: z.number(),
-  /** It has had commits, and another branch has all their work. */
+  /** It has had commits, and a merge target has all their work. */
   isMerged: z.boolean(),
   /** Why it cannot be removed now. */
   cannotRemove: z.string().optional(),

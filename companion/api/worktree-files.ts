@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { constants, createReadStream, existsSync } from "node:fs";
 import { cp, lstat, readdir, readlink } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import pLimit from "p-limit";
 import { isResponsive } from "../system/folders";
@@ -12,16 +12,18 @@ import type { WorktreeRecord } from "./worktree-record";
 const INCLUDE_FILE = ".worktreeinclude";
 const LISTING_MS = 120_000;
 
-/** What a package manager or a tool makes again. */
+/** The folders that a package manager or a tool makes again. */
 const CACHES = new Set([
   ...["node_modules", ".venv", "venv", "Pods", ".gradle", ".dart_tool", "target", ".build", "DerivedData"],
-  ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".cache", ".eslintcache", ".DS_Store"],
+  ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".cache"],
   ...[".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache"],
 ]);
 /** A build makes these again too, but people also keep settings in such folders, and have them copied in. */
-const OUTPUT = /^(dist|build|coverage)$|\.(pyc|o|class|tsbuildinfo)$/;
+const OUTPUT = /^(dist|build|coverage)$/;
+const GENERATED_FILE = /\.(pyc|o|class|tsbuildinfo|eslintcache|DS_Store)$/;
 
-const isInCache = (path: string) => path.split("/").some((name) => CACHES.has(name));
+/** A cache has too many files to digest. A file without a digest is later compared with the source's. */
+const mayBeInCache = (path: string) => path.split("/").some((name) => CACHES.has(name));
 
 /** Copies the ignored files that the source's `.worktreeinclude` names. Returns their digests, by their paths. */
 export async function copyIncluded(git: string, source: string, worktree: string): Promise<Record<string, string>> {
@@ -31,7 +33,7 @@ export async function copyIncluded(git: string, source: string, worktree: string
   const copies = (await listIncluded(git, source)).map((path) =>
     limit(async () => {
       await cp(join(source, path), join(worktree, path), options);
-      const digest = isInCache(path) ? undefined : await digestOf(join(worktree, path));
+      const digest = mayBeInCache(path) ? undefined : await digestOf(join(worktree, path));
       if (digest) copied.set(path, digest);
     }),
   );
@@ -60,10 +62,14 @@ async function listIncluded(git: string, source: string): Promise<string[]> {
 export async function findIrreplaceable(top: string, unwatched: string[], { source, copied }: WorktreeRecord) {
   const digests = new Map(Object.entries(copied));
   const canCompare = await isResponsive(source);
+  // Git lists a cache that ignores itself, as `.venv` does, by its contents.
+  const caches = unwatched
+    .filter((path) => basename(path) === ".gitignore" && CACHES.has(basename(dirname(path))))
+    .map((path) => `${dirname(path)}/`);
 
   async function search(paths: string[]): Promise<string | undefined> {
     for (const path of paths) {
-      const found = isInCache(path) || OUTPUT.test(basename(path)) ? undefined : await check(path);
+      const found = caches.some((cache) => path.startsWith(cache)) ? undefined : await check(path);
       if (found) return found;
     }
     return undefined;
@@ -72,7 +78,10 @@ export async function findIrreplaceable(top: string, unwatched: string[], { sour
   async function check(path: string): Promise<string | undefined> {
     const file = join(top, path);
     const kind = await lstat(file).catch(() => undefined);
-    if (kind?.isDirectory()) return search((await readdir(file)).map((name) => join(path, name)));
+    const name = basename(path);
+    const isMadeAgain = kind?.isFile() ? GENERATED_FILE.test(name) : CACHES.has(name) || OUTPUT.test(name);
+    if (isMadeAgain) return undefined;
+    if (kind?.isDirectory()) return search((await readdir(file)).map((entry) => join(path, entry)));
     if (!kind?.isFile() && !kind?.isSymbolicLink()) return undefined;
     const digest = await digestOf(file);
     if (!digest) return path;

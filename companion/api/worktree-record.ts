@@ -12,6 +12,8 @@ const record = z.object({
   /** The branch that Beckon made, and its first commit. */
   branch: z.string(),
   base: z.string(),
+  /** The branch from which it was made, unless HEAD was detached. */
+  sourceBranch: z.string().optional(),
   /** The checkout from which the worktree was made, and a digest of each ignored file that was copied from there. */
   source: z.string(),
   copied: z.record(z.string(), z.string()),

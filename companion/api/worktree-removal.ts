@@ -17,7 +17,7 @@ import { git, requireGit } from "./worktree";
 const REMOVAL_MS = 600_000;
 
 const STATUS = [
-  ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"],
+  ...["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"],
   ...["--untracked-files=normal", "--ignored=matching", "--ignore-submodules=dirty"],
 ];
 
@@ -39,19 +39,20 @@ const MARKS = {
 
 /** The methods that tell of a worktree that Beckon made, and remove it. Its session may have ended. */
 export function worktreeMethods(feed: Feed): Handlers<"worktree" | "removeWorktree"> {
-  async function inspect(session: string) {
+  async function inspect(session: string, mayRunFilters = false) {
     const { cwd } = feed.own.get(session)?.row ?? findEnded(feed.own, session) ?? findRow(feed.own, session);
     const record = cwd && (await isResponsive(cwd)) && !(await isMissing(cwd)) && (await findRecord(cwd));
     if (!record) return undefined;
     const repository = await openRepository(await requireGit(), cwd);
-    const { branch, isDirty, ignored } = await readStatus(repository);
-    const commits = await readCommits(repository, record.base, branch);
+    const { branch, seemsDirty, ignored } = await readStatus(repository);
+    const isDirty = seemsDirty && !(mayRunFilters && (await isCleanWithFilters(repository)));
+    const commits = await readCommits(repository, record, branch);
     const worktree: Worktree = { path: repository.top, branch, isDirty, ...commits };
 
     const obstacle =
       (await findUser(repository.top)) ??
       Object.entries(MARKS).find(([name]) => existsSync(join(record.gitFolder, name)))?.[1] ??
-      findUnsavedWork(worktree) ??
+      (await findUnsavedWork(repository, worktree)) ??
       lossOf(await findIrreplaceable(repository.top, [...ignored, ...(await listHidden(repository))], record));
     return { worktree, obstacle, record };
   }
@@ -73,7 +74,7 @@ export function worktreeMethods(feed: Feed): Handlers<"worktree" | "removeWorktr
     },
 
     async removeWorktree({ session }) {
-      const found = await inspect(session);
+      const found = await inspect(session, true);
       if (!found) throw refusal("That session is in no worktree that Beckon made.", "Remove other worktrees with git.");
       const { worktree, obstacle, record } = found;
       if (obstacle) throw refusal(`The worktree was not removed. ${obstacle.cause}`, obstacle.remedy);
@@ -92,14 +93,20 @@ export function worktreeMethods(feed: Feed): Handlers<"worktree" | "removeWorktr
   };
 }
 
-async function readStatus({ git }: Repository) {
-  const lines = fieldsIn(await git(STATUS));
+async function readStatus({ status }: Repository) {
+  const lines = fieldsIn(await status(STATUS));
   const after = (start: string) => lines.flatMap((line) => (line.startsWith(start) ? line.slice(start.length) : []));
   return {
     branch: after("# branch.head ").find((name) => name !== "(detached)"),
-    isDirty: lines.some((line) => !/^[#!]/.test(line)),
+    seemsDirty: lines.some((line) => !/^[#!]/.test(line)),
     ignored: after("! "),
   };
+}
+
+/** Without its filter, such as Git LFS, a file seems changed if git cannot go by its date. */
+async function isCleanWithFilters({ top }: Repository): Promise<boolean> {
+  const status = await git(top, ["status", "--porcelain", "--untracked-files=normal"], REMOVAL_MS);
+  return status.ok && !status.stdout;
 }
 
 /** The tracked files whose edits git has been told to overlook, by --assume-unchanged or --skip-worktree. */
@@ -109,10 +116,10 @@ async function listHidden({ git }: Repository): Promise<string[]> {
 }
 
 /** Commits on a branch are no obstacle, since the branch is kept. */
-function findUnsavedWork({ isDirty, branch, ahead }: Worktree): Obstacle | undefined {
+async function findUnsavedWork({ git }: Repository, { isDirty, branch }: Worktree): Promise<Obstacle | undefined> {
   if (isDirty) return because("It has uncommitted changes.", "Commit or discard them first.");
-  if (!branch && ahead) return because("It has commits that are on no branch.", "Make a branch for them first.");
-  return undefined;
+  const isOnBranch = branch ?? (await git(["for-each-ref", "--contains=HEAD", "refs/heads", "refs/remotes"])).length;
+  return isOnBranch ? undefined : because("It has commits that are on no branch.", "Make a branch for them first.");
 }
 
 const lossOf = (file?: string) =>

@@ -54,8 +54,9 @@ export async function addWorktree(folder: string, name: string, isChosen: boolea
     const top = await git(folder, ["rev-parse", "--show-toplevel"]);
     const source = top.ok ? top.stdout.slice(0, -1) : folder;
     const base = await ask(path, "rev-parse", "HEAD");
+    const sourceBranch = (await ask(folder, "branch", "--show-current")) || undefined;
     const copied = await copyIncluded(await requireGit(), source, path);
-    writeRecord(await ask(path, "rev-parse", "--absolute-git-dir"), { branch, base, source, copied });
+    writeRecord(await ask(path, "rev-parse", "--absolute-git-dir"), { branch, base, sourceBranch, source, copied });
     return undefined;
   }
 

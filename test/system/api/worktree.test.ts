@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describeWith } from "../../support/needs";
 import { end, read, sandbox, write, writeProfile } from "../../support/sandbox";
 
 /** A repository with ignored files, and a session in a worktree that Beckon has made of it. */
-async function worktree({ include = ".env\n", isLive = false } = {}) {
+async function worktree({ include = ".env\n", isLive = false, source = "main" } = {}) {
   const box = sandbox();
   const shop = join(box.home, "shop");
   const path = `${shop}.worktrees/fix`;
@@ -30,7 +30,7 @@ async function worktree({ include = ".env\n", isLive = false } = {}) {
   }
   write(join(shop, ".gitignore"), ".env*\n*.db\nnode_modules\nbuild/\ndata/\n");
   write(join(shop, ".worktreeinclude"), include);
-  await git(shop, "init", "-b", "main");
+  await git(shop, "init", "-b", source);
   await commit(shop, "a.txt");
   for (const file of [".env", ".env.prod", "api/.env", ":odd.db", "dev.db", "build/keys.json", "notes.txt"])
     write(join(shop, file), `the ${file}`, 0o600);
@@ -66,6 +66,7 @@ describeWith(["git"], "a worktree that Beckon made", () => {
     await box.serve();
     for (const file of ["node_modules/a/index.js", "build/out.js"]) write(join(path, file), "made");
     write(join(path, "dev.db"), "the dev.db");
+    for (const file of [".venv/.gitignore", ".venv/bin/python"]) write(join(path, file), "*");
     mkdirSync(join(path, "data"));
     write(join(shop, ".env"), "changed since");
 
@@ -77,15 +78,23 @@ describeWith(["git"], "a worktree that Beckon made", () => {
   });
 
   test("is kept while it has a file that is nowhere else", async () => {
-    const { shop, path, git, state, remove } = await worktree({ include: ".env\nbuild/" });
+    const { shop, path, git, commit, state, remove } = await worktree({ include: ".env\nbuild/" });
     await git(shop, "config", "status.showUntrackedFiles", "no");
     write(join(path, "new.txt"), "work");
     expect(await state()).toMatchObject({ isDirty: true, cannotRemove: expect.stringContaining("uncommitted") });
     await expect(remove()).rejects.toThrow("uncommitted");
     rmSync(join(path, "new.txt"));
 
+    await commit(path, "src/target/index.ts");
     await git(path, "update-index", "--assume-unchanged", "a.txt");
-    for (const file of [".env", "build/keys.json", "data/deep/results.csv", "a.txt"]) {
+    for (const file of [
+      ".env",
+      "build/keys.json",
+      "data/deep/results.csv",
+      "src/target/.env",
+      "data/target",
+      "a.txt",
+    ]) {
       write(join(path, file), "work");
       await expect(remove()).rejects.toThrow(`${file} is new or changed`);
       expect(read(join(path, file))).toBe("work");
@@ -107,6 +116,30 @@ describeWith(["git"], "a worktree that Beckon made", () => {
     await git(path, "switch", "-C", "fix");
     expect(await remove()).toEqual({ path });
     expect(await git(shop, "show", "fix:c.txt")).toBe("c.txt");
+  });
+
+  test("is not merged by a push under another name, or by a branch that is made from it", async () => {
+    const { shop, path, git, commit, state, remove } = await worktree();
+    await commit(path, "b.txt");
+    await git(shop, "update-ref", "refs/remotes/origin/fix-login", "fix");
+    await git(shop, "switch", "-c", "second", "fix");
+    await git(path, "switch", "--detach");
+    expect(await state()).toEqual({ path, isDirty: false, ahead: 1, isMerged: false });
+    await git(path, "switch", "fix");
+    expect(await remove()).toEqual({ path });
+  });
+
+  test("is merged by its source's branch, that one's upstream, or the default branch", async () => {
+    const { shop, path, git, commit, state } = await worktree({ source: "feature" });
+    await git(shop, "remote", "add", "origin", shop);
+    for (const name of ["wip", "trunk"]) await git(shop, "update-ref", `refs/remotes/origin/${name}`, "HEAD");
+    await git(shop, "branch", "--set-upstream-to=origin/wip");
+    await git(shop, "symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk");
+    for (const target of ["heads/feature", "remotes/origin/wip", "remotes/origin/trunk", "heads/trunk"]) {
+      await commit(path, "b.txt", target);
+      await git(shop, "update-ref", `refs/${target}`, "fix");
+      expect(await state()).toMatchObject({ ahead: 0, isMerged: true });
+    }
   });
 
   test("is merged after a squash, but not with a later change, however small", async () => {
@@ -135,6 +168,23 @@ describeWith(["git"], "a worktree that Beckon made", () => {
     const before = indexTime();
     expect(await state()).toMatchObject({ isDirty: false });
     expect([calls(), indexTime()]).toEqual([[], before]);
+  });
+
+  test("with a required filter on the user's PATH is read without it, and removed only when it is clean", async () => {
+    const { box, shop, path, git, commit, state, remove } = await worktree();
+    box.standIn("shout", "tr a-z A-Z");
+    await git(shop, "config", "filter.shout.clean", "shout");
+    await git(shop, "config", "filter.shout.required", "true");
+    write(join(shop, ".git/info/attributes"), "big filter=shout");
+    await commit(path, "big", "one");
+    expect(await git(path, "show", "HEAD:big")).toBe("ONE");
+
+    write(join(path, "big"), "two");
+    expect(await state()).toMatchObject({ isDirty: true });
+    await expect(remove()).rejects.toThrow("uncommitted");
+    write(join(path, "big"), "one");
+    utimesSync(join(path, "big"), 1, 1);
+    expect(await remove()).toEqual({ path });
   });
 
   test("is not mistaken for one that the user has made in its place", async () => {
