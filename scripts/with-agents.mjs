@@ -17,6 +17,8 @@ const AGENTS = {
   // Pi does not start on Node 20.
   node: "22.24.0",
 };
+/** It lacks some of what Beckon's mods use. */
+const OLDEST_CLAUDE = ["@anthropic-ai/claude-code", "2.1.314"];
 
 function run(program, args, options) {
   const { status, error } = spawnSync(program, args, { stdio: "inherit", ...options });
@@ -44,6 +46,7 @@ run(
       ...process.env,
       PATH: `${process.env.PATH}:/usr/sbin:/sbin`,
       BECKON_TEST_AGENTS: Object.entries(AGENTS).map(install).join(":"),
+      BECKON_TEST_OLDEST_CLAUDE: install(OLDEST_CLAUDE),
     },
   },
 );

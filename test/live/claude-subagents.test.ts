@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describeWith } from "../support/needs";
 import { cleanUp, end, eventually, read, sandbox, sleep, write } from "../support/sandbox";
-import { commandHook } from "./agent";
+import { commandHook, shown } from "./agent";
 import { prepareClaude } from "./claude";
 
 jest.setTimeout(240_000);
@@ -29,7 +29,7 @@ const BEFORE_TOOL = `case $(cat) in *'count.sh hooked'*) echo Hooked >&2; exit 2
 const VETO = { hookEventName: "PermissionRequest", decision: { behavior: "deny", message: "Vetoed" } };
 const ON_REQUEST = `if grep -q 'count.sh vetoed'; then sleep 2; echo '${JSON.stringify({ hookSpecificOutput: VETO })}'; fi`;
 
-async function startSession(replies, delegated, { withBeckon = true } = {}) {
+async function startSession(replies, delegated, { withBeckon = true, command = undefined } = {}) {
   const box = sandbox();
   const options = { delegated, thinkMs: 100, setup: withBeckon ? [] : null };
   const { start, cwd, heard } = await prepareClaude(box, replies, options);
@@ -39,7 +39,7 @@ async function startSession(replies, delegated, { withBeckon = true } = {}) {
     hooks: { PreToolUse: commandHook(BEFORE_TOOL), PermissionRequest: commandHook(ON_REQUEST) },
   });
   const companion = withBeckon && (await box.serve());
-  const claude = await start();
+  const claude = await start({ command });
   return {
     box,
     cwd,
@@ -48,10 +48,10 @@ async function startSession(replies, delegated, { withBeckon = true } = {}) {
     companion,
     runsOf: (name) => (existsSync(join(cwd, name)) ? read(join(cwd, name)).split("\n").length - 1 : 0),
     answer: (request, decision, message = undefined) => box.ask("answer", { request, decision, message }),
-    asked: (name) =>
+    asked: (name, answerable = true) =>
       eventually(async () => {
         const [{ requests }] = await box.rows();
-        expect(requests).toMatchObject([{ summary: expect.stringContaining(name), answerable: true }]);
+        expect(requests).toMatchObject([{ summary: expect.stringContaining(name), answerable }]);
         return requests[0].id;
       }, 30_000),
     async press(name, key) {
@@ -174,5 +174,19 @@ describeWith(["tmux", "script"], "a subagent's request", () => {
     expect(await work(true)).toEqual(alone);
     expect(alone.runs).toEqual([0, 0, 0, 1, 0, 1, 1]);
     expect(alone.results).toHaveLength(steps.length);
+  });
+
+  test("is left to the terminal by the oldest supported version, whose other mod still works", async () => {
+    const command = [join(process.env.BECKON_TEST_OLDEST_CLAUDE, "claude")];
+    const session = await startSession([delegate("Count")], [count("old")], { command });
+    const { box, runsOf, asked, press } = session;
+    const [{ id }] = await box.expectRows([{ replyable: true }]);
+    await box.ask("reply", { session: id, text: "Delegate" });
+    const request = await asked("old", false);
+    expect((await box.ask("getRequest", { request })).cannotAnswer).toContain("Answer this in the terminal.");
+    await press("old", "1");
+    await box.expectRows([{ reason: "finished", contextPercent: 2 }]);
+    expect(runsOf("old")).toBe(1);
+    expect(await shown(box, id)).toMatchObject({ model: expect.stringMatching(/^claude-/), mode: "default" });
   });
 });

@@ -12,6 +12,7 @@ import { prepareCodex } from "./codex";
 import { prepareCopilot } from "./copilot";
 import { prepareGemini } from "./gemini";
 import { prepareOpenCode } from "./opencode";
+import { prepareQwen } from "./qwen";
 
 jest.setTimeout(240_000);
 
@@ -37,10 +38,12 @@ const AGENTS = [
     dialog: "Do you want to proceed?",
     steps: WITH_STOP_HOOKS,
   },
+  { name: "Codex", ...CODEX, steps: WITH_STOP_HOOKS },
   { name: "Codex without its daemon", ...CODEX, args: ["--no-daemon"], steps: WITH_STOP_HOOKS },
   { name: "Gemini CLI", prepare: prepareGemini, dialog: "Allow once", steps: WITH_STOP_HOOKS },
   // It drops a prompt that is sent while it is still cancelling, so Esc comes last.
   { name: "Copilot CLI", ...COPILOT, steps: [approvedCommand, overruledStop, apiError, dismissedDialog] },
+  { name: "Qwen Code", prepare: prepareQwen, dialog: /allow once/i, steps: WITH_STOP_HOOKS },
   { name: "OpenCode 1", ...openCode("opencode"), steps: WITH_RETRIES },
   { name: "OpenCode 2", ...openCode("opencode2"), steps: WITH_RETRIES },
   { name: "Copilot CLI's autopilot", ...COPILOT, args: ["--autopilot", "--yolo"], steps: [autopilotRounds] },

@@ -44,6 +44,7 @@ const QWEN = {
     const reply = said("assistant", { text: "Which colour?", thought: true }, { text: "Red." });
     write(transcript_path, lines(said("user", { text: "Paint it" }), reply));
     await hook("Stop", { session_id: "a", transcript_path, last_assistant_message: "Red." });
+    await hook("Notification", { session_id: "a", notification_type: "idle_prompt" });
   },
 };
 
@@ -117,7 +118,7 @@ test("each of Copilot CLI's hooks takes its payload, prints nothing and exits 0 
   const handlers = Object.values(JSON.parse(read(join(folder, "hooks/beckon.json"))).hooks).flat();
   const input = JSON.stringify({ prompt: "x".repeat(1_000_000) });
   const outcomes = await Promise.all(handlers.map(({ bash }) => box.exec("bash", ["-c", bash], { input })));
-  expect(outcomes).toEqual(Array(6).fill({ code: 0, stdout: "", stderr: "" }));
+  expect(outcomes).toEqual(Array(7).fill({ code: 0, stdout: "", stderr: "" }));
 });
 
 test("Copilot CLI does not pass for Claude Code when it runs a project's hooks", async () => {

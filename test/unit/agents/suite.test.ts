@@ -1,3 +1,4 @@
+import { documentedAbilities } from "../../support/abilities";
 import { FILE, FIRST, openDesk, SECOND, TO_THE_END, UP_TO_A_DIALOG, WAYS } from "../../support/desk";
 import { withoutRepeats } from "../../support/traces";
 
@@ -29,9 +30,9 @@ describe.each(WAYS)("%s", (_, agent, actor) => {
     expect(alerts()).toEqual(["waiting", "finished"]);
   });
 
-  test("its row says what can be done with it", async () => {
+  test("the docs say what can be done with it", async () => {
     const { rows } = await deskAfter(["prompt"]);
-    expect(rows()[0].abilities).toContain("read");
+    expect(documentedAbilities(agent.label)).toEqual([...rows()[0].abilities, ...(agent.planArgs ? ["plan"] : [])]);
   });
 
   test("a tool call is the activity until it ends, and its file reaches the guard", async () => {
