@@ -18,10 +18,13 @@ import { Turn } from "./turn";
 /** What happened longer ago than this, when it is read from a rollout, is no news. */
 export const NEWS_MS = 5000;
 
+const APP = { id: "codex-desktop", label: "Codex app" };
+
 /** By the originator that each gives its threads. */
 const SURFACES = new Map([
   ["codex_vscode", { id: "codex-vscode", label: "editor panel" }],
-  ["Codex Desktop", { id: "codex-desktop", label: "Codex app" }],
+  ["Codex Desktop", APP],
+  ["codex_work_desktop", APP],
 ]);
 
 interface Surroundings {

@@ -105,7 +105,9 @@ test("a session-id that the user put in the title stays", async () => {
 test("doctor reports untrusted hooks, and a shell that prints", async () => {
   const c = codex();
   await c.setUp();
-  expect(await c.said("doctor")).toContain("✗ Beckon's hooks are untrusted in ~/codex");
+  const untrusted = await c.said("doctor");
+  expect(untrusted).toContain("✗ Beckon's hooks are untrusted in ~/codex");
+  expect(untrusted).toContain("Codex's panel in an editor never asks, so run `codex` once in a terminal");
   for (const [event, groups] of Object.entries(c.hooks()).filter(([name]) => name !== "PreToolUse")) {
     const key = `${c.hooksFile}:${event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase()}:${groups.length - 1}:0`;
     appendFileSync(c.configFile, `[hooks.state."${key}"]\ntrusted_hash = "sha256:0"\n`);

@@ -56,11 +56,12 @@ test.each(FIRST_TURNS)("a first turn is not interrupted when it is heard of as %
 });
 
 test.each([
-  ["codex app-server", "codex_vscode", "codex-vscode"],
-  ["codex app-server", "Codex Desktop", "codex-desktop"],
-  ["codex app-server", "someone else's", undefined],
-  ["codex --no-daemon", "codex_vscode", undefined],
-])("in `%s`, a thread that %s began has the surface %s", async (args, originator, surface) => {
+  ["codex app-server", "codex_vscode", "codex-vscode", "editor panel"],
+  ["codex app-server", "Codex Desktop", "codex-desktop", "Codex app"],
+  ["codex app-server", "codex_work_desktop", "codex-desktop", "Codex app"],
+  ["codex app-server", "someone else's", undefined, undefined],
+  ["codex --no-daemon", "codex_vscode", undefined, undefined],
+])("in `%s`, a thread that %s began has the surface %s", async (args, originator, surface, host) => {
   function start({ world, pid, now }) {
     runCodex(world, pid, { args });
     world.files.appendLine(rolloutOf(FIRST), {
@@ -71,4 +72,5 @@ test.each([
   }
   const { run, rows } = await deskAfter(["prompt"], { ...withoutDaemon, start });
   expect(run.ledger.get(rows()[0].id).facts.surface?.id).toBe(surface);
+  expect(rows()[0].surface).toBe(host);
 });
