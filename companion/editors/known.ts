@@ -1,8 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
+import { orUndefined } from "../../shared/errors";
 import { realPath } from "../system/files";
 import { findOnPath, searchPath } from "../system/run";
+
+const LARGEST_SHIM_BYTES = 65_536;
 
 /** An editor that takes Beckon's extension. */
 export interface Editor {
@@ -30,10 +33,12 @@ export const EDITORS: Editor[] = [
 /** Where the editor's command is. BECKON_EDITOR_PATH names folders to search in place of the usual ones. */
 export function findCommand(editor: Editor): string | undefined {
   const usual = [searchPath(), "/Applications", join(homedir(), "Applications")].join(delimiter);
-  const searched = process.env.BECKON_EDITOR_PATH ?? usual;
-  const inBundles = searched.split(delimiter).flatMap((folder) => commandsInBundles(editor, folder));
-  const onPath = editor.commands.flatMap((command) => findOnPath(command, searched) ?? []);
-  return inBundles.find(existsSync) ?? onPath.find((command) => !isAnothersCommand(command, editor));
+  const folders = (process.env.BECKON_EDITOR_PATH ?? usual).split(delimiter);
+  const inBundles = folders.flatMap((folder) => commandsInBundles(editor, folder));
+  const onPath = editor.commands.flatMap((command) => folders.flatMap((folder) => findOnPath(command, folder) ?? []));
+  return (
+    inBundles.find(existsSync) ?? onPath.find((command) => !isAnothersCommand(command, editor) && !isShim(command))
+  );
 }
 
 /** Insiders names its command `code` within its bundle. */
@@ -41,6 +46,12 @@ const commandsInBundles = ({ apps, commands }: Editor, folder: string) =>
   apps.flatMap((app) =>
     [...commands, "code"].map((command) => join(folder, `${app}.app/Contents/Resources/app/bin`, command)),
   );
+
+/** Cursor's command-line agent installs a script named `cursor`, which only looks for the editor further along the PATH. */
+function isShim(command: string): boolean {
+  const script = orUndefined(() => (statSync(command).size < LARGEST_SHIM_BYTES ? readFileSync(command, "utf8") : ""));
+  return !!script?.includes("No Cursor IDE installation found");
+}
 
 /** Cursor offers to link its own command as `code`. */
 function isAnothersCommand(command: string, editor: Editor): boolean {

@@ -54,7 +54,12 @@ export async function addToEditor(paths: Paths, editor: string): Promise<Pick<Ap
   if (!found) throw new BeckonError("no-editor", `${labelOf(editor)} was not found.`, "Put its command on your PATH.");
   // The editor is recorded first, so that uninstall finds even an install that was cut short.
   record(paths, editor, found.command);
-  await installExtension(found.command, paths.socket);
+  try {
+    await installExtension(found.command, paths.socket);
+  } catch (error) {
+    if (!found.isRecorded) record(paths, editor, undefined);
+    throw error;
+  }
   return found.isRecorded ? { leftToDo: `Reload any open window of ${found.label}, to run the new extension.` } : {};
 }
 
@@ -80,7 +85,9 @@ export function checkEditors(paths: Paths): Promise<Advice[]> {
     if (state === "current") return ok(`${subject} is installed.`);
     if (state === "outdated") return problem(`${subject} is outdated.`, { action: { name: "repair-app" } });
     if (typeof state === "object") return problem(`${subject} cannot be checked: ${state.message}`, remedyOf(state));
-    return note(`${subject} is not installed, so a jump cannot select a terminal there.`, {
+    // The user may have installed it by hand, and an editor that is not recorded is not asked.
+    const lack = editor.isRecorded ? `${subject} is not installed.` : `Setup has not installed ${subject}.`;
+    return note(`${lack} Without it, a jump cannot select a terminal there.`, {
       action: { name: "set-up" },
     });
   }

@@ -1,8 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { createElement } from "react";
 import { RELEASE } from "../../../shared/release";
-import { open, propsOf, show } from "../../support/raycast";
-import { eventually, pretendMac, sandbox } from "../../support/sandbox";
+import { load, open, propsOf, show } from "../../support/raycast";
+import { eventually, pretendMac, sandbox, write } from "../../support/sandbox";
 
 // No desktop editor runs here. test/editor installs the extension in the real code-server.
 
@@ -45,18 +46,48 @@ test("uninstall finds the editor where setup did, and a second setup leaves a cu
   ]);
 });
 
-test("an editor that fails is named with its cause, and holds up neither setup nor uninstall", async () => {
+test("an editor that fails is named with its cause, and neither holds up setup nor stays on record", async () => {
   const { box } = withCursor("echo out of order >&2; exit 1");
   const { code, stdout } = await box.beckon("setup", "--yes", "--no-service");
   expect([code, stdout]).toEqual([
     1,
     expect.stringMatching(/✗ Install .* Cursor.*\n.*out of order[^]*Nothing was started/),
   ]);
+  expect((await box.beckon("doctor")).stdout).toContain("Setup has not installed Beckon's extension for Cursor.");
+});
+
+test("an editor that stops working is named by doctor, and does not hold up uninstall", async () => {
+  const { box } = withCursor(`[ -e "$HOME/broken" ] && { echo out of order >&2; exit 1; }\n${KEEPS_ONE_EXTENSION}`);
+  await box.beckon("setup", "--yes", "--no-service");
+  write(join(box.home, "broken"), "");
   expect((await box.beckon("doctor")).stdout).toMatch(/extension for Cursor cannot be checked: .*out of order/);
   expect(await box.beckon("uninstall", "--yes")).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/out of order[^]*remove Beckon in Cursor's Extensions view/),
   });
+});
+
+test("the `cursor` of Cursor's command-line agent is no editor, and hides none further along the PATH", async () => {
+  const box = sandbox();
+  box.standIn("cursor", 'echo "Error: No Cursor IDE installation found." >&2; exit 1');
+  const setUp = () => box.beckon("setup", "--yes", "--no-service");
+  expect(await setUp()).toMatchObject({ code: 0, stdout: expect.not.stringContaining("Cursor") });
+  box.standIn("editor", KEEPS_ONE_EXTENSION, join(box.root, "further/cursor"));
+  box.env.BECKON_EDITOR_PATH = `${box.bin}:${box.root}/further`;
+  expect(await setUp()).toMatchObject({ code: 0, stdout: expect.stringContaining("extension in Cursor") });
+});
+
+test("Manage Beckon looks for editors in BECKON_EDITOR_PATH", async () => {
+  const { box } = withCursor();
+  // The variable is Raycast's alone, since the sandbox would hand its own to every program.
+  const { BECKON_EDITOR_PATH } = box.env;
+  box.env.BECKON_EDITOR_PATH = "";
+  await box.beckon("setup", "--yes", "--no-service");
+  delete box.env.BECKON_EDITOR_PATH;
+  const Command = load("manage-beckon", box);
+  Object.assign(process.env, { BECKON_EDITOR_PATH });
+  const view = await show(createElement(Command));
+  await eventually(() => expect(propsOf(view.root, "List.Item").map(({ title }) => title)).toContain("Cursor"));
 });
 
 test("Manage Beckon shows the editor, and offers to remove the extension", async () => {
