@@ -9,6 +9,7 @@ import { becomesTrue } from "../system/wait";
 import type { Automation } from "./automation";
 import type { Attempt, Bookmark, Spot } from "./driver";
 import { bundleOf } from "./drivers/mac-app";
+import { mustGetNoFolder } from "./drivers/project-windows";
 
 /** A window on another desktop takes the focus only once it has slid into view. */
 const SETTLE_MS = 1500;
@@ -43,12 +44,14 @@ async function raise(window: EditorWindow): Promise<boolean> {
   return (await openRootAgain(window)) && takesFocus();
 }
 
-/** On macOS, opening a window's own root raises that window. With no root, only the application is raised. */
-async function openRootAgain({ description: { pid, root, isRemote } }: EditorWindow): Promise<boolean> {
+/** On macOS, opening a window's own root raises that window. Failing that, only the application is raised. */
+async function openRootAgain({ description: { app, pid, root, isRemote } }: EditorWindow): Promise<boolean> {
   if (process.platform !== "darwin" || isRemote) return false;
   const [host] = await readProcessTable().lineage({ pid });
   const bundle = bundleOf(host);
-  return !!bundle && (await run("open", ["-a", bundle, ...(root ? [root] : [])])).ok;
+  if (!bundle) return false;
+  const open = async (...paths: string[]) => (await run("open", ["-a", bundle, ...paths])).ok;
+  return (!!root && !mustGetNoFolder(app) && (await open(root))) || open();
 }
 
 function comesToShow(window: EditorWindow, isWanted: (view: View) => boolean): Promise<boolean> {

@@ -14,12 +14,14 @@ import { findApp } from "./mac-app";
 
 type RootFinder = (cwd: string, place: Place) => Promise<string | undefined> | string | undefined;
 
+/** Cursor may take a folder to its Agents window, and start an agent there. `app` is a name or a bundle's id. */
+export const mustGetNoFolder = (app = ""): boolean => /^Cursor\b|\.230313mzl4w4u92$/.test(app);
+
 /** Each editor's bundle name or id, and how to find the root folder of its window. */
 const EDITORS: [RegExp, RootFinder][] = [
   [/^Visual Studio Code - Insiders$|VSCodeInsiders$/, openWindowOf("Code - Insiders")],
   [/^Visual Studio Code$|\.VSCode$/, openWindowOf("Code")],
   [/^VSCodium$|\.vscodium$/, openWindowOf("VSCodium")],
-  [/^Cursor$|\.230313mzl4w4u92$/, openWindowOf("Cursor")],
   [/^Devin$|^com\.exafunction\.windsurf$/, openWindowOf("Devin")],
   [/^Windsurf$/, openWindowOf("Windsurf")],
   [/^Zed\b|^dev\.zed\./, startingRepository],
@@ -38,6 +40,7 @@ export const projectWindows: Driver = {
   platform: "darwin",
   async find(place) {
     const app = await findApp(place);
+    if (mustGetNoFolder(app?.name)) return { obstacle: "its project's window is unconfirmed" };
     const findRoot = EDITORS.find(([name]) => name.test(app?.name ?? ""))?.[1];
     if (!app || !findRoot) return undefined;
     const cwd = place.cwd ?? (place.lineage[0] && (await processes.openFiles(place.lineage[0].pid)).cwd);

@@ -325,9 +325,16 @@ describe("editors", () => {
     processes.openFiles.mockResolvedValue({ cwd: root });
   };
 
+  test("Cursor is given no folder, though the root is known", async () => {
+    const m = mac("/Applications/Cursor.app/Contents/Frameworks/Helper.app/Contents/MacOS/Helper");
+    m.facts.cwd = m.box.home;
+    storage("Cursor")(m.box.home, m.box.home);
+    expect(await m.jump()).toMatchObject({ reached: "app", obstacle: "its project's window is unconfirmed" });
+    expect(m.opened()).toEqual([["-a", "/Applications/Cursor.app"]]);
+  });
+
   test.each([
     ["Visual Studio Code", storage("Code")],
-    ["Cursor", storage("Cursor")],
     ["Zed", zed],
     ["Zed Preview", zedWithHiddenVariables],
     ["IntelliJ IDEA", (_, root) => mkdirSync(join(root, ".idea"))],
