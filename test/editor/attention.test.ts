@@ -88,6 +88,13 @@ test("the real Claude Code in an editor: quiet in view, counted in the status ba
   await box.ask("open", { session: id });
   await shop.shows(/It\sran/);
 
+  // The terminal that Beckon opened outlasts a reload.
+  await shop.reload();
+  await eventually(async () => {
+    expect(await box.ask("focus", { session: id })).toMatchObject({ reached: "pane", confirmed: true });
+    expect(await shop.screen()).toMatch(/It\sran/);
+  }, SLOW_MS);
+
   // The count goes while the companion is hung or gone, and nothing else shows.
   await shop.expectCount("1 waiting");
   companion.kill("SIGSTOP");

@@ -39,7 +39,8 @@ async function showTerminal(terminal?: vscode.Terminal) {
 
 /** As the terminal's own program, the command would run again when the editor restores its terminals. */
 function openTerminal(command: string) {
-  const terminal = vscode.window.createTerminal();
+  // Microsoft's Python extensions send Ctrl-C and a command to each new terminal, unless it was created hidden.
+  const terminal = vscode.window.createTerminal({ hideFromUser: true });
   terminal.sendText(command);
   terminal.show();
 }
