@@ -32,6 +32,8 @@ const view = z.object({
   editedAt: z.number(),
   /** How many pixels the area of the tabs has grown since `shownAt`. It grows when the panel is hidden. */
   growth: z.number(),
+  /** When that growth was first measured. */
+  grownAt: z.number(),
 });
 export type View = z.infer<typeof view>;
 

@@ -4,6 +4,7 @@ import type { Services } from "../config/services";
 import type { SessionDirectory } from "../feed/directory";
 import type { ListedSession } from "../sessions/session";
 import { MAX_ENDED } from "../sessions/ended";
+import type { JumpTarget } from "../terminals/terminals";
 import type { Banners, Holder } from "./desktop/banners";
 import { decide, lastKindOf, MOST_SHOWN_APART, type AlertKind, type Memory } from "./policy";
 import { createViewChecks } from "./view-checks";
@@ -33,13 +34,21 @@ export function createAlerter(
   const entries = new Map(Object.entries(stored.alerts).filter(([, { shownIn }]) => shownIn !== "nothing yet"));
   /** The stored entries whose sessions have not been listed since the start. */
   const unclaimed = new Map(entries);
-  const checkInView = createViewChecks(directory, clock);
+  const checkInView = createViewChecks({ ...directory, jumpTarget: targetToCheck }, clock);
   const timers = new Map<string, () => void>();
   const checking = new Set<string>();
   /** The ended sessions that have a banner up. */
   const deathsShown = new Set<string>();
   let selection: { session: string; until: number } | undefined;
   let isStopping = false;
+
+  /** A wait is checked again and again. Anything else is checked once, so no sign from before it may cost it its banner. */
+  function targetToCheck(id: string): JumpTarget {
+    const target = directory.jumpTarget(id);
+    const row = directory.get(id)?.row;
+    const since = row?.state === "waiting" ? undefined : (row?.stuckSince ?? row?.since);
+    return { ...target, isInView: (table, inputMs) => target.isInView(table, inputMs, since) };
+  }
 
   function show(row: Row, kind: AlertKind, entry: Entry) {
     banners.show({ ...wordAlert(row, config(), clock.now()), session: row.id, kind }, entry, () => readAnswerable(row));

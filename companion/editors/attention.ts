@@ -11,15 +11,18 @@ const FOCUS_REPORT_MS = 1500;
 const LOWEST_PANEL_PX = 70;
 
 /** When the user was last known to be in the active terminal, whose tty this is. Undefined if they have left it since. */
-export function lastSeenInTerminal({ shownAt, editedAt, growth }: View, tty?: string): number | undefined {
-  if (growth >= LOWEST_PANEL_PX) return undefined;
+export function lastSeenInTerminal({ shownAt, editedAt, growth, grownAt }: View, tty?: string): number | undefined {
   // A tty's access time is that of its last input.
   const typedAt = (tty && orUndefined(() => statSync(tty).atimeMs)) || 0;
-  const isAfterEditing = shownAt >= editedAt || typedAt > editedAt + FOCUS_REPORT_MS;
+  const hasTypedSince = (time: number) => typedAt > time + FOCUS_REPORT_MS;
+  // The tabs also grow with the window, and when the panel is only made lower.
+  if (growth >= LOWEST_PANEL_PX && !hasTypedSince(grownAt)) return undefined;
+  const isAfterEditing = shownAt >= editedAt || hasTypedSince(editedAt);
   return isAfterEditing ? Math.max(shownAt, typedAt) : undefined;
 }
 
-export function isLookingAt(pid: number, tty: string | undefined, view: View): boolean {
+/** The last sign may be the report that the user has left, so one from before `since` proves nothing about that time. */
+export function isLookingAt(pid: number, tty: string | undefined, view: View, since = 0): boolean {
   if (!view.isFocused || view.activeTerminal !== pid) return false;
-  return Date.now() - (lastSeenInTerminal(view, tty) ?? 0) < SIGN_LASTS_MS;
+  return (lastSeenInTerminal(view, tty) ?? 0) > Math.max(since, Date.now() - SIGN_LASTS_MS);
 }

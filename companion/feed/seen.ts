@@ -43,7 +43,8 @@ export function watchUnseen(
     for (const { id, since } of unseen()) {
       const isSameTurn = () => directory.get(id)?.row?.since === since;
       try {
-        if ((await directory.jumpTarget(id).isInView(table)) && isSameTurn()) await markSeen(id, true);
+        const inView = await directory.jumpTarget(id).isInView(table, undefined, since);
+        if (inView && isSameTurn()) await markSeen(id, true);
       } catch {
         // The session has ended, or its machine cannot be reached. The next look tries again.
       }

@@ -75,8 +75,11 @@ export interface Reachable {
   /** For a window: the terminal has no tabs, so the window shows only this session. */
   isWhole?: boolean;
   focus(): Promise<Attempt>;
-  /** False when unsure. It runs in the background, so it asks for no permission. */
-  isInFront?(): Promise<boolean>;
+  /**
+   * False when unsure. It runs in the background, so it asks for no permission. A driver that can only infer the answer
+   * from signs of the user takes none from before `since`.
+   */
+  isInFront?(since?: number): Promise<boolean>;
 }
 
 /** How to tell what is in front at one level, so that the user can be taken back there. It asks for no permission. */

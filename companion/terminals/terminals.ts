@@ -28,9 +28,9 @@ export interface JumpTarget {
   isCurrent(trip: Trip): Promise<boolean>;
   /**
    * Several checks can share one reading of the process table. The user must have given input within `inputMs`, or with
-   * none, must not be away.
+   * none, must not be away. Where the view is only inferred, as in an editor, that takes a sign later than `since`.
    */
-  isInView(table?: ProcessTable, inputMs?: number): Promise<boolean>;
+  isInView(table?: ProcessTable, inputMs?: number, since?: number): Promise<boolean>;
 }
 
 /** Everything that the companion does with terminals. */
@@ -73,8 +73,8 @@ export function createTerminals(
       previewJump: () => jump(target, automation, "preview"),
       isCurrent: (trip) =>
         route(trip).then((levels) => Array.isArray(levels) && !target.isInHiddenTab && isOn(levels, trip)),
-      isInView: (table = target.table, inputMs = config()["alerts.awaySeconds"] * 1000) =>
-        isInView({ ...target, table }, automation, inputMs),
+      isInView: (table = target.table, inputMs = config()["alerts.awaySeconds"] * 1000, since) =>
+        isInView({ ...target, table }, automation, inputMs, since),
     };
   }
 

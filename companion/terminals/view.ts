@@ -14,6 +14,7 @@ export async function isInView(
   { terminal, cwd, title, overSsh, isInHiddenTab, table = readProcessTable() }: JumpSubject,
   automation: Automation,
   awayMs: number,
+  since?: number,
 ): Promise<boolean> {
   const listings = sharedListings.get(table) ?? new Map();
   sharedListings.set(table, listings);
@@ -30,11 +31,12 @@ export async function isInView(
     }
     // The machine at the other end answers for its own tab and screen.
     if (tab && "sshPort" in tab) return isInFront(tab);
-    if (tab && "knowsWindow" in tab) return (await isInFront(tab)) && isPresent(place, awayMs);
+    if (tab && "knowsWindow" in tab) return (await isInFront(tab, since)) && isPresent(place, awayMs);
     const isExact = tab ?? (window && "isWhole" in window && window.isWhole);
     return !!isExact && (await isInFront(window)) && (!tab || (await isInFront(tab))) && isPresent(place, awayMs);
   }
   return !!terminal && !terminal.missing && !isInHiddenTab && isShown({ ...terminal, cwd, title }, MAX_DEPTH);
 }
 
-const isInFront = async (level?: Level) => !!level && "reach" in level && !!(await level.isInFront?.());
+const isInFront = async (level?: Level, since?: number) =>
+  !!level && "reach" in level && !!(await level.isInFront?.(since));

@@ -22,9 +22,9 @@ export const editorTerminal: Driver = {
       knowsWindow: true,
       bookmark: { ...editorBookmark, ownId: () => `${pid}` },
       focus: () => showTerminal(window, pid),
-      async isInFront() {
+      async isInFront(since) {
         const view = await window.ask({ do: "look" });
-        return !!view && isLookingAt(pid, tty, view);
+        return !!view && isLookingAt(pid, tty, view, since);
       },
     };
   },

@@ -18,7 +18,7 @@ const SHELL = 99;
 
 /** A window that obeys, and lists what it was asked to do. It starts behind another application. */
 function editorWindow(described = {}, isRaised = () => false) {
-  const view = { isFocused: false, activeTerminal: 7, shownAt: 0, editedAt: 0, growth: 0 };
+  const view = { isFocused: false, activeTerminal: 7, shownAt: 0, editedAt: 0, growth: 0, grownAt: 0 };
   const usual = { app: "Cursor", pid: 97, terminals: [7, SHELL], folders: [], surfaces: [], root: "/Users/ada/shop" };
   const window = { description: { ...usual, ...described }, view, asked: [], isAlive: true, ask };
   async function ask(request) {
@@ -49,12 +49,26 @@ function withoutTerminal(m, surface, parent = 97) {
 describe("an editor's terminal", () => {
   const LANDED = { reached: "pane", confirmed: true, reason: "its terminal in Cursor" };
 
-  test("is selected, and its window raised by opening its root again", async () => {
-    const m = mac(HELPER);
-    const window = editorWindow({}, () => existsSync(join(m.box.root, "open.calls")));
-    expect(await jump(m.facts, withWindows(window))).toEqual(LANDED);
+  test.each([
+    ["by opening its root again", "VSCodium", "", [["/Users/ada/shop"]]],
+    ["with the application if its root is gone", "VSCodium", '[ -z "$3" ]', [["/Users/ada/shop"], []]],
+    ["with the application in Cursor, where a folder may start an agent", "Cursor", "", [[]]],
+  ])("is selected, and its window raised %s", async (_, app, open, paths) => {
+    const m = mac(HELPER.replaceAll("Cursor", app));
+    m.box.standIn("open", open);
+    const window = editorWindow({ app }, () => existsSync(join(m.box.root, "open.calls")));
+    expect(await jump(m.facts, withWindows(window))).toEqual({ ...LANDED, reason: `its terminal in ${app}` });
     expect(window.asked).toEqual([{ do: "show-terminal", pid: SHELL }]);
-    expect(m.opened()).toEqual([["-a", CURSOR, "/Users/ada/shop"]]);
+    expect(m.opened()).toEqual(paths.map((path) => ["-a", `/Applications/${app}.app`, ...path]));
+  });
+
+  test("has been in view since a turn's end only by a sign later than that", async () => {
+    const m = mac(HELPER, { tty: "ttys999" });
+    const window = editorWindow({ canRaise: true });
+    await jump(m.facts, withWindows(window));
+    const isInViewSince = (time) => isInView(m.facts, withWindows(window), 120_000, time);
+    expect(await isInViewSince(window.view.shownAt - 1)).toBe(true);
+    expect(await isInViewSince(window.view.shownAt + 1)).toBe(false);
   });
 
   test("needs no `open` where the window can raise itself", async () => {

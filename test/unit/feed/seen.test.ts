@@ -10,7 +10,9 @@ function watch(rows) {
   const directory = {
     rows: () => rows,
     get: (id) => ({ row: rows.find((row) => row.id === id) }),
-    jumpTarget: (id) => ({ isInView: (table) => (looks.push({ id, table, at: clock.now() }), user.sees(id)) }),
+    jumpTarget: (id) => ({
+      isInView: (table, _, since) => (looks.push({ id, table, since, at: clock.now() }), user.sees(id)),
+    }),
   };
   const markSeen = jest.fn(async (id) => (directory.get(id).row.unseen = false));
   const services = { config: () => settings, clock, signal: new AbortController().signal };
@@ -31,6 +33,12 @@ test("marks the turn in view, with one process table a round, and stops when non
   user.sees = async () => true;
   await clock.runTo(600_000);
   expect(looks.map(({ id }) => id)).toEqual(["a", "b", "a"]);
+});
+
+test("asks for a sign of the user that is later than the turn's end", async () => {
+  const { clock, looks } = watch([{ ...turn("a"), since: 700 }]);
+  await clock.runTo(1500);
+  expect(looks).toMatchObject([{ since: 700 }]);
 });
 
 test("slows to a look every 30 s, and a change hurries the next look but never puts it off", async () => {
