@@ -25,5 +25,6 @@ const forTerminal = (patch: string) =>
 
 function notesOn(changes: Diff): string[] {
   const ofFiles = changes.files.flatMap((file) => caveatsOfFile(file).map((caveat) => `${file.path}: ${caveat}`));
-  return [...caveatsOf(changes), ...ofFiles, ...(changes.files.length ? [] : ["No file has changed."])];
+  const isEmpty = !changes.files.length && !changes.elsewhere.length;
+  return [...caveatsOf(changes), ...ofFiles, ...(isEmpty ? ["No file has changed."] : [])];
 }

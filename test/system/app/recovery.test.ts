@@ -80,6 +80,7 @@ test("the last exchange is read again from the end of each agent's transcript", 
   const companion = await box.serve();
   const [prompt, reply, chat] = ["Fix it", "I found **two** ways.\n\nWhich one?", join(box.home, "chat.jsonl")];
   await box.agent("a").hook("Stop", { last_assistant_message: reply });
+  await box.hook("BeforeAgent", { session_id: "g", transcript_path: chat, prompt }, {}, "gemini");
   await box.hook("AfterAgent", { session_id: "g", transcript_path: chat, prompt_response: reply }, {}, "gemini");
   await box.expectRows([{ unseen: true }, { unseen: true }]);
   await end(companion);

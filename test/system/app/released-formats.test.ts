@@ -120,7 +120,12 @@ test("a client that was written against 0.1.0 is served as it was", async () => 
   for (const line of localise(released("0.1.0", "messages.jsonl")).trim().split("\n")) {
     const { hook, payload, env, isHeld, printed, request } = JSON.parse(line);
     const { snapshot, reply } = JSON.parse(line, expectation);
-    if (hook) {
+    if (hook === "StatusText") {
+      // The status line that told of usage has the mod in its place.
+      const { used_percentage: percentUsed, resets_at: seconds } = payload.rate_limits.five_hour;
+      const rateLimits = [{ kind: "five_hour", percentUsed, resetsAt: new Date(seconds * 1000) }];
+      await box.hook("Measure", { session_id: "a", usage: { rateLimits } }, { CLAUDE_PID: `${agents.a.pid}` });
+    } else if (hook) {
       const options = {
         input: JSON.stringify(payload),
         env: { ...env, CLAUDE_PID: `${agents[payload.session_id].pid}` },

@@ -18,7 +18,7 @@ test.each([
   [["lsit"], 2, "Did you mean list?"],
   [["pause", "soon"], 2, '"soon" is not a time to pause for.'],
   [["config", "set", "sounds.failed", "../x"], 2, "the name of a system sound"],
-  [["config", "set", "terminal", "rm"], 2, "one of auto, ghostty"],
+  [["config", "set", "terminal", "rm"], 2, "one of auto, editor, ghostty"],
   [["doctor", "--walkthrough"], 1, "needs a terminal"],
   [["focus"], 2, "missing required argument 'session'"],
   [["config", "get", "sound"], 2, 'There is no setting "sound".\nThe settings are alerts.waiting'],

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { relayOf } from "../../support/crowd";
 import { withMod } from "../../support/mod";
 import { end, eventually, read, sandbox, write } from "../../support/sandbox";
+import { letFilesAge } from "../changes/rig";
 
 const COMMIT = "git add . && git -c user.name=A -c user.email=a@example.com commit -qm Work";
 
@@ -24,6 +25,7 @@ describe.each([
     const inShop = (script, input?) => home.exec("/bin/sh", ["-c", `cd "$0" && ${script}`, shop], { input });
     write(join(shop, "cart.ts"), "one\n");
     await inShop(`git init -q && ${COMMIT} && echo mine >notes.txt`);
+    await letFilesAge();
     const agent = home.agent("a");
     await agent.hook("UserPromptSubmit", { prompt: "Fix it" });
     await box.expectRows([{ state: "running" }]);

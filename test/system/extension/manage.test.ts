@@ -239,7 +239,8 @@ test("the settings form lists the Mac's sounds and terminals, and writes only wh
   await box.serve();
   const form = await pushFrom(await open("manage-beckon", box), "Settings", "Change Settings");
   const choices = (id) => propsOf(form.root.findByProps({ id }), "Form.Dropdown.Item").map(({ title }) => title);
-  expect(choices("terminal")).toEqual(["Automatic", "Alacritty", "Ghostty", "iTerm2", "kitty", "Terminal", "WezTerm"]);
+  const terminals = ["Alacritty", "Ghostty", "iTerm2", "kitty", "Terminal", "WezTerm"];
+  expect(choices("terminal")).toEqual(["Automatic", ...terminals, "Open Editor Window"]);
   expect(choices("sounds.waiting")).toEqual(expect.arrayContaining(["Default (Ping)", "None", "Gong"]));
   expect(choices("sounds.waiting")).not.toContain("notes");
   expect(choices("alerts.remindSeconds")).toContain("Custom (45)");

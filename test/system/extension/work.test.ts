@@ -6,6 +6,7 @@ import { withMod } from "../../support/mod";
 import { open, outcomes, propsOf, sections, show, topActions } from "../../support/raycast";
 import { cached, Clipboard, confirmAlert } from "../../support/raycast-api";
 import { BASH, end, eventually, sandbox, write, writeProfile } from "../../support/sandbox";
+import { letFilesAge } from "../changes/rig";
 
 const HERE_AND_THERE = [
   ["here", false],
@@ -44,6 +45,7 @@ async function atWork(isRemote = false) {
 test.each(HERE_AND_THERE)("what a task changed %s is listed and shown, also once it has ended", async (_, isRemote) => {
   const { box, home } = await machines(isRemote);
   const folder = repository(home);
+  await letFilesAge();
   const agent = home.agent("a");
   await agent.hook("UserPromptSubmit", { prompt: "Fix it" });
   const [{ id }] = await box.expectRows([{ state: "running" }]);

@@ -72,7 +72,7 @@ test("a click on a death's banner resumes the session, and withdraws the banner"
   await end(agent.child);
   await eventually(() => expect(notices().at(-1).args).toContain('"Died: shop"'));
   const { args } = notices().at(-1);
-  await box.exec("/bin/sh", ["-c", args[args.indexOf("-execute") + 1]]);
+  await box.exec("/bin/sh", ["-c", JSON.parse(args[args.indexOf("-execute") + 1])]);
   expect(scripts().flat().join()).toContain("claude --resume a");
   await eventually(() => expect(notices().at(-1).args[0]).toBe("-remove"));
 });
