@@ -74,3 +74,5 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
+
+export const timeOfDay = (at: number): string => new Date(at).toTimeString().slice(0, "hh:mm".length);

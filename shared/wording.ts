@@ -88,8 +88,6 @@ export function describeDuration(ms: number): string {
   return hours < 24 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d`;
 }
 
-export const timeOfDay = (at: number): string => new Date(at).toTimeString().slice(0, "hh:mm".length);
-
 export const describeAge = (since: number): string => describeDuration(Date.now() - since);
 
 export const NOBODY_WAITS = "Nobody is waiting";

@@ -6,7 +6,7 @@ import type { ListedSession } from "../sessions/session";
 import { MAX_ENDED } from "../sessions/ended";
 import type { JumpTarget } from "../terminals/terminals";
 import type { Banners, Holder } from "./desktop/banners";
-import { decide, lastKindOf, MOST_SHOWN_APART, type AlertKind, type Memory } from "./policy";
+import { decide, lastKindOf, MOST_SHOWN_APART, type AlertKind, type InView, type Memory } from "./policy";
 import { createViewChecks } from "./view-checks";
 import type { Warnings } from "./warnings";
 import { wordAlert, wordDeath, wordDeaths } from "./wording";
@@ -34,7 +34,8 @@ export function createAlerter(
   const entries = new Map(Object.entries(stored.alerts).filter(([, { shownIn }]) => shownIn !== "nothing yet"));
   /** The stored entries whose sessions have not been listed since the start. */
   const unclaimed = new Map(entries);
-  const checkInView = createViewChecks({ ...directory, jumpTarget: targetToCheck }, clock);
+  const checkInView = createViewChecks(directory, clock);
+  const checkStillInView = createViewChecks({ ...directory, jumpTarget: withLaterSignsOnly }, clock);
   const timers = new Map<string, () => void>();
   const checking = new Set<string>();
   /** The ended sessions that have a banner up. */
@@ -42,11 +43,11 @@ export function createAlerter(
   let selection: { session: string; until: number } | undefined;
   let isStopping = false;
 
-  /** A wait is checked again and again. Anything else is checked once, so no sign from before it may cost it its banner. */
-  function targetToCheck(id: string): JumpTarget {
+  /** An editor gives only signs, and one from before the row's news may be that of the user's leaving. */
+  function withLaterSignsOnly(id: string): JumpTarget {
     const target = directory.jumpTarget(id);
     const row = directory.get(id)?.row;
-    const since = row?.state === "waiting" ? undefined : (row?.stuckSince ?? row?.since);
+    const since = row?.stuckSince ?? row?.since;
     return { ...target, isInView: (table, inputMs) => target.isInView(table, inputMs, since) };
   }
 
@@ -73,7 +74,7 @@ export function createAlerter(
     entry.up = false;
   }
 
-  function consider(change: ListedSession, inView?: boolean) {
+  function consider(change: ListedSession, inView?: InView) {
     const { row } = change;
     const { id } = change.session;
     const now = clock.now();
@@ -101,10 +102,15 @@ export function createAlerter(
     if (row && decision.show) show(row, decision.show, entry);
   }
 
+  async function judgeView(id: string): Promise<InView> {
+    if (!(await checkInView(id))) return false;
+    return directory.get(id)?.row?.state === "waiting" || (await checkStillInView(id)) || "perhaps";
+  }
+
   async function checkView(id: string) {
     if (checking.has(id)) return;
     checking.add(id);
-    const inView = await checkInView(id);
+    const inView = await judgeView(id);
     checking.delete(id);
     const told = entries.get(id)?.told;
     reconsider(id, inView);
@@ -112,7 +118,7 @@ export function createAlerter(
     if (entries.get(id)?.told !== told && !entries.get(id)?.up) save([id]);
   }
 
-  function reconsider(id: string, inView?: boolean) {
+  function reconsider(id: string, inView?: InView) {
     const listed = directory.get(id);
     if (listed && !isStopping) consider(listed, inView);
   }

@@ -36,6 +36,9 @@ export interface Memory {
   up: boolean;
 }
 
+/** "perhaps" means that the user was looking at the session a moment before its news, and has given no sign since. */
+export type InView = boolean | "perhaps";
+
 export interface Circumstances {
   config: Config;
   now: number;
@@ -44,7 +47,7 @@ export interface Circumstances {
   /** The session is selected in an open list until this time. */
   selectedUntil?: number;
   /** Whether the user is looking at this session. Undefined until that has been checked. */
-  inView?: boolean;
+  inView?: InView;
 }
 
 export interface Decision {
@@ -91,6 +94,7 @@ export function decide(memory: Memory, change: ListedSession, circumstances: Cir
       return { memory: { told: { ...memory.told, finished: at }, up: true }, withdraw: false };
     if (wanted && now < selectedUntil) return { ...quiet, dueAt: selectedUntil };
     if (inView === undefined) return { ...quiet, needsView: true };
+    if (inView === "perhaps") return { ...quiet, dueAt: now + VIEW_POLL_MS };
     return { ...tell(wanted && !inView && now >= pausedUntil && !isShort(change, config)), seen: inView };
   }
 

@@ -89,7 +89,8 @@ export function remoteJumpTarget(
     jump: (trip) => travel(trip).catch(orSayWhy),
     previewJump: () => travel().catch(orSayWhy),
     isCurrent: (trip) => isShown(trip.table, (tab) => tab.isCurrent(trip), isShownInTime),
-    isInView: (table = readProcessTable(), inputMs) => isShown(table, (tab) => tab.isInView(table, inputMs)),
+    isInView: (table = readProcessTable(), inputMs, since) =>
+      isShown(table, (tab) => tab.isInView(table, inputMs, since)),
   };
 }
 

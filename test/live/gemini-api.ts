@@ -15,7 +15,12 @@ const VERBS = {
 };
 
 const generated = (part) => ({
-  candidates: [{ content: { role: "model", parts: part.functionCall ? [say("I will run it."), part] : [part] }, finishReason: "STOP" }],
+  candidates: [
+    {
+      content: { role: "model", parts: part.functionCall ? [say("I will run it."), part] : [part] },
+      finishReason: "STOP",
+    },
+  ],
   usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 },
 });
 

@@ -1,5 +1,4 @@
-import { excerpt } from "../../../shared/text";
-import { timeOfDay } from "../../../shared/wording";
+import { excerpt, timeOfDay } from "../../../shared/text";
 import type { ScheduledWork } from "../../sessions/evidence";
 import type { Payload } from "./payload";
 

@@ -5,13 +5,7 @@ import { sessionId } from "./payload";
 
 /** An open request. Its `type` and `data` are those of Copilot CLI's own event, `<type>.requested`. */
 const wait = z.object({
-  type: z.enum([
-    "permission",
-    "elicitation",
-    "exit_plan_mode",
-    "auto_mode_switch",
-    "session_limits_exhausted",
-  ]),
+  type: z.enum(["permission", "elicitation", "exit_plan_mode", "auto_mode_switch", "session_limits_exhausted"]),
   requestId: id,
   key: id,
   /** A subagent's id, or undefined for the main agent. */

@@ -98,7 +98,10 @@ test("a restart loses a queued message, and says so once", async () => {
   await terminal.does("finish");
   expect([sent(), await outbox()]).toMatchObject([[], [{ dropped: expect.stringContaining("restarted") }]]);
   await run.restart();
-  expect([run.announced.length, await outbox()]).toMatchObject([1, [{ dropped: expect.stringContaining("restarted") }]]);
+  expect([run.announced.length, await outbox()]).toMatchObject([
+    1,
+    [{ dropped: expect.stringContaining("restarted") }],
+  ]);
 });
 
 test("a message can interrupt the turn, and goes ahead of those that are queued", async () => {

@@ -99,9 +99,7 @@ test("a task's steps and todo list are its own, and only an unfinished list is c
     });
   await terminal.does("prompt", "startEdit", "endEdit");
   await write("a", "completed", "in_progress", "cancelled");
-  expect((await run.show({ session })).steps).toEqual([
-    { kind: "edit", summary: "Write: a.ts", ok: true },
-  ]);
+  expect((await run.show({ session })).steps).toEqual([{ kind: "edit", summary: "Write: a.ts", ok: true }]);
   await terminal.does("finish", "prompt");
   expect([rows()[0].progress, (await run.show({ session })).steps]).toEqual([{ done: 1, total: 2 }, undefined]);
   await write("b", "completed", "completed");
