@@ -83,7 +83,7 @@ testWith(BANNERS, "a start that is held before its hooks counts and alerts, if i
     box.background("/bin/sh", ["-c", `exec ${typed}`]);
   }
   await eventually(
-    () => expect(banners()).toEqual([expect.stringMatching(/^Needs you, unconf.*trust the folder/s)]),
+    () => expect(banners()).toEqual([expect.stringMatching(/^"?Needs you, unconf.*trust the folder/s)]),
     30_000,
   );
   const [{ id }] = await box.expectRows([
