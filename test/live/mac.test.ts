@@ -25,11 +25,11 @@ describeWith(["tmux", "lsof"], "the main job, on the macOS paths", () => {
     await claude.prompt("Make the marker");
     await claude.shows("Do you want to proceed?");
     await eventually(async () => expect(await count()).toBe("1"));
+    await eventually(() => expect(notifier()[0].input).toContain(`Bash: ${COMMAND}`));
     const list = await open("show-waiting-agents", box);
     // Claude Code has the scripted API name the session.
     await eventually(() => expect(sections(list.root, "List")).toEqual([["Waiting", "A scripted task"]]));
     await eventually(() => expect(propsOf(list.root, "List.Item.Detail")[0].markdown).toContain(`shell\n${COMMAND}\n`));
-    await eventually(() => expect(notifier()[0].input).toContain(`Bash: ${COMMAND}`));
 
     await load("jump-to-waiting-agent", box)();
     expect(await client.view()).toBe(`main ${claude.pane.id}`);

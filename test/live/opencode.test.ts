@@ -121,7 +121,7 @@ describeWith(["tmux", "script"], "the real OpenCode", () => {
     await screen.shows("Ask anything");
     await screen.press("BTab");
     await screen.prompt("Second");
-    await screen.shows(/Done\.\s+Build ·/);
+    await screen.shows(/Second[^]*Build · scripted · \d/);
     await screen.press("-l", "half a thought");
     await screen.shows("half a thought");
 

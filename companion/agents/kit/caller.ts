@@ -9,8 +9,11 @@ export async function callerOf(pid: number | undefined, source = processes): Pro
   const table = readProcessTable([pid], source);
   const [found, args] = await Promise.all([table.probe({ pid }), table.args(pid)]);
   if (typeof found !== "object") return undefined;
+  const isShell = /^(ba|da|k|z)?sh$/.test(basename(found.command));
+  // A hook's shell can exit between the two readings. It then has no arguments, or only `(sh)` or `<defunct>`.
+  if (isShell && /^([(<]|$)/.test(args[0] ?? "")) return undefined;
   // Long options come first, as in `bash --norc --noprofile -c`.
   const option = args.slice(1).find((arg) => !arg.startsWith("--")) ?? "";
-  const isWrapper = /^(ba|da|k|z)?sh$/.test(basename(found.command)) && /^-\w*c$/.test(option);
+  const isWrapper = isShell && /^-\w*c$/.test(option);
   return isWrapper ? callerOf(found.parent, source) : { ...found, args };
 }

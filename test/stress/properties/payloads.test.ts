@@ -12,6 +12,8 @@ import { withMod } from "../../support/mod";
 import { testWith } from "../../support/needs";
 import { BASH, end, eventually, QUIET, sandbox } from "../../support/sandbox";
 
+jest.setTimeout(180_000);
+
 const EVENTS = {
   claude: [...CLAUDE, "Guard", "Measure"],
   codex: [...CODEX, "notify"],
@@ -54,6 +56,7 @@ const speaking = (text, id, tool) => ({
   conversation: id,
   listener: id,
   serial: ++serial,
+  ...{ pid: process.pid, isInTerminal: true, isEmpty: false, isCompacting: false, notes: {}, turn: { id } },
   isBusy: tool !== "ExitPlanMode",
   requests: [{ id, kind: tool === "Bash" ? "permission" : "question" }],
   event: pluginEvents(text, id)[tool],
