@@ -30,7 +30,7 @@ export function follow({ runner }: Pick<Origin<unknown>, "runner">) {
   /** When each agent was last known to have no dialog. Notifications are not awaited, so they can come after that. */
   const movedOnAt = new Map<string, number>();
   let background: string[] = [];
-  /** The main agent has stopped. That stands once Qwen Code says that it is idle: a stop hook may yet send it back. */
+  /** The main agent has stopped, but a stop hook may yet send it back. Its word that it is idle can be seconds late. */
   let stop: { reply?: string } | undefined;
   let promptId: string | undefined;
 
@@ -82,8 +82,9 @@ export function follow({ runner }: Pick<Origin<unknown>, "runner">) {
       case "UserPromptSubmit": {
         // A stop hook that sends the agent back has its words heard as a prompt, though not as a submitted one.
         const prompt = owner === MAIN && (stop ? signal.submitted_prompt : promptOf(signal));
+        const goesOn: AgentEvent = owner === MAIN && stop ? { type: "turn-started", byUser: false } : atWork;
         if (owner === MAIN) stop = undefined;
-        return [...moveOn(), batchEnded, prompt ? { type: "turn-started", byUser: true, prompt } : atWork];
+        return [...moveOn(), batchEnded, prompt ? { type: "turn-started", byUser: true, prompt } : goesOn];
       }
 
       case "PermissionRequest": {
@@ -97,8 +98,9 @@ export function follow({ runner }: Pick<Origin<unknown>, "runner">) {
         if (signal.notification_type === "permission_prompt") return openDialog();
         // This follows every end of a turn, and is the only sign of Esc.
         if (signal.notification_type !== "idle_prompt") return [];
-        if (view.turn?.end) return moveOn();
-        return stop ? endTurn("finished", stop.reply) : endTurn("interrupted");
+        if (!view.turn?.end) return stop ? endTurn("finished", stop.reply) : endTurn("interrupted");
+        stop = undefined;
+        return moveOn();
 
       case "PreToolUse": {
         const tool = toolFrom(TOOLS, signal.tool_name, signal.tool_input);
@@ -115,7 +117,7 @@ export function follow({ runner }: Pick<Origin<unknown>, "runner">) {
         if (stamp === movedOnAt.get(MAIN) && isAtRest) return [];
         if (runner().role === "headless") return [atWork, ...endTurn("finished", reply)];
         stop = { reply };
-        return [atWork, ...dropDialogs()];
+        return background.length ? [atWork, ...dropDialogs()] : [atWork, ...dropDialogs(), { type: "stopping", reply }];
 
       case "StopFailure":
         return owner === MAIN ? endTurn("failed", reply) : moveOn();

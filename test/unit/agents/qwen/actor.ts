@@ -56,8 +56,10 @@ export const actor = {
     await actor.run(own);
   },
   async overruleStop(own) {
+    const endHook = own.spawn("npm test");
     await send(own, "Stop", { last_assistant_message: "First." });
     await own.pass(3000);
+    endHook();
     await send(own, "UserPromptSubmit", { prompt: "A test fails." });
   },
   async delegate(own) {
