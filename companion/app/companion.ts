@@ -101,7 +101,7 @@ export async function assemble(paths: Paths, lock: Lock, log: Log, signal: Abort
   }
   for (const reconsider of [alerter.reconsiderAll, phone.reconsider, routes.review]) onSettings(reconsider);
 
-  // Saving. The store subscribes before the clients do, so that no wait is shown that a crash could lose.
+  // Saving. The store subscribes before the clients do, so that nothing is shown that a crash could lose.
   usage.onChange(() => save());
   const general = () => ({
     ended: ledger.storedEnded(clock.now()),

@@ -80,9 +80,8 @@ export function openStore(file: string, lock: Lock, problems: Problems) {
       for (const { session } of [...local, ...remote]) unsaved.add(session.id);
       // A session that has left may now be among the ended.
       hasGeneralNews ||= hasEndedNews || local.some(({ row }) => !row);
-      // Only a wait is saved before it is shown: its start tells it from the next wait, and may be known nowhere else.
-      if (local.some(({ row }) => row?.state === "waiting")) amend();
-      else if (local.length || hasGeneralNews || evidence.some(({ type }) => type === "status")) queueMicrotask(amend);
+      // A change is saved before it is shown: the hook that caused it will not come again.
+      if (local.length || hasGeneralNews || evidence.some(({ type }) => type === "status")) amend();
       else if (unsaved.size) rewriteSoon();
     });
   }

@@ -13,22 +13,26 @@ const waits = (rows) => rows.map(({ id, state, since, requests }) => [id, state,
 /** A companion's first save rewrites the state file. The saves after it go into the journal. */
 const prime = (box) => box.ask("pause", { seconds: 0 });
 
-/** Has the companion killed as soon as it has written a wait to a client. */
-const DIES_SHOWING_A_WAIT = `const { prototype } = require("net").Socket, { _writev } = prototype;
+/** Has the companion killed as soon as it has written a row in some state to a client. */
+const diesShowing = (state) => `const { prototype } = require("net").Socket, { _writev } = prototype;
   prototype._writev = function (chunks, done) {
-    const hasWait = chunks.some(({ chunk }) => String(chunk).includes('"state":"waiting"'));
+    const hasRow = chunks.some(({ chunk }) => String(chunk).includes('"state":"${state}"'));
     _writev.call(this, chunks, done);
-    if (hasWait) process.kill(process.pid, "SIGKILL");
+    if (hasRow) process.kill(process.pid, "SIGKILL");
   };`;
 
-test("a wait keeps its start if the companion is killed in the instant that it shows it", async () => {
+test.each([
+  ["waiting", "PermissionRequest", BASH],
+  ["running", "UserPromptSubmit", { prompt: "Go" }],
+  ["idle", "Stop", { last_assistant_message: "Done." }],
+])("a row that is %s stays so if the companion is killed in the instant that it shows it", async (state, ...hook) => {
   const box = sandbox();
-  box.preload(DIES_SHOWING_A_WAIT);
+  box.preload(diesShowing(state));
   const exited = once(await box.serve(), "exit");
   await prime(box);
   const client = dial(box.paths.socket);
   await once(client, "message");
-  const [[shown]] = await Promise.all([once(client, "message"), box.agent("a").hook("PermissionRequest", BASH)]);
+  const [[shown]] = await Promise.all([once(client, "message"), box.agent("a").hook(...hook)]);
   expect(await exited).toEqual([null, "SIGKILL"]);
 
   delete box.env.NODE_OPTIONS;
