@@ -27,6 +27,7 @@ export async function locate({ process, env: hookEnv, ...hints }: Subject, table
   return {
     ...hints,
     table,
+    share: hints.share ?? ((_, ask) => ask()),
     lineage,
     owner: lineage[at],
     tty: lineage.slice(0, at < 0 ? undefined : at).findLast((each) => each.tty)?.tty,

@@ -1,7 +1,9 @@
 import { dirname, isAbsolute } from "node:path";
 import type { Facts, Terminal } from "../sessions/evidence";
 import type { ProcessInfo, ProcessTable } from "../system/processes";
-import type { Outcome } from "../system/run";
+
+/** Asks a terminal or the desktop. Checks of one moment share the answer to each `question`, which starts a program. */
+export type Share = <T>(question: string, ask: () => Promise<T>) => Promise<T>;
 
 /** A terminal to bring into view, with whatever may tell its tab from others. */
 export interface Subject extends Terminal {
@@ -13,8 +15,7 @@ export interface Subject extends Terminal {
   tmuxPane?: string;
   /** The user is at another machine, whose SSH connections to this one have these ports. */
   overSsh?: number[];
-  /** What each tmux server has listed, by its socket, where several checks share one listing. */
-  listings?: Map<string, Promise<Outcome>>;
+  share?: Share;
 }
 
 /** An agent's own desktop app. */
@@ -44,6 +45,7 @@ export type Variables = Record<string, string>;
 export interface Place extends Omit<Subject, "process" | "env"> {
   /** The process table that `lineage` comes from, for any further look-ups. */
   table: ProcessTable;
+  share: Share;
   /** The process and its ancestors, nearest first. Empty when the process is unknown. */
   lineage: ProcessInfo[];
   /** The terminal program, by ancestry. */

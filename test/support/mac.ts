@@ -77,6 +77,6 @@ export function mac(
     scripts: () => osascript().map(([, script, , ...args]) => [script, ...args]),
     jump: (inClient = undefined) => jump(facts, automation.orIn(inClient)),
     previewJump: () => jump(facts, automation, "preview"),
-    isInView: () => isInView(facts, automation, 120_000),
+    isInView: (table = undefined) => isInView({ ...facts, table }, automation, 120_000),
   };
 }

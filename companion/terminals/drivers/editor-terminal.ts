@@ -23,7 +23,7 @@ export const editorTerminal: Driver = {
       bookmark: { ...editorBookmark, ownId: () => `${pid}` },
       focus: () => showTerminal(window, pid),
       async isInFront(since) {
-        const view = await window.ask({ do: "look" });
+        const view = await place.share(`editor ${window.description.pid}`, () => window.ask({ do: "look" }));
         return !!view && isLookingAt(pid, tty, view, since);
       },
     };

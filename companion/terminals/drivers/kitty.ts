@@ -28,7 +28,7 @@ export const kitty: Driver = {
     const PATH = searchPathOf(place, env);
     const kitty = (...args: string[]) => run("kitty", ["@", "--to", socket, ...args], { env: { PATH } });
 
-    const listed = await kitty("ls");
+    const listed = await place.share(`kitty ${socket}`, () => kitty("ls"));
     if (!listed.ok) return { obstacle: /remote control/i.test(listed.error) ? OFF : listed.error };
     const found = windowsIn(listed).find(({ window: { id, pid } }) =>
       lineage.length ? lineage.some((each) => each.pid === pid) : `${id}` === env?.KITTY_WINDOW_ID,

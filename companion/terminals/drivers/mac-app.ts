@@ -20,7 +20,7 @@ export const macApp: Driver = {
       name: app.name,
       bookmark: { ...bookmark, ownId: () => app.pid?.toString() },
       focus: async () => attempt(await run("open", app.args)),
-      isInFront: () => isFront(app),
+      isInFront: () => place.share(`front ${app.id ?? app.pid}`, () => isFront(app)),
     };
   },
 };

@@ -25,11 +25,11 @@ export const sway: Driver = {
   platform: "linux",
   variables: ["SWAYSOCK"],
   bookmark: ({ SWAYSOCK }) => (SWAYSOCK ? connect(SWAYSOCK).bookmark([]) : undefined),
-  async find({ lineage, owner: terminal, env }) {
+  async find({ lineage, owner: terminal, env, share }) {
     const { SWAYSOCK, PATH = "" } = (await env()) ?? {};
     if (!SWAYSOCK?.startsWith("/")) return undefined;
     const { list, focus, bookmark } = connect(SWAYSOCK, PATH);
-    const nodes = await list();
+    const nodes = await share(`sway ${SWAYSOCK}`, list);
     const owner = lineage.find(({ pid }) => nodes.some((each) => each.pid === pid));
     if (!owner) return undefined;
 

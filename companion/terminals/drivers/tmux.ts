@@ -48,9 +48,7 @@ export const tmux: Driver = {
   async find(place) {
     const server = await findServer(place);
     if (!server) return undefined;
-    const asked = place.listings?.get(server.socket) ?? server.tmux(...LIST_PANES, ";", ...LIST_CLIENTS);
-    place.listings?.set(server.socket, asked);
-    const listing = await asked;
+    const listing = await place.share(`tmux ${server.socket}`, () => server.tmux(...LIST_PANES, ";", ...LIST_CLIENTS));
     const panes = parseListing("pane", PANE_FIELDS, listing);
     const links = await findPane(panes, place, server);
     const clients = parseClients(listing);

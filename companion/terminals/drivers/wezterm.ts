@@ -21,7 +21,8 @@ export const wezterm: Driver = {
     // Without --no-auto-start, `wezterm cli` would start a server if it found none.
     const cli = (...args: string[]) => run("wezterm", ["cli", "--no-auto-start", ...args], { env: own });
 
-    const listed = await cli("list", "--format", "json");
+    const key = `wezterm ${env.WEZTERM_UNIX_SOCKET}`;
+    const listed = await place.share(`${key} panes`, () => cli("list", "--format", "json"));
     if (!listed.ok) return { obstacle: listed.error };
     const all = panes.parse(parseJson(listed.stdout));
     const pane = all.find(({ pane_id, tty_name }) =>
@@ -43,9 +44,9 @@ export const wezterm: Driver = {
     return {
       reach: "pane",
       name: "its pane in WezTerm",
-      bookmark: { key: `wezterm ${env.WEZTERM_UNIX_SOCKET}`, read, ownId: () => id },
+      bookmark: { key, read, ownId: () => id },
       focus: () => activate(id),
-      isInFront: async () => (await read())?.id === id,
+      isInFront: async () => (await place.share(`${key} front`, read))?.id === id,
     };
   },
 };

@@ -20,16 +20,17 @@ export const x11: Driver = {
     const env = (await place.env()) ?? {};
     if (!env.DISPLAY || !lineage.length) return undefined;
     if (!(await findOnAgentsPath("xdotool", env.PATH))) return { obstacle: "raising a window needs xdotool" };
+    const list = (...query: string[]) => place.share(`x11 ${env.DISPLAY} ${query}`, () => listWindows(env, ...query));
 
     // Whatever shares the agent's tty is inside the terminal.
     for (const { pid, command } of lineage.filter(({ tty }) => !tty || tty !== lineage[0]?.tty)) {
-      const owned = await listWindows(env, "search", "--pid", `${pid}`);
+      const owned = await list("search", "--pid", `${pid}`);
       if (!owned.length) continue;
       const name = excerpt(command);
       const window =
         owned.find((id) => id === env.WINDOWID) ??
         only(owned) ??
-        only(await listWindows(env, "search", "--onlyvisible", "--pid", `${pid}`));
+        only(await list("search", "--onlyvisible", "--pid", `${pid}`));
       if (!window) return { obstacle: `Beckon cannot tell which window of ${name} it is in` };
       return {
         reach: "window",
@@ -37,7 +38,7 @@ export const x11: Driver = {
         isWhole: pid === owner?.pid && hasNoTabs(command),
         bookmark: { ...bookmarkOf(env), ownId: () => window },
         focus: () => activate(window, env),
-        isInFront: async () => (await listWindows(env, "getactivewindow")).includes(window),
+        isInFront: async () => (await list("getactivewindow")).includes(window),
       };
     }
     return undefined;

@@ -23,6 +23,20 @@ describe("Terminal.app", () => {
     expect(m.scripts()).toMatchSnapshot();
   });
 
+  test("checks of one moment ask what is in front once, and those of the next ask again", async () => {
+    const m = mac(TERMINAL, { replies });
+    await m.jump();
+    const lsappinfo = m.lsappinfo('"pid"=97');
+    const osascript = m.box.standIn("osascript", say("/dev/ttys004"));
+    const table = readProcessTable();
+    for (let check = 0; check < 3; check++) expect(await m.isInView(table)).toBe(false);
+    expect(lsappinfo().map(([command]) => command)).toEqual(["front", "info"]);
+    expect(osascript()).toHaveLength(1);
+
+    m.box.standIn("osascript", say("/dev/ttys003"));
+    expect(await m.isInView(readProcessTable())).toBe(true);
+  });
+
   test("is unconfirmed when another window stays in front", async () => {
     const m = mac(TERMINAL, { replies: { ...replies, "front window": say("/dev/ttys004") } });
     expect(await m.jump()).toEqual({ reached: "tab", confirmed: false, reason: "its tab in Terminal" });
