@@ -20,7 +20,11 @@ for name in PPID @VARIABLES@; do
 done
 
 # -q, which must come first, ignores .curlrc. Before 7.87, curl refuses 0.3 in a locale that has a decimal comma.
-post() { LC_ALL=C curl -q --silent --fail --noproxy '*' --unix-socket "$socket" --header 'Expect:' "$@" 2>/dev/null; }
+# Call it only inside $(...): curl takes that subshell's place, which saves the agent a process.
+post() {
+  export LC_ALL=C
+  exec curl -q --silent --fail --noproxy '*' --unix-socket "$socket" --header 'Expect:' "$@" 2>/dev/null
+}
 
 # $1 is a ticket of 36 characters, followed by what the next companion needs if this one stops.
 await_answer() {
