@@ -5,6 +5,10 @@ BECKON_HOME=@HOME@
 node=@NODE@
 export BECKON_HOME
 log=$BECKON_HOME/beckon.log
+program=$BECKON_HOME/app/dist/beckon.js
+
+# From Node 22, this spares each start the parsing of the program, and the companion the memory that parsing leaves.
+if [ -f "$program" ]; then export NODE_COMPILE_CACHE="$BECKON_HOME/app/compiled"; fi
 
 # A companion that never starts cannot rotate its log, to which the login service appends each failure.
 if [ "${1-}" = serve ] && [ -n "$(find "$log" -size +512 2>/dev/null)" ]; then mv -f "$log" "$log.old"; fi
@@ -14,7 +18,7 @@ run_on() {
   node=$1
   shift
   [ -x "$node" ] && case $("$node" --version 2>/dev/null </dev/null) in
-    v[2-9][0-9].* | v[1-9][0-9][0-9].*) exec "$node" "$BECKON_HOME/app/dist/beckon.js" "$@" ;;
+    v[2-9][0-9].* | v[1-9][0-9][0-9].*) exec "$node" "$program" "$@" ;;
   esac
 }
 

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { STARTED_BY } from "../../shared/environment";
@@ -22,6 +23,7 @@ import { readRecord, updateRecord } from "./record";
 
 /** What lies beside the bundle. The Raycast extension brings only the first. */
 const PARTS = ["assets", "store", "Beckon.alfredworkflow"];
+const WARM_UP_MS = 5000;
 
 /** Beckon's paths that hold someone else's files, as they can when BECKON_HOME is a folder of the user's. */
 export function foreignParts({ home, app, hook, launcher, locks }: Paths): string[] {
@@ -64,6 +66,8 @@ export function installApp(paths: Paths): void {
   const template = readFileSync(asset("launcher.sh"), "utf8");
   const launcher = template.replace(/@(HOME|NODE)@/g, (_, name: keyof typeof values) => values[name]);
   writeAtomically(paths.launcher, launcher, 0o700);
+  // Node fills the launcher's compile cache as a run ends, which for the companion would be too late.
+  spawnSync(paths.launcher, ["--version"], { stdio: "ignore", timeout: WARM_UP_MS });
 }
 
 /** An update from Raycast keeps the launcher's Node while that exists: macOS may have tied its permissions to it. */
