@@ -26,12 +26,18 @@ export function watchLogs(host: Host<Conversation>, extensions: Extensions) {
 
   function readNow(track: Track<Conversation>, file: string) {
     const { follower } = track;
-    const log = logs.get(follower) ?? followLog(file, host.files, () => queueMicrotask(polling.hurry));
+    const log = logs.get(follower) ?? followLog(file, host.files, () => queueMicrotask(() => hearGrowth(track)));
     logs.set(follower, log);
     // The status is read first, so that the log has caught up with it.
     const status = statusOf(track, folderOf(file));
     const news = { ...log.read(follower.turnId()), status, reports: extensions.of(track) };
     track.report(follower.read(news, track.view(), clock.now()), LOG);
+  }
+
+  /** A new line may be a dialog's, which must not wait for the next poll. */
+  function hearGrowth(track: Track<Conversation>) {
+    if (logs.has(track.follower)) read(track);
+    polling.hurry();
   }
 
   function read(track: Track<Conversation>) {
