@@ -39,7 +39,7 @@ export default defineConfig(
     files: ["companion/sessions/**"],
     rules: {
       ...forbidImports(
-        "^(?!\\./|\\.\\./\\.\\./shared/(protocol|sessions|text|work)$)",
+        "^(?!\\./|\\.\\./\\.\\./shared/(methods|protocol|sessions|text|work)$)",
         "The core is pure: it imports only itself and the shared vocabulary.",
       ),
       "no-restricted-globals": ["error", "process", "Date", "setTimeout", "setInterval", "fetch"],

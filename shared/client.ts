@@ -1,5 +1,5 @@
 import { keepConnected } from "./backoff";
-import { connect, type Client } from "./connection";
+import type { Client } from "./connection";
 import type { Snapshot } from "./protocol";
 
 const RECONNECT_MS = 500;
@@ -18,7 +18,10 @@ export function shareConnection(socketPath: string) {
   let current: { client: Promise<Client>; users: number } | undefined;
 
   function open() {
-    const opened = { client: connect(socketPath, (snapshot) => listeners.forEach((tell) => tell(snapshot))), users: 0 };
+    const onSnapshot = (snapshot: Snapshot) => listeners.forEach((tell) => tell(snapshot));
+    // The menu bar runs every ten seconds and connects only for a click, so it is spared the loading of `ws`.
+    const client = import("./connection").then(({ connect }) => connect(socketPath, onSnapshot));
+    const opened = { client, users: 0 };
     function forget() {
       if (current === opened) current = undefined;
     }

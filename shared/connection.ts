@@ -1,24 +1,18 @@
 import { createConnection } from "node:net";
 import WebSocket from "ws";
 import { BeckonError, notAnswering, notRunning } from "./errors";
+import { parseMessage } from "./messages";
 import { runForCompanion } from "./osascript";
-import { companionMessage, withValidResults, type Ask, type CompanionMessage, type Snapshot } from "./protocol";
-import { mismatch, whyRefused, withMismatch } from "./release";
+import { withValidResults, type Ask } from "./methods";
+import type { Snapshot } from "./protocol";
+import { withMismatch } from "./release";
 import { createRequests } from "./requests";
-import { fieldsOf, parseJson } from "./text";
 
 const HEARTBEAT_MS = 3000;
 
 /** A ws+unix: URL would percent-encode a space in the path. */
 export const dial = (socketPath: string, route = "/ws"): WebSocket =>
   new WebSocket(`ws://localhost${route}`, { createConnection: () => createConnection(socketPath) });
-
-/** Undefined for a message that this Beckon does not know. A companion that is refused gives an error. */
-export function parseMessage(text: string): CompanionMessage | BeckonError | undefined {
-  const json = parseJson(text);
-  const fault = whyRefused(json);
-  return fault ? mismatch(fault, fieldsOf(json).release) : companionMessage.safeParse(json).data;
-}
 
 export interface Client {
   /** The latest snapshot to have arrived. */

@@ -1,6 +1,7 @@
 import { BeckonError } from "./errors";
 import { checkRequestSize } from "./limits";
-import type { Method, ReplyMessage } from "./protocol";
+import type { Method } from "./methods";
+import type { ReplyMessage } from "./protocol";
 import { trackReplies } from "./replies";
 
 const REPLY_MS = 20_000;

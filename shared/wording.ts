@@ -1,4 +1,5 @@
-import type { Answer, Ended, Jump, Limit, Result, Row, State } from "./protocol";
+import type { Answer, Jump, Result } from "./methods";
+import type { Ended, Limit, Row, State } from "./protocol";
 import { folderName } from "./text";
 
 export const STATE_NAMES: Record<State, string> = {

@@ -1,4 +1,4 @@
-import type { Answer, Offer } from "../../shared/protocol";
+import type { Answer, Offer } from "../../shared/methods";
 import type { Request } from "../sessions/evidence";
 import type { Track } from "./events";
 

@@ -1,4 +1,5 @@
-import type { Ask, Ended, Row } from "../../shared/protocol";
+import type { Ask } from "../../shared/methods";
+import type { Ended, Row } from "../../shared/protocol";
 import { isUnseenDeath } from "../../shared/sessions";
 import type { Services } from "../config/services";
 import type { SessionDirectory } from "../feed/directory";

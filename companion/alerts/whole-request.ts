@@ -1,4 +1,4 @@
-import type { RequestPart, Result } from "../../shared/protocol";
+import type { RequestPart, Result } from "../../shared/methods";
 import { reveal } from "../../shared/text";
 
 /** As much as a notification shows without being opened. */

@@ -1,4 +1,5 @@
-import { menuBarFetch, PROTOCOL_VERSION, type Method, type Snapshot } from "../../shared/protocol";
+import { menuBarFetch, type Method } from "../../shared/methods";
+import { PROTOCOL_VERSION, type Snapshot } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
 import type { MenuBar } from "../alerts/menu-bar";
 import type { SessionDirectory } from "../feed/directory";

@@ -1,5 +1,5 @@
 import { BeckonError } from "../../shared/errors";
-import type { Answer, Offer } from "../../shared/protocol";
+import type { Answer, Offer } from "../../shared/methods";
 
 export const tooLate = () =>
   new BeckonError("too-late", "Too late: that request was answered elsewhere, timed out, or its session has ended.", {

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { structuredPatch } from "diff";
-import type { RequestPart } from "../../shared/protocol";
+import type { RequestPart } from "../../shared/methods";
 import type { FileChange } from "../sessions/evidence";
 import { isResponsive } from "../system/folders";
 

@@ -1,4 +1,4 @@
-import { methods, type Method, type Params, type Result } from "../../shared/protocol";
+import { methods, type Method, type Params, type Result } from "../../shared/methods";
 import { fieldsOf } from "../../shared/text";
 import type { SessionDirectory } from "../feed/directory";
 import { adopt, sanitizeRemote } from "../remotes/mirror";

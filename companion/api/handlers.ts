@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { BeckonError } from "../../shared/errors";
-import { methods, type Method, type Result } from "../../shared/protocol";
+import { methods, type Method, type Result } from "../../shared/methods";
 import { excerpt } from "../../shared/text";
 import type { RunScript } from "../terminals/automation";
 

@@ -1,5 +1,6 @@
 import { BeckonError, messageOf } from "../../shared/errors";
-import type { Ended, Jump, Result, Row } from "../../shared/protocol";
+import type { Jump, Result } from "../../shared/methods";
+import type { Ended, Row } from "../../shared/protocol";
 import { describeJump, NOBODY_WAITS } from "../../shared/wording";
 import type { Alerter } from "../alerts/alerter";
 import type { Terminal } from "../sessions/evidence";

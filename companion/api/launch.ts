@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { isAbsolute } from "node:path";
 import { BeckonError } from "../../shared/errors";
 import { checkFirstPrompt } from "../../shared/limits";
-import type { Params, Result } from "../../shared/protocol";
+import type { Params, Result } from "../../shared/methods";
 import { excerpt, folderName, inFolder, shellCommand } from "../../shared/text";
 import { toTitle } from "../agents/kit/claims";
 import { AGENTS, findAgent } from "../agents/index";

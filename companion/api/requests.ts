@@ -1,6 +1,6 @@
 import QuickLRU from "quick-lru";
 import { BeckonError, type Remedy } from "../../shared/errors";
-import type { RequestPart } from "../../shared/protocol";
+import type { RequestPart } from "../../shared/methods";
 import { excerpt } from "../../shared/text";
 import type { Observers } from "../agents/runtime/observers";
 import type { Feed } from "../feed/feed";

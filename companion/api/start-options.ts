@@ -1,5 +1,5 @@
 import { BeckonError } from "../../shared/errors";
-import type { Params } from "../../shared/protocol";
+import type { Params } from "../../shared/methods";
 import { excerpt } from "../../shared/text";
 import type { Agent } from "../agents/agent";
 import { run, searchPath } from "../system/run";

@@ -1,4 +1,4 @@
-import type { Ask } from "../../shared/protocol";
+import type { Ask } from "../../shared/methods";
 import { createAlerter } from "../alerts/alerter";
 import type { Banners } from "../alerts/desktop/banners";
 import { createWarnings } from "../alerts/warnings";

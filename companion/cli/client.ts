@@ -2,7 +2,8 @@ import { withClient } from "../../shared/client";
 import type { Client } from "../../shared/connection";
 import { toProblem } from "../../shared/errors";
 import { beckonPaths } from "../../shared/paths";
-import type { Ask, Row } from "../../shared/protocol";
+import type { Ask } from "../../shared/methods";
+import type { Row } from "../../shared/protocol";
 
 export const withCompanion = async <T>(job: (client: Client) => T | Promise<T>) =>
   withClient(beckonPaths().socket, job);

@@ -1,6 +1,6 @@
 import { Argument, Command, Option } from "commander";
 import { beckonPaths } from "../../shared/paths";
-import { DECISIONS } from "../../shared/protocol";
+import { DECISIONS } from "../../shared/methods";
 import { RELEASE } from "../../shared/release";
 import type { Agent } from "../agents/agent";
 import { AGENTS } from "../agents/index";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Outcome } from "../../shared/actions";
 import type { Client } from "../../shared/connection";
 import { BeckonError, toProblem } from "../../shared/errors";
-import type { Jump } from "../../shared/protocol";
+import type { Jump } from "../../shared/methods";
 import { RELEASE } from "../../shared/release";
 import { tally } from "../../shared/sessions";
 import { printable } from "../../shared/text";

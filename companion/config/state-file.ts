@@ -1,7 +1,8 @@
 import { appendFileSync, renameSync, rmSync } from "node:fs";
 import * as z from "zod";
 import { messageOf } from "../../shared/errors";
-import { limit, menuBarFetch, REQUEST_KINDS, sessionId, type Problem } from "../../shared/protocol";
+import { menuBarFetch } from "../../shared/methods";
+import { limit, REQUEST_KINDS, sessionId, type Problem } from "../../shared/protocol";
 import { parseJson } from "../../shared/text";
 import { readText, unwritable, writeAtomically } from "../system/files";
 

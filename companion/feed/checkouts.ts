@@ -2,7 +2,7 @@ import { watch, type FSWatcher } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { orUndefined } from "../../shared/errors";
-import type { UnreadFolder } from "../../shared/protocol";
+import type { UnreadFolder } from "../../shared/methods";
 import type { Session } from "../sessions/session";
 import { readCheckout, type CheckoutReading } from "../system/git";
 import { isInSilentFolder, silentFolders } from "../system/folders";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { toProblem } from "../../shared/errors";
-import type { Jump } from "../../shared/protocol";
+import type { Jump } from "../../shared/methods";
 import { shellCommand } from "../../shared/text";
 import { readProcessTable, type ProcessTable } from "../system/processes";
 import { only, type Attempt, type Bookmark } from "../terminals/driver";

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BeckonError, codeOf, orUndefined } from "../../shared/errors";
 import { MAX_RELAYED_BYTES } from "../../shared/limits";
-import { companionMessage, withValidResults } from "../../shared/protocol";
-import type { Ask, Ended, Row } from "../../shared/protocol";
+import { withValidResults } from "../../shared/methods";
+import { companionMessage } from "../../shared/protocol";
+import type { Ask } from "../../shared/methods";
+import type { Ended, Row } from "../../shared/protocol";
 import { whyRefused } from "../../shared/release";
 import { createRequests } from "../../shared/requests";
 import { fieldsOf, parseJson } from "../../shared/text";

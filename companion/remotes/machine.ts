@@ -1,6 +1,7 @@
 import { backoff, keepConnected } from "../../shared/backoff";
 import { toProblem } from "../../shared/errors";
-import type { Ask, Problem, RemoteStatus } from "../../shared/protocol";
+import type { Ask, RemoteStatus } from "../../shared/methods";
+import type { Problem } from "../../shared/protocol";
 import type { ListedSession } from "../sessions/session";
 import { duplicate, lostLink, REFUSED, refusedLogin } from "./failures";
 import { openLink, type Link } from "./link";

@@ -2,7 +2,7 @@ import type { Duplex } from "node:stream";
 import { windowMessage, type MessageToWindow } from "../../shared/editor";
 import { messageOf } from "../../shared/errors";
 import { MAX_REQUEST_BYTES } from "../../shared/limits";
-import { withValidResults } from "../../shared/protocol";
+import { withValidResults } from "../../shared/methods";
 import { tally } from "../../shared/sessions";
 import { parseJson, toWireJson, withoutControls } from "../../shared/text";
 import { describeBack, describeJump, NOBODY_WAITS } from "../../shared/wording";

@@ -1,4 +1,5 @@
-import type { Offer, RequestKind, RequestPart } from "../../shared/protocol";
+import type { Offer, RequestPart } from "../../shared/methods";
+import type { RequestKind } from "../../shared/protocol";
 
 export type WaitReason = RequestKind | "other";
 export type IdleReason = "finished" | "failed" | "interrupted" | "ready";

@@ -1,4 +1,5 @@
-import type { Offer, Row } from "../../shared/protocol";
+import type { Offer } from "../../shared/methods";
+import type { Row } from "../../shared/protocol";
 import { previewOf } from "./reply";
 import { dialogsOf, isInTurn, withTrail, type Session } from "./session";
 import { endSubagentsWork, unviewTurn, viewTurn } from "./turns";

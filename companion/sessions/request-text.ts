@@ -1,4 +1,4 @@
-import type { RequestPart } from "../../shared/protocol";
+import type { RequestPart } from "../../shared/methods";
 import { excerpt } from "../../shared/text";
 import type { Request } from "./evidence";
 

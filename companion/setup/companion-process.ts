@@ -3,7 +3,7 @@ import { closeSync, existsSync, openSync, rmSync } from "node:fs";
 import { withClient } from "../../shared/client";
 import { BeckonError, codeOf, orUndefined } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
-import type { Result } from "../../shared/protocol";
+import type { Result } from "../../shared/methods";
 import { MISMATCH } from "../../shared/release";
 import { withdrawStored } from "../alerts/desktop/banners";
 import { peekState } from "../config/state-file";

@@ -1,6 +1,6 @@
 import { BeckonError, codeOf, messageOf } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";
-import type { RemoteStatus } from "../../shared/protocol";
+import type { RemoteStatus } from "../../shared/methods";
 import { excerpt, shellCommand } from "../../shared/text";
 import { DUPLICATE, LOST, REFUSED } from "../remotes/failures";
 import { openLink } from "../remotes/link";

@@ -1,4 +1,4 @@
-import type { Jump } from "../../shared/protocol";
+import type { Jump } from "../../shared/methods";
 import type { EditorWindow } from "../editors/windows";
 import type { Outcome } from "../system/run";
 import type { App, Automation } from "./automation";

@@ -1,4 +1,4 @@
-import type { Jump } from "../../shared/protocol";
+import type { Jump } from "../../shared/methods";
 import { readProcessTable, type ProcessTable } from "../system/processes";
 import type { Automation } from "./automation";
 import type { Attempt, Bookmark, Level, Reachable } from "./driver";

@@ -1,4 +1,5 @@
-import type { Jump, Problem } from "../../shared/protocol";
+import type { Jump } from "../../shared/methods";
+import type { Problem } from "../../shared/protocol";
 import type { Terminal } from "../sessions/evidence";
 import type { Services } from "../config/services";
 import { createEditorWindows } from "../editors/windows";

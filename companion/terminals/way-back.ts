@@ -1,4 +1,4 @@
-import type { Jump } from "../../shared/protocol";
+import type { Jump } from "../../shared/methods";
 import type { Automation, RunScript } from "./automation";
 import type { Spot } from "./driver";
 import { unreached } from "./jump";

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { WebSocketServer } from "ws";
-import { methods, PROTOCOL_VERSION } from "../../shared/protocol";
+import { methods } from "../../shared/methods";
+import { PROTOCOL_VERSION } from "../../shared/protocol";
 import { RELEASE } from "../../shared/release";
 import { onCleanup } from "./sandbox";
 

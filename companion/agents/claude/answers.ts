@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Answer, Offer } from "../../../shared/protocol";
+import type { Answer, Offer } from "../../../shared/methods";
 import { fieldsOf } from "../../../shared/text";
 import { questionsOf } from "../kit/describe";
 import { list } from "../kit/fields";

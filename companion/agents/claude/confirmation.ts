@@ -1,4 +1,4 @@
-import type { Answer } from "../../../shared/protocol";
+import type { Answer } from "../../../shared/methods";
 import type { Clock } from "../../system/clock";
 import { becomesTrue } from "../../system/wait";
 import type { Hold } from "../commands";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Answer, Offer, RequestPart } from "../../../shared/protocol";
+import type { Answer, Offer, RequestPart } from "../../../shared/methods";
 import { shellCommand } from "../../../shared/text";
 import { becomesTrue } from "../../system/wait";
 import type { Delivery } from "../commands";

@@ -1,6 +1,6 @@
 // A question that Codex asks without stopping is no request of the daemon's. Its answer is a prompt of a special form.
 import * as z from "zod";
-import type { Answer, Offer } from "../../../shared/protocol";
+import type { Answer, Offer } from "../../../shared/methods";
 import { parseJson } from "../../../shared/text";
 import type { Request } from "../../sessions/evidence";
 import { firstItems } from "../kit/fields";

@@ -1,6 +1,6 @@
 // The requests that an extension tells of: how each is shown, and which answers it takes.
 import * as z from "zod";
-import type { Answer, Offer, RequestPart } from "../../../shared/protocol";
+import type { Answer, Offer, RequestPart } from "../../../shared/methods";
 import { describeMessage, describePlan, describeQuestions, type Description } from "../kit/describe";
 import { list, text } from "../kit/fields";
 import { readSchemaForm } from "../kit/schema-form";

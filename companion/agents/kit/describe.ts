@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Offer, RequestKind, RequestPart } from "../../../shared/protocol";
+import type { Offer, RequestPart } from "../../../shared/methods";
+import type { RequestKind } from "../../../shared/protocol";
 import { excerpt, fieldsOf, parseJson } from "../../../shared/text";
 import type { Request } from "../../sessions/evidence";
 import { plainExcerpt } from "../../sessions/reply";

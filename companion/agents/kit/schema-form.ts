@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { BeckonError } from "../../../shared/errors";
-import type { Answer, Offer } from "../../../shared/protocol";
+import type { Answer, Offer } from "../../../shared/methods";
 import { list, MAX_ITEMS } from "./fields";
 
 /** What an MCP server asks for, in the form that an agent's own questions take. */

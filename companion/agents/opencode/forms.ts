@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { BeckonError } from "../../../shared/errors";
-import type { Offer } from "../../../shared/protocol";
+import type { Offer } from "../../../shared/methods";
 import { describeMessage, describeQuestions, type Description } from "../kit/describe";
 import { lenient, list, text } from "../kit/fields";
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Answer, Offer } from "../../../shared/protocol";
+import type { Answer, Offer } from "../../../shared/methods";
 import type { Delivery } from "../commands";
 import type { SessionHold as Hold, Surroundings } from "./source";
 

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { BeckonError } from "../../../shared/errors";
-import type { Answer } from "../../../shared/protocol";
+import type { Answer } from "../../../shared/methods";
 import type { Request } from "../../sessions/evidence";
 import type { Change } from "../../sessions/ledger";
 import type { Session } from "../../sessions/session";

@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { BeckonError, messageOf, toProblem } from "../../../shared/errors";
-import type { Result } from "../../../shared/protocol";
+import type { Result } from "../../../shared/methods";
 import { shellCommand } from "../../../shared/text";
 import type { Services } from "../../config/services";
 import type { StoredState } from "../../config/state-file";

@@ -1,5 +1,6 @@
 import { toProblem } from "../../../shared/errors";
-import type { Ask, Row } from "../../../shared/protocol";
+import type { Ask } from "../../../shared/methods";
+import type { Row } from "../../../shared/protocol";
 import { countsAsWaiting } from "../../../shared/sessions";
 import type { Services } from "../../config/services";
 import type { StoredState } from "../../config/state-file";

@@ -1,4 +1,5 @@
-import type { Result, Row } from "../../../shared/protocol";
+import type { Result } from "../../../shared/methods";
+import type { Row } from "../../../shared/protocol";
 import { excerpt, reveal } from "../../../shared/text";
 import { describeReason, projectName } from "../../../shared/wording";
 import { showWhole } from "../whole-request";

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import * as z from "zod";
 import type { Client } from "../../../shared/connection";
 import { BeckonError, codeOf, messageOf } from "../../../shared/errors";
-import type { Answer } from "../../../shared/protocol";
+import type { Answer } from "../../../shared/methods";
 import { SHORT_REQUEST_ID } from "../../../shared/sessions";
 import { excerpt, parseJson, printable } from "../../../shared/text";
 import { describeAnswered, describeSession } from "../../../shared/wording";

@@ -1,5 +1,5 @@
 import { BeckonError } from "../../../shared/errors";
-import { MAX_PAUSE_SECONDS } from "../../../shared/protocol";
+import { MAX_PAUSE_SECONDS } from "../../../shared/methods";
 import { isUnseenDeath } from "../../../shared/sessions";
 import { printable } from "../../../shared/text";
 import { describeDuration, describePause, describeProject, describeSession } from "../../../shared/wording";

@@ -1,4 +1,4 @@
-import type { Jump } from "../../../shared/protocol";
+import type { Jump } from "../../../shared/methods";
 import { printable } from "../../../shared/text";
 import { describeBack, describeJump, NOBODY_WAITS } from "../../../shared/wording";
 import { callCompanion } from "../client";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { BeckonError } from "../../../shared/errors";
-import type { Params } from "../../../shared/protocol";
+import type { Params } from "../../../shared/methods";
 import { printable } from "../../../shared/text";
 import { describeCheckout, describeStart } from "../../../shared/wording";
 import { tilde } from "../../system/files";

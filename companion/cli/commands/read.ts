@@ -1,4 +1,5 @@
-import type { Row, WholeRequest } from "../../../shared/protocol";
+import type { WholeRequest } from "../../../shared/methods";
+import type { Row } from "../../../shared/protocol";
 import { printable, reveal } from "../../../shared/text";
 import { describeAge, describeReason, STATE_NAMES } from "../../../shared/wording";
 import { callCompanion } from "../client";

@@ -1,4 +1,4 @@
-import type { Result } from "../../../shared/protocol";
+import type { Result } from "../../../shared/methods";
 import { printable, shellCommand } from "../../../shared/text";
 import { describeAge, describeAgent, describeEnd, describePlace, describeReason } from "../../../shared/wording";
 import type { Message, Step, Todo } from "../../../shared/work";

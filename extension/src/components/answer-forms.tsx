@@ -1,6 +1,7 @@
 import { Form, Icon } from "@raycast/api";
 import { Fragment, useEffect, useState, type ReactNode } from "react";
-import type { Answer, Offer, Row } from "../../../shared/protocol";
+import type { Answer, Offer } from "../../../shared/methods";
+import type { Row } from "../../../shared/protocol";
 import { excerpt, printable } from "../../../shared/text";
 import { useExchange } from "../hooks/use-exchange";
 import { useSendOnce } from "../hooks/use-send-once";

@@ -1,7 +1,8 @@
 import { Action, ActionPanel, Form, Icon, Keyboard, showToast, Toast } from "@raycast/api";
 import { useEffect, useRef, useState } from "react";
 import { BeckonError, toProblem } from "../../../shared/errors";
-import type { Result, Row } from "../../../shared/protocol";
+import type { Result } from "../../../shared/methods";
+import type { Row } from "../../../shared/protocol";
 import { printable } from "../../../shared/text";
 import { describeAgent, describePlace } from "../../../shared/wording";
 import { DELIVERIES, type Delivery, type Message } from "../../../shared/work";

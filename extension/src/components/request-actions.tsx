@@ -1,5 +1,6 @@
 import { Action, ActionPanel, Icon, Keyboard } from "@raycast/api";
-import type { Answer, Row, WholeRequest } from "../../../shared/protocol";
+import type { Answer, WholeRequest } from "../../../shared/methods";
+import type { Row } from "../../../shared/protocol";
 import { excerpt } from "../../../shared/text";
 import { describeAnswered } from "../../../shared/wording";
 import { ask } from "../lib/companion";

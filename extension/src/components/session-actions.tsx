@@ -1,6 +1,7 @@
 import { Action, ActionPanel, Keyboard } from "@raycast/api";
 import type { ReactNode } from "react";
-import type { Ended, Row, WholeRequest } from "../../../shared/protocol";
+import type { WholeRequest } from "../../../shared/methods";
+import type { Ended, Row } from "../../../shared/protocol";
 import type { LiveWork } from "../hooks/use-work";
 import { isLive } from "../lib/filter";
 import { NotWaiting, SeenActions, SnoozeActions } from "./attention-actions";

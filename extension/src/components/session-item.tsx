@@ -1,6 +1,7 @@
 import { Action, ActionPanel, Icon, Keyboard, List } from "@raycast/api";
 import { useState } from "react";
-import type { Ended, Row, WholeRequest } from "../../../shared/protocol";
+import type { WholeRequest } from "../../../shared/methods";
+import type { Ended, Row } from "../../../shared/protocol";
 import { describeActivity, describeAgent, describeEnd, describePlace, describeReason } from "../../../shared/wording";
 import { NONE, useReading } from "../hooks/use-reading";
 import { useSelected } from "../hooks/use-selected";

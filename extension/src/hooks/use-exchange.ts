@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { useEffect, useState } from "react";
-import type { Ended, Result, Row } from "../../../shared/protocol";
+import type { Result } from "../../../shared/methods";
+import type { Ended, Row } from "../../../shared/protocol";
 import { ask } from "../lib/companion";
 import { isLive } from "../lib/filter";
 

@@ -1,6 +1,7 @@
 import { usePromise } from "@raycast/utils";
 import { useEffect } from "react";
-import type { Ended, Row, WholeRequest } from "../../../shared/protocol";
+import type { WholeRequest } from "../../../shared/methods";
+import type { Ended, Row } from "../../../shared/protocol";
 import { ask } from "../lib/companion";
 import { detailMarkdown } from "../lib/detail-markdown";
 import { isLive } from "../lib/filter";

@@ -1,7 +1,7 @@
 import { confirmAlert, PopToRootType, showHUD } from "@raycast/api";
 import { useEffect, useRef } from "react";
 import { checkFirstPrompt } from "../../../shared/limits";
-import type { Params } from "../../../shared/protocol";
+import type { Params } from "../../../shared/methods";
 import { reveal } from "../../../shared/text";
 import { describeCheckout, describeStart } from "../../../shared/wording";
 import { ask } from "../lib/companion";

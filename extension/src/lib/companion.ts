@@ -1,7 +1,8 @@
 import { getPreferenceValues } from "@raycast/api";
 import { shareConnection, type SharedConnection } from "../../../shared/client";
 import { beckonPaths, type Paths } from "../../../shared/paths";
-import type { Ask, Row } from "../../../shared/protocol";
+import type { Ask } from "../../../shared/methods";
+import type { Row } from "../../../shared/protocol";
 
 export const paths = (): Paths => beckonPaths(getPreferenceValues<Preferences>().home?.trim() || undefined);
 

@@ -1,4 +1,5 @@
-import type { Ended, Row, WholeRequest } from "../../../shared/protocol";
+import type { WholeRequest } from "../../../shared/methods";
+import type { Ended, Row } from "../../../shared/protocol";
 import { printable, reveal, startOf } from "../../../shared/text";
 import { describeActivity, describeEnd, describeReason } from "../../../shared/wording";
 import type { Exchange } from "../hooks/use-exchange";

@@ -1,5 +1,6 @@
 import { Clipboard, showHUD } from "@raycast/api";
-import type { Jump, Row } from "../../../shared/protocol";
+import type { Jump } from "../../../shared/methods";
+import type { Row } from "../../../shared/protocol";
 import { describeJump } from "../../../shared/wording";
 import { ask } from "./companion";
 

@@ -1,4 +1,4 @@
-import type { Offer, RequestPart, WholeRequest } from "../../../shared/protocol";
+import type { Offer, RequestPart, WholeRequest } from "../../../shared/methods";
 import { printable, reveal, startOf } from "../../../shared/text";
 import { aside, fenced, literal, literalLines, MAX_SHOWN_LENGTH } from "./markdown";
 import { safeMarkdown } from "./safe-markdown";

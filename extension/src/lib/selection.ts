@@ -1,4 +1,4 @@
-import type { Ask } from "../../../shared/protocol";
+import type { Ask } from "../../../shared/methods";
 import { fieldsOf } from "../../../shared/text";
 import { ask } from "./companion";
 

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
 import { orUndefined } from "../../../shared/errors";
 import { expandTilde } from "../../../shared/paths";
-import type { Result } from "../../../shared/protocol";
+import type { Result } from "../../../shared/methods";
 import { excerpt, fieldsOf } from "../../../shared/text";
 
 export type LaunchOptions = Result<"launchOptions">;

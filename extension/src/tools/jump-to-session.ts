@@ -1,4 +1,4 @@
-import type { Jump } from "../../../shared/protocol";
+import type { Jump } from "../../../shared/methods";
 import { NOBODY_WAITS } from "../../../shared/wording";
 import { ask } from "../lib/companion";
 

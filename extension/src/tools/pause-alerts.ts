@@ -1,5 +1,5 @@
 import type { Tool } from "@raycast/api";
-import { MAX_PAUSE_SECONDS } from "../../../shared/protocol";
+import { MAX_PAUSE_SECONDS } from "../../../shared/methods";
 import { describeDuration } from "../../../shared/wording";
 import { clockTime } from "../lib/clock-time";
 import { pauseAlerts } from "../lib/pause";

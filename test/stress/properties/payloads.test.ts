@@ -4,7 +4,7 @@ import { EVENTS as CODEX } from "../../../companion/agents/codex/payload";
 import { EVENTS as COPILOT } from "../../../companion/agents/copilot/payload";
 import { EVENTS as QWEN } from "../../../companion/agents/qwen/payload";
 import { withClient } from "../../../shared/client";
-import { methods } from "../../../shared/protocol";
+import { methods } from "../../../shared/methods";
 import { BANNERS, hearBanners } from "../../support/banners";
 import { filesHolding } from "../../support/files";
 import { post, postHook } from "../../support/http";
