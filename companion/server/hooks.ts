@@ -43,23 +43,24 @@ async function hearBatch(agent: string, body: unknown, agents: HookListener): Pr
 async function readHook(request: IncomingMessage): Promise<{ agent: string; hook: Hook }> {
   const at = Date.now();
   const { socket } = request;
-  const [, agent, event] = /^\/hook\/([\w-]{1,64})\/([\w.-]{1,64})$/.exec(request.url ?? "") ?? [];
+  const [, agent, event, query] = /^\/hook\/([\w-]{1,64})\/([\w.-]{1,64})(\?.*)?$/.exec(request.url ?? "") ?? [];
   if (!agent || !event) throw notFound();
 
-  const { PPID = "", ...env } = readEnv(request);
+  const { PPID = "", ...env } = readEnv(request, query);
   const parent = /^\d{1,9}$/.test(PPID) ? Number(PPID) : undefined;
-  // The hook script sends each hook once and gives up early. Another caller is told to send it again.
+  // The hook script and the plugins send each hook once, and give up early. Another caller is told to send it again.
   const isScript = "beckon-script" in request.headers;
   const body = isScript ? await readJsonOrStart(request) : { payload: await readJson(request) };
   const late = await hasHungUp(socket);
   return { agent, hook: { event, ...body, at, late, env, parent } };
 }
 
-function readEnv({ headersDistinct }: IncomingMessage): Record<string, string> {
-  const pairs = (headersDistinct["beckon-env"] ?? []).flatMap((header) => {
+/** The hook script has a header for each variable. A plugin has them in the query, since Bun may join such headers. */
+function readEnv({ headersDistinct }: IncomingMessage, query?: string): Record<string, string> {
+  const inHeaders = (headersDistinct["beckon-env"] ?? []).map((header) => {
     // Node reads a header as Latin-1; the shell sent UTF-8.
-    const [, name, value] = /^(\w+)=(.*)$/s.exec(Buffer.from(header, "latin1").toString()) ?? [];
-    return name && value ? [[name, value] as const] : [];
+    const [, name = "", value = ""] = /^(\w+)=(.*)$/s.exec(Buffer.from(header, "latin1").toString()) ?? [];
+    return [name, value] as const;
   });
-  return Object.fromEntries(pairs);
+  return Object.fromEntries([...inHeaders, ...new URLSearchParams(query)].filter(([, value]) => value));
 }

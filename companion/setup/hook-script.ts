@@ -10,6 +10,8 @@ import { findProgram } from "../system/run";
 import { TERMINAL_VARIABLES } from "../terminals/index";
 import { configFileOf } from "./config-file";
 
+const VARIABLES = [...TERMINAL_VARIABLES, ...AGENTS.flatMap(({ variables = [] }) => variables)].join(" ");
+
 /** The command's text must never change: some agents tie their trust in a hook to that text. */
 export function hookCommand(paths: Paths, agent: string): HookCommand {
   const script = paths.home === defaultHome() ? '"$HOME/.beckon/hook"' : `"${paths.hook.replace(/["$`\\]/g, "\\$&")}"`;
@@ -18,14 +20,14 @@ export function hookCommand(paths: Paths, agent: string): HookCommand {
 
 export function hookSetup(paths: Paths, agent: string): HookSetup {
   const { config } = readOrBeWary(configFileOf(paths));
-  return { command: hookCommand(paths, agent), paths, isGuardOn: config["guard.enabled"] };
+  return { command: hookCommand(paths, agent), paths, variables: VARIABLES, isGuardOn: config["guard.enabled"] };
 }
 
 /** The script's template, with what each agent and each terminal needs filled in. */
 export function hookScript(template = readFileSync(asset("hook.sh"), "utf8")): string {
   const values = {
     PRELUDES: AGENTS.flatMap(({ hookPrelude = [] }) => hookPrelude).join("\n"),
-    VARIABLES: [...TERMINAL_VARIABLES, ...AGENTS.flatMap(({ variables = [] }) => variables)].join(" "),
+    VARIABLES,
   };
   return template.replace(/@(PRELUDES|VARIABLES)@/g, (_, name: keyof typeof values) => values[name]);
 }

@@ -82,6 +82,8 @@ export type HookCommand = (event: string) => string;
 export interface HookSetup {
   command: HookCommand;
   paths: Paths;
+  /** The names of the environment variables that a hook sends, with spaces between. */
+  variables: string;
   /** A hook that only the guard needs is left out while the guard is off. */
   isGuardOn: boolean;
 }

@@ -1,13 +1,16 @@
-// The way to the companion for code inside an agent. Reports go through the hook script, which adds the terminal's variables.
-import { execFile } from "node:child_process";
+// The way to the companion for code inside an agent. It sends what the hook script would, and starts no process.
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { post, SOCKET } from "./socket";
 import { Refused, takeOrders } from "./take-orders";
 import type { SentOrder } from "../runtime/orders";
 
-/** Setup fills this in. */
-const COMMAND = "@COMMAND@";
+/** Setup fills this in, with the names of the variables that a hook sends. */
+const VARIABLES = "@VARIABLES@".split(" ");
+/** The longest that a companion which hangs can hold up the next hook, or the agent's exit. */
+const WAIT_MS = 300;
+/** A hook is left on its way for longer, since it may be the agent itself that has stalled. */
+const GIVE_UP_MS = 10_000;
 
 type OrderTo<Do> = SentOrder & { do: Do };
 export type Orders = { [Do in SentOrder["do"]]?: (order: OrderTo<Do>) => unknown };
@@ -38,8 +41,7 @@ export function createLink(agent: string, greet: () => void): Link {
     send(event, payload, options) {
       const body = JSON.stringify({ listener, pid: process.pid, ...payload });
       if (options?.skipsQueue) queue = Promise.resolve();
-      // With no companion there is no need to start a process: the next is greeted.
-      queue = queue.then(() => (companionId() ? runHook(event, body) : undefined)).catch(() => {});
+      queue = queue.then(() => sendHook(`${agent}/${event}`, body)).catch(() => {});
       return queue;
     },
 
@@ -73,8 +75,18 @@ function companionId() {
   }
 }
 
-const runHook = (event: string, body: string) =>
-  new Promise<void>((resolve) => {
-    const hook = execFile("/bin/sh", ["-c", COMMAND, "sh", event], () => resolve());
-    hook.stdin?.on("error", () => {}).end(body);
+/** A hook that no companion takes is not sent again: the next companion is greeted instead. */
+function sendHook(name: string, body: string): Promise<void> {
+  const variables = new URLSearchParams({ PPID: `${process.pid}` });
+  for (const variable of VARIABLES) variables.append(variable, process.env[variable] ?? "");
+  const sent = post(`hook/${name}?${variables}`, body, AbortSignal.timeout(GIVE_UP_MS), { "Beckon-Script": "yes" });
+  return new Promise((resolve) => {
+    // Unlike the request, this timer keeps an agent that has finished from exiting before it has said so.
+    const timer = setTimeout(resolve, WAIT_MS);
+    function finish() {
+      clearTimeout(timer);
+      resolve();
+    }
+    sent.then(finish, finish);
   });
+}

@@ -6,10 +6,15 @@ import { text } from "node:stream/consumers";
 /** Setup fills this in. */
 export const SOCKET = "@SOCKET@".replace(/^~/, homedir);
 
-/** Resolves with the response's text, and rejects unless that is a success. */
-export const post = (path: string, body: object = {}, signal?: AbortSignal) =>
+/** Posts JSON, or an object as that. Resolves with the response's text, and rejects unless that is a success. */
+export const post = (
+  path: string,
+  body: object | string = {},
+  signal?: AbortSignal,
+  headers?: Record<string, string>,
+) =>
   new Promise<string>((resolve, reject) => {
-    const sent = request({ socketPath: SOCKET, path: `/${path}`, method: "POST", agent: false, signal });
+    const sent = request({ socketPath: SOCKET, path: `/${path}`, method: "POST", agent: false, signal, headers });
     // The request must not keep a headless run from exiting. Bun's socket may lack the call.
     sent.on("socket", (socket) => socket.unref?.());
     sent.on("response", (response) => {
@@ -17,5 +22,5 @@ export const post = (path: string, body: object = {}, signal?: AbortSignal) =>
       else reject(response.resume());
     });
     sent.on("error", reject);
-    sent.end(JSON.stringify(body));
+    sent.end(typeof body === "string" ? body : JSON.stringify(body));
   });

@@ -29,10 +29,10 @@ export const install: InstallPlan = {
 };
 
 /** The entry comes last, since OpenCode 2 loads it as soon as it is written. */
-function files({ command, paths }: HookSetup) {
+function files({ variables, paths }: HookSetup) {
   const names = [join(MODULES, "tui.js"), ENTRY];
   const templates = names.map((name) => ({ name, template: readFileSync(agentAsset("opencode", name), "utf8") }));
-  const link = { COMMAND: command('"$1"'), SOCKET: tilde(paths.socket) };
+  const link = { VARIABLES: variables, SOCKET: tilde(paths.socket) };
   // OpenCode 2 reloads a changed plugin in place, and the new code must not share its state with the old.
   const RELEASE = createHash("sha256")
     .update(JSON.stringify([link, templates]))

@@ -14,9 +14,9 @@ export const install: InstallPlan = {
   chosenFolder: () => process.env.PI_CODING_AGENT_DIR,
   own: {
     roots: [EXTENSION],
-    files({ command, paths }) {
+    files({ variables, paths }) {
       const template = readFileSync(agentAsset("pi", "beckon.js"), "utf8");
-      return { [EXTENSION]: fillScript(template, { COMMAND: command('"$1"'), SOCKET: tilde(paths.socket) }) };
+      return { [EXTENSION]: fillScript(template, { VARIABLES: variables, SOCKET: tilde(paths.socket) }) };
     },
   },
   afterInstall: "Type /reload in any Pi session that is already running.",

@@ -55,7 +55,6 @@ export async function installed() {
   mkdirSync(plugins, { recursive: true });
   await box.beckon("setup", "--yes", "--no-service");
   write(join(box.home, "package.json"), { type: "module" });
-  box.bePatient();
 
   function commandOf(host, ...args) {
     const script = join(box.home, host, "opencode");

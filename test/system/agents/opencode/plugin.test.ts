@@ -52,12 +52,17 @@ test("the plugin makes the call that answers, and a denial is withheld while it 
 test("an answer that the terminal's approval has overtaken says so", async () => {
   const { box, start } = await installed();
   await box.serve();
+  // The hook that tells of the approval is lost, so that Beckon is sure to hear of it too late.
+  box.preload(`const http = require("http"), { request } = http;
+    http.request = (options) => {
+      if (!options.path.includes("/request-closed")) return request(options);
+      require("fs").writeFileSync(process.env.HOME + "/approved", "");
+      throw new Error("Lost");
+    };
+    require("module").syncBuiltinESMExports();`);
   const { emit, calls } = start("version1");
   emit("permission.asked", { id: "p1", permission: "bash" });
   const [{ id }] = await box.expectRows([{ requests: [{ answerable: true }] }]);
-  // The hook that tells of the approval is lost, so that Beckon is sure to hear of it too late.
-  const script = read(box.paths.hook);
-  write(box.paths.hook, `case "$2" in request-closed) : >"$HOME/approved"; exit;; esac\n${script}`);
   emit("permission.replied", { requestID: "p1", reply: "once" });
   await eventually(() => read(join(box.home, "approved")));
   expect(await box.beckon("answer", id, "deny")).toMatchObject({
