@@ -5,8 +5,9 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { createChanges } from "../companion/changes/changes";
 import { LIMITS } from "../companion/changes/limits";
 import { onCleanup, sandbox, sleep, write } from "../test/support/sandbox";
-import { figure, interleave, ms, ratio, timed } from "./rig";
-import { TARGETS } from "./targets";
+import { FIGURES } from "./figures";
+import { figure, ms, ratio } from "./report";
+import { interleave, timed } from "./rig";
 
 const FILES = 100_000;
 
@@ -49,7 +50,7 @@ export async function diff() {
   expect((await changes.read("session", cwd)).files).toMatchObject([{ path: "hard.txt", omitted: "too-large" }]);
   delay.disable();
   return [
-    ratio("A diff of 3 files among 100,000", own, status, TARGETS.diffRatio),
-    figure("Longest stall in a diff of 20,000 random lines", delay.max / 1e6, TARGETS.diffStallMs, ms),
+    ratio("A diff of 3 files among 100,000", own, status, FIGURES.diff),
+    figure("Longest stall in a diff of 20,000 random lines", delay.max / 1e6, FIGURES.diffStall, ms),
   ];
 }

@@ -3,8 +3,9 @@ import { hookCommand } from "../companion/setup/hook-script";
 import { shellCommand } from "../shared/text";
 import { eventually, write } from "../test/support/sandbox";
 import { tmuxServer } from "../test/support/tmux";
-import { bareServer, installed, populate, race, ratio, toolCall, serve } from "./rig";
-import { TARGETS } from "./targets";
+import { FIGURES } from "./figures";
+import { ratio } from "./report";
+import { bareServer, installed, populate, race, serve, toolCall } from "./rig";
 
 export async function hook() {
   const box = await installed();
@@ -13,20 +14,15 @@ export async function hook() {
   const { socket } = await bareServer(box);
   const payload = join(box.root, "payload.json");
   write(payload, { session_id: "session-0", cwd: box.home, ...toolCall(1) });
-  const oneLiner = `process.stdin.pipe(require("http").request({ socketPath: "${socket}", method: "POST" }, (r) => r.resume()))`;
   const commands = [
     ["/bin/sh", "-c", hookCommand(box.paths, "claude")("PostToolUse")],
     ["curl", "-q", "--silent", "--unix-socket", socket, "--data-binary", "@-", "http://localhost/"],
-    [process.execPath, "-e", oneLiner],
   ].map((words) => `${shellCommand(...words)} < ${payload}`);
   const env = { CLAUDE_PID: `${agent.pid}`, CLAUDE_CODE_ENTRYPOINT: "cli", TMUX: "/tmp/none,1,0", TMUX_PANE: "%0" };
-  const [own, curl, node] = await race(box, 300, commands, env);
+  const [own, curl] = await race(box, 300, commands, env);
   // A hook that reached nobody would be quick too.
   expect((await box.ask("explain", { session: agent.id })).evidence.at(-1).source).toBe("PostToolUse hook");
-  return [
-    ratio("One status hook", own, curl, TARGETS.hookRatio),
-    ratio("A Node one-liner in its place", node, curl, undefined),
-  ];
+  return [ratio("One status hook", own, curl, FIGURES.hook)];
 }
 
 /** Lists two waits, in the panes of an attached tmux. Returns their ids. */
@@ -52,5 +48,5 @@ export async function next() {
   const [own, node] = await race(box, 60, commands);
   // A press that moved nobody would be quick too.
   expect((await box.ask("back")).reason).toBe("tmux pane main:0.0");
-  return [ratio("`beckon next`, in tmux", own, node, TARGETS.nextRatio)];
+  return [ratio("`beckon next`, in tmux", own, node, FIGURES.next)];
 }

@@ -2,8 +2,9 @@ import { shellCommand } from "../shared/text";
 import { addCodeServer, startDesktop, startEditor, waitIn } from "../test/editor/editor";
 import { sleep } from "../test/support/sandbox";
 import { waitInTmux } from "./commands";
-import { figure, installed, race, ratio, serveProbed } from "./rig";
-import { TARGETS } from "./targets";
+import { FIGURES } from "./figures";
+import { figure, ratio } from "./report";
+import { installed, race, serveProbed } from "./rig";
 
 /** Longer than the minute after which the editor tells its extensions that the user is idle. */
 const IDLE_MS = 75_000;
@@ -38,8 +39,8 @@ export async function editor() {
       "A jump to an editor's terminal, against one to a tmux pane",
       (toFirst + toSecond) / 2,
       (toFirstPane + toSecondPane) / 2,
-      TARGETS.editorJumpRatio,
+      FIGURES.editorJump,
     ),
-    figure("Sent by an idle editor window in 75 s", sent, TARGETS.idleEditorBytes, (bytes) => `${bytes} bytes`),
+    figure("Sent by an idle editor window in 75 s", sent, FIGURES.idleEditor, (bytes) => `${bytes} bytes`),
   ];
 }

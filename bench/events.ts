@@ -3,60 +3,9 @@ import pLimit from "p-limit";
 import { dial } from "../shared/connection";
 import { startDunst } from "../test/support/desktop";
 import { cleanUp, eventually, onCleanup, read, sandbox, sleep } from "../test/support/sandbox";
-import {
-  cpuFor,
-  figure,
-  interleave,
-  ms,
-  percentile,
-  populate,
-  post,
-  ratio,
-  serveProbed,
-  timed,
-  toolCall,
-  runBeckon,
-  serve,
-} from "./rig";
-import { TARGETS } from "./targets";
-
-export async function latency() {
-  const box = sandbox();
-  await serve(box);
-  const [agent] = await populate(box, 50, "busy");
-  const client = dial(box.paths.socket);
-  await once(client, "message");
-  const own = [];
-  const echo = [];
-  function ping() {
-    client.ping();
-    return once(client, "pong");
-  }
-
-  for (let n = 0; n < 2000; n++) {
-    // Each of the two changes the row, and so is saved and broadcast.
-    const [event, state] = n % 2 ? ["PostToolUse", "running"] : ["PermissionRequest", "waiting"];
-    const shown = once(client, "message");
-    own.push(await timed(() => Promise.all([post(box, agent, event, toolCall(n >> 1)), shown])));
-    expect(JSON.parse((await shown)[0]).sessions.find(({ id }) => id === agent.id).state).toBe(state);
-    await sleep(5);
-    echo.push(await timed(ping));
-    await sleep(5);
-  }
-  client.terminate();
-  const p99 = percentile(own, 0.99);
-  const baseline = percentile(echo, 0.99);
-  return [
-    {
-      what: "Hook to WebSocket client, 50 sessions (p99)",
-      own: ms(p99),
-      baseline: ms(baseline),
-      result: `+${ms(p99 - baseline)}`,
-      target: `within ${TARGETS.latencyAddedMs} ms`,
-      holds: p99 - baseline <= TARGETS.latencyAddedMs,
-    },
-  ];
-}
+import { FIGURES } from "./figures";
+import { figure, ms, ratio } from "./report";
+import { cpuFor, interleave, populate, post, runBeckon, serve, serveProbed, timed, toolCall } from "./rig";
 
 export async function scale() {
   const BATCH = 500;
@@ -74,7 +23,7 @@ export async function scale() {
     };
   }
   const [many, few] = await interleave(21, [await contender(500), await contender(50)]);
-  return [ratio("An event that changes no row, 500 sessions against 50", many, few, TARGETS.scaleRatio)];
+  return [ratio("An event that changes no row, 500 sessions against 50", many, few, FIGURES.scale)];
 }
 
 export async function change() {
@@ -103,7 +52,7 @@ export async function change() {
     return async () => (await cpuFor(companion, batch)) / BATCH;
   }
   const [many, few] = await interleave(11, [await contender(1000), await contender(10)]);
-  return [ratio("CPU for one row's change, 1,000 sessions against 10", many, few, TARGETS.changeRatio)];
+  return [ratio("CPU for one row's change, 1,000 sessions against 10", many, few, FIGURES.change)];
 }
 
 /** Has every session begin to wait at once, and follows that until the banner is up and the state file is written. */
@@ -138,8 +87,8 @@ export async function burst() {
   const few = await waitAtOnce(100);
   const many = await waitAtOnce(1000);
   return [
-    figure("Longest stall, 100 waits at once", few.stall, TARGETS.stallOf100Ms, ms),
-    figure("Longest stall, 1,000 waits at once", many.stall, TARGETS.stallOf1000Ms, ms),
-    ratio("CPU for each of those waits, 1,000 against 100", many.cpuEach, few.cpuEach, TARGETS.burstRatio),
+    figure("Longest stall, 100 waits at once", few.stall, FIGURES.stallOf100, ms),
+    figure("Longest stall, 1,000 waits at once", many.stall, FIGURES.stallOf1000, ms),
+    ratio("CPU for each of those waits, 1,000 against 100", many.cpuEach, few.cpuEach, FIGURES.burst),
   ];
 }

@@ -3,27 +3,14 @@ import { join } from "node:path";
 import { shellCommand } from "../shared/text";
 import { pretendMac, read, sandbox, sleep, write } from "../test/support/sandbox";
 import { tmuxServer } from "../test/support/tmux";
-import {
-  bareServer,
-  cpuFor,
-  figure,
-  installed,
-  median,
-  populate,
-  post,
-  ratio,
-  serveProbed,
-  toolCall,
-  serve,
-} from "./rig";
-import { TARGETS } from "./targets";
+import { FIGURES } from "./figures";
+import { figure, mb, percent, ratio } from "./report";
+import { bareServer, cpuFor, installed, median, populate, post, serve, toolCall } from "./rig";
 
 /** V8 gives back what the start has left behind after 100 s at the latest. */
 const SETTLE_MS = 120_000;
 const WATCH_MS = 60_000;
 
-const mb = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
-const percent = (value) => `${value.toFixed(2)}%`;
 const resident = ({ pid }) => Number(/VmRSS:\s+(\d+)/.exec(read(`/proc/${pid}/status`))[1]) * 1024;
 
 async function during(lengthMs, everyTenSeconds = () => {}) {
@@ -47,17 +34,16 @@ async function inPanes(box, agent, title, events) {
   }
 }
 
-/** Twenty sessions that have each finished a turn. */
-async function atRest(areSeen) {
+/** Twenty sessions that have each finished a turn which the user has yet to see. */
+export async function idle() {
   const box = await installed();
   const bare = await bareServer(box);
-  const companion = await box.serve(box.paths.launcher);
+  const companion = await serve(box);
   await populate(box, 14, "idle");
   await inPanes(box, "codex", "shop", ["SessionStart", "UserPromptSubmit", "Stop"]);
   await inPanes(box, "gemini", "◇  Ready", ["SessionStart", "BeforeAgent", "AfterAgent"]);
-  const allIdle = Array.from({ length: 20 }, () => ({ state: "idle", unseen: !areSeen }));
-  const rows = await box.expectRows(allIdle.map(() => ({ unseen: true })));
-  for (const { id } of areSeen ? rows : []) await box.ask("markSeen", { session: id });
+  const allIdle = Array.from({ length: 20 }, () => ({ state: "idle", unseen: true }));
+  await box.expectRows(allIdle);
 
   const registration = JSON.stringify({
     deeplink: "raycast://extensions/beckon/beckon/agent-status?launchType=background",
@@ -77,16 +63,9 @@ async function atRest(areSeen) {
   for (const samples of [own, baseline]) samples.length = 0;
   const cpu = await cpuPercent(companion, fetchAndWeigh);
   await box.expectRows(allIdle);
-  return { cpu, own: median(own), bare: median(baseline) };
-}
-
-export async function idle() {
-  const [seen, unseen] = await Promise.all([atRest(true), atRest(false)]);
   return [
-    ratio("Idle memory, 20 sessions", seen.own, seen.bare, TARGETS.idleMemoryRatio, mb),
-    figure("Idle CPU, 20 sessions, with the menu bar fetching", seen.cpu, TARGETS.idleCpuPercent, percent),
-    ratio("That memory while all 20 turns are unseen", unseen.own, unseen.bare, TARGETS.unseenMemoryRatio, mb),
-    figure("That CPU while all 20 turns are unseen", unseen.cpu, TARGETS.unseenCpuPercent, percent),
+    figure("Idle CPU, 20 sessions, all unseen", cpu, FIGURES.idleCpu, percent),
+    ratio("Idle memory, the same", median(own), median(baseline), FIGURES.idleMemory, mb),
   ];
 }
 
@@ -97,7 +76,7 @@ export async function running() {
   await sleep(SETTLE_MS);
   const cpu = await cpuPercent(companion);
   await box.expectRows(agents.map(() => ({ state: "running" })));
-  return [figure("CPU with 100 sessions running and no events", cpu, TARGETS.runningCpuPercent, percent)];
+  return [figure("CPU with 100 sessions running and no events", cpu, FIGURES.runningCpu, percent)];
 }
 
 export async function programs() {
@@ -133,33 +112,5 @@ export async function programs() {
   await during(WATCH_MS, work);
   const started = box.programsOf(companion).length - before;
   await box.expectRows(rows);
-  return [
-    figure("Programs started in a minute on the macOS paths, 20 sessions", started, TARGETS.programsPerMinute, String),
-  ];
-}
-
-export async function heap() {
-  const box = sandbox();
-  const { ask } = await serveProbed(box);
-  const agents = await populate(box, 20, "busy");
-  let turn = 0;
-
-  /** Ten events at a time: a turn with two tools and a dialog, and a session that comes and goes. */
-  async function play(events) {
-    for (const last = turn + events / 10; turn < last; turn++) {
-      const say = (event, payload = {}) => post(box, agents[turn % 20], event, { prompt_id: `${turn}`, ...payload });
-      await say("UserPromptSubmit", { prompt: `Task ${turn}` });
-      for (const event of ["PreToolUse", "PostToolUse"]) await say(event, toolCall(turn * 2));
-      for (const event of ["PreToolUse", "PermissionRequest", "PostToolUse"]) await say(event, toolCall(turn * 2 + 1));
-      await say("Stop", { last_assistant_message: `Done ${turn}` });
-      for (const event of ["SessionStart", "UserPromptSubmit", "SessionEnd"]) await post(box, { id: `${turn}` }, event);
-    }
-  }
-
-  // Until each session's bounded history is full.
-  await play(30_000);
-  const before = await ask("heap");
-  await play(100_000);
-  const after = await ask("heap");
-  return [ratio("Heap after 100,000 more events, against before", after, before, TARGETS.heapRatio, mb)];
+  return [figure("Programs started in a minute on the macOS paths, 20 sessions", started, FIGURES.programs, String)];
 }

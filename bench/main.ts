@@ -1,37 +1,72 @@
-// `npm run bench [name...]`. It exits 1 if a target is missed. docs/performance.md gives the method.
+// `npm run bench -- [--record] [name...]`. docs/performance.md has the method, and the figures to compare with.
 import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { expect } from "expect";
+import { format, resolveConfig } from "prettier";
 import isolate from "../test/support/isolate.mjs";
-import { cleanUp } from "../test/support/sandbox";
+import { cleanUp, read, ROOT, write } from "../test/support/sandbox";
+import { forEachAgent } from "./agents";
 import { diff } from "./changes";
 import { hook, next } from "./commands";
+import { dialogs } from "./dialogs";
 import { editor } from "./editor";
-import { burst, change, latency, scale } from "./events";
-import { heap, idle, programs, running } from "./idle";
+import { burst, change, scale } from "./events";
+import { heap, tasks } from "./heap";
+import { idle, programs, running } from "./idle";
+import { list, menu } from "./raycast";
+import { faultOf, HEADINGS, recordedIn, toRow, withRecord } from "./report";
 import { turn } from "./turn";
+
+const PAGE = join(ROOT, "docs/performance.md");
 
 /** These do little but wait, so they run side by side. Any other has the machine to itself. */
 const RESTFUL = { idle, running, programs };
-const MEASURES = { hook, turn, next, editor, latency, scale, change, burst, heap, diff, ...RESTFUL };
+const MEASURES = {
+  ...forEachAgent("turn", turn),
+  ...forEachAgent("dialogs", dialogs),
+  ...{ list, menu, hook, next, editor, diff },
+  ...{ scale, change, burst, heap, tasks },
+  ...RESTFUL,
+};
 
-const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+/** `turn` stands for `turn:codex` and all its like. */
+function measuresNamed(name) {
+  const found = Object.keys(MEASURES).filter((each) => each === name || each.startsWith(`${name}:`));
+  if (!found.length)
+    throw new Error(`There is no measure "${name}". Name any of: ${Object.keys(MEASURES).join(", ")}.`);
+  return found;
+}
 
-async function main(names) {
-  if (names.some((name) => !(name in MEASURES))) throw new Error(`Name any of: ${Object.keys(MEASURES).join(", ")}.`);
+async function record(line) {
+  const options = { ...(await resolveConfig(PAGE)), filepath: PAGE };
+  write(PAGE, await format(withRecord(read(PAGE), line), options));
+}
+
+async function main() {
+  const { values, positionals } = parseArgs({ options: { record: { type: "boolean" } }, allowPositionals: true });
+  const names = positionals.length ? positionals.flatMap(measuresNamed) : Object.keys(MEASURES);
   console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}\n`);
-  printRow("What", "Beckon", "Baseline", "Result", "Target");
-  printRow(...Array(5).fill("---"));
+  console.log(toRow([...HEADINGS, "Record"]));
+  console.log(toRow(Array(HEADINGS.length + 1).fill("---")));
+
+  const faults = [];
   const alone = names.filter((name) => !(name in RESTFUL)).map((name) => [name]);
   for (const group of [...alone, names.filter((name) => name in RESTFUL)]) {
     const lines = await Promise.all(group.map((name) => MEASURES[name]())).finally(cleanUp);
-    for (const { what, own, baseline = "", result, target = "", holds } of lines.flat()) {
-      printRow(what, own, baseline, result, holds ? target : `${target}: MISSED`);
-      if (!holds) process.exitCode = 1;
+    for (const line of lines.flat()) {
+      const recorded = recordedIn(read(PAGE), line);
+      console.log(toRow([...line.cells, recorded ?? "new"]));
+      if (!Number.isNaN(line.value) && (values.record || !recorded)) await record(line);
+      const fault = faultOf(line, read(PAGE));
+      if (fault) faults.push(`"${line.what}" ${fault}`);
     }
   }
+  for (const fault of faults) console.error(fault);
+  process.exitCode = faults.length ? 1 : 0;
 }
 
 isolate();
 Object.assign(globalThis, { expect });
 process.once("SIGINT", () => cleanUp().finally(() => process.exit(130)));
-main(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES));
+main();

@@ -1,8 +1,11 @@
+import { execSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { once } from "node:events";
 import { request } from "node:http";
 import { join } from "node:path";
-import { eventually, read, ROOT, sandbox } from "../test/support/sandbox";
+import { setUpBeckon } from "../test/live/agent";
+import { serveOnLoopback } from "../test/live/model";
+import { eventually, read, ROOT, sandbox, write } from "../test/support/sandbox";
 
 /** The bundle that Raycast installs, which is also one of its commands. Every figure is of this Beckon. */
 const BUNDLE = join(ROOT, "dist/extension/manage-beckon.js");
@@ -11,26 +14,6 @@ export const built = (name) => join(ROOT, "dist/bench", `${name}.js`);
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 export const median = (values) => percentile(values, 0.5);
-export const ms = (value) => `${value.toFixed(value < 100 ? 2 : 0)} ms`;
-
-/** A line of the report that compares Beckon with its baseline. */
-export const ratio = (what, own, baseline, most, unit = ms) => ({
-  what,
-  own: unit(own),
-  baseline: unit(baseline),
-  result: `${(own / baseline).toFixed(2)}x`,
-  target: most && `${most}x or less`,
-  holds: !most || (baseline > 0 && own / baseline <= most),
-});
-
-/** A line of the report whose figure has a limit of its own. */
-export const figure = (what, value, most, unit) => ({
-  what,
-  own: unit(value),
-  result: unit(value),
-  target: `${unit(most)} or less`,
-  holds: value <= most,
-});
 
 const TICK_MS = 10;
 const sum = (values) => values.reduce((total, value) => total + Number(value), 0);
@@ -50,7 +33,9 @@ export async function cpuFor(companion, work) {
 
 export const runBeckon = (box, ...args) => box.background(process.execPath, [BUNDLE, ...args]);
 
+/** Starts the companion as users' machines do, or straight from the bundle where it is not installed. */
 export async function serve(box) {
+  if (existsSync(box.paths.launcher)) return box.serve(box.paths.launcher);
   const companion = runBeckon(box, "serve");
   await eventually(box.snapshot);
   return companion;
@@ -109,10 +94,39 @@ export async function bareServer(box) {
   return { socket, child };
 }
 
-export async function installed(prepare = undefined) {
+/** Where the baselines' hooks post. `heardAt` gathers the time of each. */
+export async function bareListener() {
+  const heardAt = [];
+  const url = await serveOnLoopback((request, response) => {
+    heardAt.push(performance.now());
+    request.resume().on("end", () => response.writeHead(204).end());
+  });
+  return { url, heardAt };
+}
+
+/** A sandbox whose project is a repository, so that each task's changes are followed. */
+function sandboxWithProject() {
   const box = sandbox();
+  const cwd = join(box.home, "shop");
+  write(join(cwd, "README.md"), "A shop.\n");
+  const commit = "git init -q && git add . && git -c user.name=A -c user.email=a@example.com commit -qm First";
+  execSync(commit, { cwd, env: box.env });
+  return box;
+}
+
+/** A sandbox whose `beckon` is the copy that Raycast carries. */
+export function raycastSandbox() {
+  const box = sandboxWithProject();
+  return Object.assign(box, { beckon: (...args) => box.exec(process.execPath, [BUNDLE, ...args]) });
+}
+
+/** A sandbox in which the tests' rigs for agents leave Beckon's setup out. */
+export const withoutBeckon = () => Object.assign(sandboxWithProject(), { beckon: async () => ({ code: 0 }) });
+
+export async function installed(prepare = undefined) {
+  const box = raycastSandbox();
   prepare?.(box);
-  expect((await box.exec(process.execPath, [BUNDLE, "setup", "--yes", "--no-service"])).code).toBe(0);
+  await setUpBeckon(box);
   return box;
 }
 

@@ -1,53 +1,61 @@
-import { join } from "node:path";
-import { prepareClaude } from "../test/live/claude";
-import { cleanUp, eventually, sandbox, sleep, write } from "../test/support/sandbox";
-import { bareServer, interleave, ms, ratio, serve } from "./rig";
-import { TARGETS } from "./targets";
+import { direction } from "../test/live/model";
+import { cleanUp, eventually, sleep } from "../test/support/sandbox";
+import { ratio } from "./report";
+import { bareListener, interleave, raycastSandbox, serve, withoutBeckon } from "./rig";
 
 const TOOLS = 30;
-/** One process can be steadily faster than another, so each contender is started several times. */
-const STARTS = 3;
-const ROUNDS = 7;
+const ROUNDS = 5;
+/** For what an agent does after a turn, which must not fall into the next contender's. */
+const REST_MS = 500;
 
 /** Starts a session in a terminal. The returned function times one turn, from its first request to its last. */
-async function contender(box, setup) {
-  let asked = [];
-  const timing = (reply) => () => {
-    asked.push(performance.now());
-    return reply;
-  };
-  const calls = Array.from({ length: TOOLS }, (_, i) => ({ tool: "Bash", input: { command: `echo ${i}` } }));
-  const replies = Array.from({ length: ROUNDS + 1 }, () => [...calls, { text: "Done." }].map(timing)).flat();
-  const { start } = await prepareClaude(box, replies, { setup, thinkMs: 0 });
-  const claude = await start({ command: ["claude", "--allowedTools=Bash"] });
+async function contender(agent, box, { beforeStart = () => {}, afterTurn = () => {} } = {}) {
+  const start = await agent.prepare(box);
+  await beforeStart();
+  const screen = await start(agent.unasked);
   return async function play() {
-    asked = [];
-    await claude.prompt("Go");
-    await eventually(() => expect(asked).toHaveLength(TOOLS + 1), 60_000);
-    await (setup ? box.expectRows([{ reason: "finished" }]) : sleep(500));
+    const askedAt = [];
+    direction.nextLine = () => {
+      askedAt.push(performance.now());
+      return askedAt.length <= TOOLS ? `${agent.unaskedVerb ?? "Run"} echo ${askedAt.length}` : "Say That was all.";
+    };
+    await screen.prompt("Go on");
+    await eventually(() => expect(askedAt.length).toBeGreaterThan(TOOLS), 120_000);
+    await screen.shows("That was all.");
+    await afterTurn();
     // Each turn starts from an empty conversation, since a longer one is slower.
-    await claude.prompt("/clear");
-    await sleep(500);
-    return asked.at(-1) - asked[0];
+    await screen.prompt(agent.clear);
+    await sleep(REST_MS);
+    return askedAt[TOOLS] - askedAt[0];
   };
 }
 
-async function compare() {
-  const plain = sandbox();
-  const curled = sandbox();
-  const watched = sandbox();
-  const { socket } = await bareServer(curled);
-  const command = `curl -q --silent --unix-socket ${socket} --data-binary @- http://localhost/`;
-  const group = [{ hooks: [{ type: "command", command }] }];
-  write(join(curled.home, ".claude/settings.json"), { hooks: { PreToolUse: group, PostToolUse: group } });
-  const contenders = [await contender(plain, null), await contender(curled, null), await contender(watched, [])];
-  await serve(watched);
-  return interleave(ROUNDS, contenders).finally(cleanUp);
+async function compare(agent) {
+  const bare = withoutBeckon();
+  const watched = raycastSandbox();
+  const { url, heardAt } = await bareListener();
+
+  // Hooks that did not run would be quick too, and so would a Beckon that followed no steps or changes.
+  const expectHeard = () => eventually(() => expect(heardAt.splice(0)).toHaveLength(TOOLS * 2));
+  const expectFollowed = () =>
+    eventually(async () => {
+      const { id } = (await watched.rows()).find(({ reason }) => reason === "finished");
+      expect(JSON.stringify((await watched.ask("show", { session: id })).steps)).toContain(`echo ${TOOLS}`);
+      expect(await watched.ask("diff", { session: id })).toMatchObject({ basis: "task", files: [] });
+    });
+
+  return interleave(ROUNDS, [
+    await contender(agent, withoutBeckon()),
+    await contender(agent, bare, { beforeStart: () => agent.hearTools(bare, url), afterTurn: expectHeard }),
+    await contender(agent, watched, { beforeStart: () => serve(watched), afterTurn: expectFollowed }),
+  ]);
 }
 
-export async function turn() {
+export async function turn(agent) {
+  direction.thinkMs = 0;
   const runs = [];
-  while (runs.length < STARTS) runs.push(await compare());
-  const [none, curl, own] = [0, 1, 2].map((which) => runs.reduce((sum, run) => sum + run[which], 0) / STARTS);
-  return [ratio(`Delay added to a ${TOOLS}-tool turn of ${ms(none)}`, own - none, curl - none, TARGETS.turnRatio)];
+  const { starts = 1 } = agent;
+  while (runs.length < starts) runs.push(await compare(agent).finally(cleanUp));
+  const [none, bare, own] = [0, 1, 2].map((which) => runs.reduce((sum, run) => sum + run[which], 0) / starts);
+  return [ratio(`Delay on a ${TOOLS}-tool turn: ${agent.name}`, own - none, bare - none, agent.turn)];
 }

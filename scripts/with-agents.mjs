@@ -1,4 +1,5 @@
 // Installs the pinned agents, then runs a Node script in a network namespace that holds nothing but loopback.
+// With --node-22 first, the script runs on Raycast's line of Node.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -37,16 +38,15 @@ function install([name, version]) {
   return `${folder}/node_modules/.bin`;
 }
 
+const [first, ...rest] = process.argv.slice(2);
+const script =
+  first === "--node-22" ? [`${install(["node", AGENTS.node])}/node`, ...rest] : [process.execPath, first, ...rest];
 const isolated = [...(process.getuid() === 0 ? [] : ["--map-root-user"]), "--net"];
-run(
-  "unshare",
-  [...isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", process.execPath, ...process.argv.slice(2)],
-  {
-    env: {
-      ...process.env,
-      PATH: `${process.env.PATH}:/usr/sbin:/sbin`,
-      BECKON_TEST_AGENTS: Object.entries(AGENTS).map(install).join(":"),
-      BECKON_TEST_OLDEST_CLAUDE: install(OLDEST_CLAUDE),
-    },
+run("unshare", [...isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...script], {
+  env: {
+    ...process.env,
+    PATH: `${process.env.PATH}:/usr/sbin:/sbin`,
+    BECKON_TEST_AGENTS: Object.entries(AGENTS).map(install).join(":"),
+    BECKON_TEST_OLDEST_CLAUDE: install(OLDEST_CLAUDE),
   },
-);
+});

@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { sleep } from "../support/sandbox";
-import { replyByVerb, sendError, sendEvents, sendJson, serveOnLoopback, THINK_MS } from "./model";
+import { direction, replyByVerb, sendError, sendEvents, sendJson, serveOnLoopback } from "./model";
 
 export const AUTOPILOT_RESULT = "Renamed the helper in four files.";
 
@@ -36,8 +36,8 @@ function replyTo({ messages, tools }) {
     };
   }
 
-  const { role, content } = messages.at(-1);
-  if (!tools?.length || role !== "user") return say("Done.");
+  if (!tools?.length) return say("Done.");
+  const content = messages.at(-1).role === "user" ? messages.at(-1).content : "";
   // Copilot CLI's autopilot sends this after each reply, until the model calls the tool.
   if (JSON.stringify(content).includes("You have not yet marked the task"))
     return call(["task_complete"], { summary: AUTOPILOT_RESULT });
@@ -69,7 +69,7 @@ export async function scriptedApi() {
     const body = await json(request);
     if (body.tools?.length) requests.push(body);
     const reply = replyTo(body);
-    await sleep(THINK_MS);
+    await sleep(direction.thinkMs);
     if (reply.error) return sendError(response, reply);
 
     const message = { role: "assistant", ...reply };

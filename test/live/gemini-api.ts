@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { sleep } from "../support/sandbox";
-import { replyByVerb, sendError, sendEvents, sendJson, serveOnLoopback, THINK_MS } from "./model";
+import { direction, replyByVerb, sendError, sendEvents, sendJson, serveOnLoopback } from "./model";
 
 const say = (text) => ({ text });
 
@@ -32,7 +32,7 @@ export async function scriptedApi() {
     if (!request.url.includes(":streamGenerateContent")) return sendJson(response, generated(say("{}")));
     const { contents } = await json(request);
     const reply = replyByVerb(contents.at(-1).parts, say, VERBS);
-    await sleep(THINK_MS);
+    await sleep(direction.thinkMs);
     return reply.error ? sendError(response, reply) : sendEvents(response, [generated(reply)]);
   });
   return { url };

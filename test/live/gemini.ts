@@ -18,5 +18,7 @@ export async function prepareGemini(box, { stopHook }) {
     hooks: { AfterAgent: commandHook(stopHook) },
   });
   await setUpBeckon(box);
-  return { start: () => openAgent(box, agentCommand("gemini"), { cwd, ready: "Type your message" }) };
+  return {
+    start: ({ args = [] } = {}) => openAgent(box, agentCommand("gemini", args), { cwd, ready: "Type your message" }),
+  };
 }

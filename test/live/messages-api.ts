@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { sleep } from "../support/sandbox";
-import { replyByVerb, sendError, sendEvents, serveOnLoopback, THINK_MS } from "./model";
+import { direction, replyByVerb, sendError, sendEvents, serveOnLoopback } from "./model";
 
 const HOUR = Math.floor(Date.now() / 1000) + 3600;
 const LIMITS = {
@@ -19,7 +19,7 @@ const VERBS = { Run: (command) => ({ tool: "Bash", input: { command } }) };
  * the prompt decides. A reply is a content block, a list of them, or a function of the request's text. `heard` gathers
  * each request's last message, and `requests` the whole of those that are not a subagent's.
  */
-export async function scriptedApi(replies, delegated = [], thinkMs = THINK_MS) {
+export async function scriptedApi(replies, delegated = [], thinkMs = undefined) {
   const [queue, subagents, heard] = [[...replies], [...delegated], []];
   const requests = [];
   const searches = [];
@@ -36,7 +36,7 @@ export async function scriptedApi(replies, delegated = [], thinkMs = THINK_MS) {
     // Only the request for a title comes without tools.
     const reply = tools.length ? next() : { text: '{"title":"A scripted task"}' };
     if (tools.length) heard.push(JSON.stringify(last));
-    if (tools.length && thinkMs) await sleep(thinkMs);
+    if (tools.length) await sleep(thinkMs ?? direction.thinkMs);
     if (reply.error) return sendError(response, reply);
     const blocks = [typeof reply === "function" ? reply(JSON.stringify(messages)) : reply].flat();
     return sendEvents(response, stream(model, blocks), LIMITS);

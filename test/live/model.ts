@@ -3,8 +3,13 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { onCleanup } from "../support/sandbox";
 
-/** Long enough for a turn to be seen running. */
-export const THINK_MS = 1000;
+/** How every scripted model behaves. The benchmark changes it, to play long turns at full speed. */
+export const direction = {
+  /** Long enough for a turn to be seen running. */
+  thinkMs: 1000,
+  /** Gives a line for the model to act on, in place of the message that it was sent. */
+  nextLine: () => undefined,
+};
 
 export const LONG_REPLY = `## What I found\n\n${"A sentence with **bold** and `code` in it.\n".repeat(400)}\nShall I apply the fix?`;
 
@@ -19,7 +24,7 @@ const withoutTags = (text) => text.replace(/<([\w-]+)>[^]*?<\/\1>/g, "").trim();
  */
 export function replyByVerb(content, say, verbs) {
   const texts = [content].flat().map((part) => withoutTags(typeof part === "string" ? part : (part?.text ?? "")));
-  const [, verb, rest] = /^(\w+) ?(.*)/.exec(texts.findLast(Boolean) ?? "") ?? [];
+  const [, verb, rest] = /^(\w+) ?(.*)/.exec(direction.nextLine() ?? texts.findLast(Boolean) ?? "") ?? [];
   const known = { Say: say, Explain: () => say(LONG_REPLY), Fail: () => FAILURE, ...verbs };
   return known[verb] ? known[verb](rest) : say("Done.");
 }

@@ -17,5 +17,7 @@ export async function prepareQwen(box, { stopHook }) {
     hooks: { Stop: commandHook(stopHook) },
   });
   await setUpBeckon(box);
-  return { start: () => openAgent(box, agentCommand("qwen"), { cwd, ready: "Type your message" }) };
+  return {
+    start: ({ args = [] } = {}) => openAgent(box, agentCommand("qwen", args), { cwd, ready: "Type your message" }),
+  };
 }

@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { sleep } from "../support/sandbox";
-import { replyByVerb, sendError, sendEvents, serveOnLoopback, THINK_MS } from "./model";
+import { direction, replyByVerb, sendError, sendEvents, serveOnLoopback } from "./model";
 
 const limit = (name, percent, minutes) => ({
   [`x-codex-${name}-used-percent`]: percent,
@@ -31,6 +31,7 @@ export const patch = (...lines) => call("apply_patch", ["*** Begin Patch", ...li
 
 const VERBS = {
   Run: (command) => [comment("I will run it."), askToRun(command)],
+  Exec: (cmd) => call("exec_command", { cmd }),
   Patch: (file) => patch(`*** Add File: ${file}`, "+hello"),
   Plan: (plan) => say(`<proposed_plan>\n${plan}\n</proposed_plan>`),
 };
@@ -58,7 +59,7 @@ export async function scriptedApi() {
     if (isConversation) requests.push(body);
     const step = (isConversation && script.shift()) || replyTo;
     const reply = typeof step === "function" ? await step(body) : step;
-    await sleep(THINK_MS);
+    await sleep(direction.thinkMs);
     if (reply.error) return sendError(response, reply);
     const id = crypto.randomUUID();
     const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
