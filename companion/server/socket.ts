@@ -15,6 +15,8 @@ import { createHttpServer, type Audiences } from "./http";
 export async function listenOnSocket(path: string, audiences: Audiences, agents: HookListener, signal: AbortSignal) {
   async function post(request: IncomingMessage, gone: Promise<unknown>) {
     const { api } = audiences.clients;
+    // Where the user has a proxy, some releases of Bun name the host even on a socket.
+    request.url = request.url?.replace(/^http:\/\/localhost/, "");
     if (request.url === "/menu-bar") return toWireJson(api.fetchForMenuBar(await readJson(request)));
     return serveHook(request, gone, agents);
   }

@@ -1,4 +1,4 @@
-// The way to the companion for code inside an agent. It sends what the hook script would, and starts no process.
+// The way to the companion for code inside an agent. It posts hooks itself: the script would cost processes.
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { post, SOCKET } from "./socket";
@@ -7,7 +7,7 @@ import type { SentOrder } from "../runtime/orders";
 
 /** Setup fills this in, with the names of the variables that a hook sends. */
 const VARIABLES = "@VARIABLES@".split(" ");
-/** The longest that a companion which hangs can hold up the next hook, or the agent's exit. */
+/** The longest that a companion which hangs can hold up the agent's exit. */
 const WAIT_MS = 300;
 /** A hook is left on its way for longer, since it may be the agent itself that has stalled. */
 const GIVE_UP_MS = 10_000;
@@ -41,8 +41,9 @@ export function createLink(agent: string, greet: () => void): Link {
     send(event, payload, options) {
       const body = JSON.stringify({ listener, pid: process.pid, ...payload });
       if (options?.skipsQueue) queue = Promise.resolve();
+      // A hook that no companion takes is not sent again: the next companion is greeted instead.
       queue = queue.then(() => sendHook(`${agent}/${event}`, body)).catch(() => {});
-      return queue;
+      return waitBriefly(queue);
     },
 
     connect(orders, signal) {
@@ -75,18 +76,15 @@ function companionId() {
   }
 }
 
-/** A hook that no companion takes is not sent again: the next companion is greeted instead. */
-function sendHook(name: string, body: string): Promise<void> {
+async function sendHook(name: string, body: string): Promise<void> {
   const variables = new URLSearchParams({ PPID: `${process.pid}` });
   for (const variable of VARIABLES) variables.append(variable, process.env[variable] ?? "");
-  const sent = post(`hook/${name}?${variables}`, body, AbortSignal.timeout(GIVE_UP_MS), { "Beckon-Script": "yes" });
-  return new Promise((resolve) => {
-    // Unlike the request, this timer keeps an agent that has finished from exiting before it has said so.
-    const timer = setTimeout(resolve, WAIT_MS);
-    function finish() {
-      clearTimeout(timer);
-      resolve();
-    }
-    sent.then(finish, finish);
-  });
+  await post(`hook/${name}?${variables}`, body, AbortSignal.timeout(GIVE_UP_MS), { "Beckon-Script": "yes" });
 }
+
+/** Unlike a request, its timer keeps an agent that has finished from exiting before it has said so. */
+const waitBriefly = (sent: Promise<void>) =>
+  new Promise<void>((resolve) => {
+    const timer = setTimeout(resolve, WAIT_MS);
+    void sent.then(() => clearTimeout(timer)).then(resolve);
+  });

@@ -55,7 +55,7 @@ export const report = z.object({
   /** The name under which the plugin waits for orders. It counts its reports in `serial`. */
   listener: id,
   serial: z.number(),
-  /** Names the process even if the hook script has given up, and can no longer be traced. */
+  /** Names the process even if it cannot be looked up, as when it has exited. */
   pid: lenient(z.int().positive()),
   isBusy: z.boolean(),
   /** Those of subagents too. */

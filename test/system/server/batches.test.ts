@@ -19,3 +19,13 @@ test("each hook of a batch keeps its own time, and one that is refused does not 
   expect(since.future).toBeLessThanOrEqual(Date.now());
   expect(await postBatch(box, { hooks: "none" })).toMatchObject({ status: 400, code: "bad-payload" });
 });
+
+test("a plugin's hook has its variables in the query, and may name the host as if to a proxy", async () => {
+  const box = sandbox();
+  await box.serve();
+  const { pid } = box.agent("a");
+  const url = `http://localhost/hook/claude/PreToolUse?CLAUDE_PID=${pid}&TMUX=`;
+  await post({ socketPath: box.paths.socket }, url, JSON.stringify({ session_id: "a", ...BASH }));
+  await box.expectRows([{ state: "running" }]);
+  expect(await box.ask("explain", { session: "a" })).toMatchObject({ pid });
+});
