@@ -15,17 +15,17 @@ export function createViewChecks(directory: SessionDirectory, clock: Clock) {
   let latest: { table: ProcessTable; at: number } | undefined;
   let lastQueued: Promise<boolean> | undefined;
 
-  /** The checks of a burst share their readings of the process table. */
-  function sharedTable(): ProcessTable {
+  /** The checks of a burst share their readings, but none takes one from before it was asked for. */
+  function sharedTable(askedAt: number): ProcessTable {
     const now = clock.elapsed();
-    if (!latest || now - latest.at > SHARED_MS) latest = { table: readProcessTable(), at: now };
+    if (!latest || latest.at < askedAt || now - latest.at > SHARED_MS) latest = { table: readProcessTable(), at: now };
     return latest.table;
   }
 
   async function check(id: string, isQueued: boolean, deadline: number): Promise<boolean> {
     if (isQueued) await sleepOn(clock, 0);
     if (clock.elapsed() >= deadline) return false;
-    const checked = directory.jumpTarget(id).isInView(isQueued ? sharedTable() : undefined);
+    const checked = directory.jumpTarget(id).isInView(isQueued ? sharedTable(deadline - LIMIT_MS) : undefined);
     return !!(await Promise.race([checked.catch(() => false), sleepOn(clock, deadline - clock.elapsed())]));
   }
 
