@@ -22,7 +22,8 @@ const hooksIn =
   (box, events, url) => {
     const file = join(box.home, path);
     const { hooks = {}, ...settings } = existsSync(file) ? JSON.parse(read(file)) : fields;
-    for (const event of events) hooks[event] = [...(hooks[event] ?? []), ...hookTo(url)];
+    // First, or an agent that runs hooks in turn would add Beckon's time to the baseline.
+    for (const event of events) hooks[event] = [...hookTo(url), ...(hooks[event] ?? [])];
     write(file, { ...settings, hooks });
   };
 

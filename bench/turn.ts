@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { direction } from "../test/live/model";
-import { cleanUp, eventually, sleep } from "../test/support/sandbox";
+import { cleanUp, eventually, sleep, write } from "../test/support/sandbox";
 import { ratio } from "./report";
 import { bareListener, interleave, raycastSandbox, serve, withoutBeckon } from "./rig";
 
@@ -13,16 +14,21 @@ async function contender(agent, box, { beforeStart = () => {}, afterTurn = () =>
   const start = await agent.prepare(box);
   await beforeStart();
   const screen = await start(agent.unasked);
+  let round = 0;
   return async function play() {
+    round++;
     const askedAt = [];
     direction.nextLine = () => {
       askedAt.push(performance.now());
-      return askedAt.length <= TOOLS ? `${agent.unaskedVerb ?? "Run"} echo ${askedAt.length}` : "Say That was all.";
+      const command = `echo ${round}-${askedAt.length}`;
+      // As if that command had written it. Not every agent may write without asking.
+      if (askedAt.length > 1) write(join(box.home, "shop/README.md"), command);
+      return askedAt.length <= TOOLS ? `${agent.unaskedVerb ?? "Run"} ${command}` : "Say That was all.";
     };
     await screen.prompt("Go on");
     await eventually(() => expect(askedAt.length).toBeGreaterThan(TOOLS), 120_000);
     await screen.shows("That was all.");
-    await afterTurn();
+    await afterTurn(round);
     // Each turn starts from an empty conversation, since a longer one is slower.
     await screen.prompt(agent.clear);
     await sleep(REST_MS);
@@ -37,11 +43,14 @@ async function compare(agent) {
 
   // Hooks that did not run would be quick too, and so would a Beckon that followed no steps or changes.
   const expectHeard = () => eventually(() => expect(heardAt.splice(0)).toHaveLength(TOOLS * 2));
-  const expectFollowed = () =>
+  const expectFollowed = (round) =>
     eventually(async () => {
       const { id } = (await watched.rows()).find(({ reason }) => reason === "finished");
-      expect(JSON.stringify((await watched.ask("show", { session: id })).steps)).toContain(`echo ${TOOLS}`);
-      expect(await watched.ask("diff", { session: id })).toMatchObject({ basis: "task", files: [] });
+      expect(JSON.stringify((await watched.ask("show", { session: id })).steps)).toContain(`echo ${round}-${TOOLS}`);
+      expect(await watched.ask("diff", { session: id })).toMatchObject({
+        basis: "task",
+        files: [{ path: "README.md" }],
+      });
     });
 
   return interleave(ROUNDS, [
