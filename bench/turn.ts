@@ -5,7 +5,7 @@ import { ratio } from "./report";
 import { bareListener, interleave, raycastSandbox, serve, withoutBeckon } from "./rig";
 
 const TOOLS = 30;
-const ROUNDS = 5;
+const ROUNDS = 3;
 /** For what an agent does after a turn, which must not fall into the next contender's. */
 const REST_MS = 500;
 
