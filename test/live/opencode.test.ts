@@ -7,6 +7,9 @@ import { prepareOpenCode } from "./opencode";
 
 jest.setTimeout(240_000);
 
+/** OpenCode loads its tools during its first turn, which takes long on a busy machine. */
+const FIRST_TURN_MS = 90_000;
+
 const VERSIONS = [
   { program: "opencode", nextMode: "Tab" },
   { program: "opencode2", nextMode: "BTab" },
@@ -18,6 +21,7 @@ async function afterOneTurn(program, open = undefined) {
   await box.serve();
   const screen = await start({ open });
   await screen.prompt("Hello");
+  await screen.shows("Done.", FIRST_TURN_MS);
   const [{ id }] = await box.expectRows([{ reason: "finished", replyable: true }]);
   const row = async () => (await box.rows()).find((each) => each.id === id);
 
@@ -82,7 +86,7 @@ describeWith(["tmux", "script"], "the real OpenCode", () => {
     const screens = [await start(), await start()];
     for (const screen of screens) {
       await screen.prompt(`Write ${file}`);
-      await screen.shows(/I will run it[^]*Done\./);
+      await screen.shows(/I will run it[^]*Done\./, FIRST_TURN_MS);
     }
     await box.expectRows([{ conflict: { file } }, { conflict: { file } }]);
   });
@@ -105,6 +109,7 @@ describeWith(["tmux", "script"], "the real OpenCode", () => {
     const attach = () => start({ args: ["attach", "http://127.0.0.1:4567"] });
     const [, second] = [await attach(), await attach()];
     await second.prompt("Hello");
+    await second.shows("Done.", FIRST_TURN_MS);
     const [{ id, note }] = await box.expectRows([{ reason: "finished", replyable: true }]);
     expect(note).toBeUndefined();
     await second.press("Tab");

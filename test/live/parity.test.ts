@@ -13,11 +13,13 @@ jest.setTimeout(300_000);
 
 /** What differs between any two runs: the home, ids, and how long things took. */
 const INCIDENTAL = [
+  // Codex words a refused call in either way, by a race of its own that it has without Beckon too.
+  /Script terminated[^"]*|aborted by user after [^"]*/g,
   /beckon-\w{6}/g,
   /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g,
   /\b(toolu_|msg_|ses_)\w+/g,
   /\b(a[0-9a-f]{16}|b[0-9a-z]{8})\b/g,
-  /(duration_ms\W+|Wall time\W+|wall_time_seconds\W+|by user after |create_time\W+)[\d.e-]+/g,
+  /(duration_ms\W+|Wall time\W+|wall_time_seconds\W+|create_time\W+)[\d.e-]+/g,
   /chunk_id\W+\w+/g,
 ];
 
