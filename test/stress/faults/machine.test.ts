@@ -29,18 +29,22 @@ const essentials = (rows) => rows.map(({ id, state, since }) => ({ id, state, si
 describe("kill -9 of the companion", () => {
   test("at random points in a stream of hooks loses nothing that was shown", async () => {
     const box = sandbox();
-    let [next, shown] = [0, []];
+    let next = 0;
+    let shown = [];
+    async function showOneMore() {
+      await postHook(box, "PermissionRequest", { session_id: `${next++}`.padStart(5, "0"), ...BASH });
+      shown = essentials(await box.rows());
+    }
     for (const delay of fc.sample(fc.integer({ min: 0, max: 150 }), { seed: 7, numRuns: 12 })) {
       const companion = await box.serve();
       const { sessions, problems } = await box.snapshot();
       expect([essentials(sessions).slice(0, shown.length), problems]).toEqual([shown, []]);
 
+      // The delay begins once the stream has, which on a busy machine can take longer than any of the delays.
+      await showOneMore();
       const killed = sleep(delay).then(() => end(companion));
       try {
-        for (;;) {
-          await postHook(box, "PermissionRequest", { session_id: `${next++}`.padStart(5, "0"), ...BASH });
-          shown = essentials(await box.rows());
-        }
+        for (;;) await showOneMore();
       } catch {
         await killed;
       }
