@@ -26,6 +26,13 @@ export async function scale() {
   return [ratio("An event that changes no row, 500 sessions against 50", many, few, FIGURES.scale)];
 }
 
+/** A permission that is answered at once would be taken for the agent's own doing, and the next would be held back. */
+const question = (n) => ({
+  ...toolCall(n),
+  tool_name: "AskUserQuestion",
+  tool_input: { questions: [{ question: `Which for ${n}?`, options: [{ label: "Red" }, { label: "Blue" }] }] },
+});
+
 export async function change() {
   const BATCH = 200;
   async function contender(count) {
@@ -42,7 +49,7 @@ export async function change() {
       const call = n++ >> 1;
       const [[snapshot]] = await Promise.all([
         once(client, "message"),
-        post(box, agents[call % count], event, toolCall(call)),
+        post(box, agents[call % count], event, question(call)),
       ]);
       expect(snapshot.includes('"state":"waiting"')).toBe(event === "PermissionRequest");
     }
