@@ -44,9 +44,11 @@ const tuiServer = z.object({ data: z.array(z.object({ httpOrigin: z.string() }))
 const change = z.object({ threadId: name, thread: lenient(record), status: lenient(status), threadName: text });
 const NOT_LOADED: Status = { type: "notLoaded", activeFlags: [] };
 
+/** Why a thread is reported: it has just been opened, was there on connecting, or has been reported before. */
+export type Occasion = "opened" | "found" | "changed";
+
 export interface Listener {
-  /** `isNew`: the thread has just been opened, rather than found on connecting. */
-  onThread(record: ThreadRecord, isNew: boolean): void;
+  onThread(record: ThreadRecord, occasion: Occasion): void;
   /** Some TUI has opened a thread that another was showing, and so has left its own. */
   onShared(threadId: string): void;
   onLost(): void;
@@ -68,7 +70,8 @@ export function followDaemon(host: Host<unknown>, home: string, listener: Listen
     const whole = { port: known?.port, ...latest };
     if (whole.status?.type === "notLoaded") records.delete(whole.id);
     else records.set(whole.id, whole);
-    listener.onThread(whole, isNew);
+    const ifNotNew = known ? "changed" : "found";
+    listener.onThread(whole, isNew ? "opened" : ifNotNew);
     const isUsers = !whole.parentThreadId && (whole.threadSource ?? "user") === "user";
     const hasWoken = whole.status?.type === "active" && known?.status?.type !== "active";
     if (isUsers && records.has(whole.id) && (!known || (!whole.port && hasWoken))) void findPort(whole.id);

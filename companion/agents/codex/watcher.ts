@@ -2,7 +2,7 @@ import { sleepOn } from "../../system/clock";
 import { realPath } from "../../system/files";
 import type { AgentEvent, Track } from "../events";
 import type { Host } from "../observer";
-import { followDaemon, type ThreadRecord } from "./daemon";
+import { followDaemon, type Occasion, type ThreadRecord } from "./daemon";
 import { findRollout, type Files } from "./files";
 import { createFormFinder } from "./form-finder";
 import type { Payload } from "./payload";
@@ -40,8 +40,8 @@ export function watchThreads(host: Host<Thread>, processList: ProcessList, files
     return isStandIn ? facts?.process : undefined;
   }
 
-  const enter = (conversation: string) =>
-    host.enter({ conversation, role: "server", phase: "opened", process: savedStandIn(conversation) });
+  const enter = (conversation: string, isAside = false) =>
+    host.enter({ conversation, role: "server", phase: "opened", process: savedStandIn(conversation), isAside });
 
   function hearOfSubagent(root: string, { id, status }: ThreadRecord) {
     const [track] = status?.type === "active" ? [enter(root)] : inDaemon(host.tracks(root));
@@ -49,13 +49,15 @@ export function watchThreads(host: Host<Thread>, processList: ProcessList, files
     track?.report(track.follower.news(), DAEMON);
   }
 
-  function hearRecord(home: string, record: ThreadRecord, isNew: boolean) {
+  function hearRecord(home: string, record: ThreadRecord, occasion: Occasion) {
     const { id, sessionId, parentThreadId, status } = record;
     const root = sessionId && sessionId !== id ? sessionId : parentThreadId;
     if (root) return hearOfSubagent(root, record);
     if (status?.type === "notLoaded") return inDaemon(host.tracks(id)).forEach((track) => track.end(DAEMON));
-    const track = enter(id);
+    // The daemon keeps a thread for a minute after the user has ended it, and may yet give it a name.
+    const track = enter(id, occasion === "changed" && status?.type !== "active");
     if (!track) return;
+    const isNew = occasion === "opened";
     files.read(track, record.path, isNew);
     if (status?.type === "active") files.noteWork(track);
     track.report(track.follower.hearRecord({ ...record, home }, isNew, track.view(), clock.now()), DAEMON);
@@ -75,11 +77,11 @@ export function watchThreads(host: Host<Thread>, processList: ProcessList, files
 
   function daemonOf(home: string) {
     const onLost = () => lose(home);
-    function onThread(record: ThreadRecord, isNew: boolean) {
+    function onThread(record: ThreadRecord, occasion: Occasion) {
       if (host.isDisconnected(home)) return onLost();
-      void supervise(DAEMON, () => hearRecord(home, record, isNew), onLost);
+      void supervise(DAEMON, () => hearRecord(home, record, occasion), onLost);
       askForForms();
-      if (isNew) survey.hurry();
+      if (occasion === "opened") survey.hurry();
       else void survey.now();
     }
     function onShared(id: string) {

@@ -212,6 +212,15 @@ describe.each(WAYS)("%s", (_, agent, actor) => {
     });
   });
 
+  test("a session that the user has ended is not brought back by its late hooks", async () => {
+    const { terminal, run, rows } = await deskAfter(["prompt"]);
+    const late = await terminal.does("finish");
+    run.world.processes.kill(terminal.pid);
+    run.feed.reportNow(rows()[0].id, { type: "ended" });
+    await terminal.repeats(late);
+    expect(rows()).toEqual([]);
+  });
+
   if (!actor.inServer)
     test("kill -9 ends a wait for good, and the conversation gets its id back when it is resumed", async () => {
       const { terminal, launch, run, rows, alerts, pass } = await deskAfter(["prompt", "startEdit"]);

@@ -102,3 +102,14 @@ test("the pane that a hook names does not count when its process cannot be looke
   await run.hook(run.clock.now(), "UserPromptSubmit", { session_id: SECOND }, { TMUX_PANE: "%0" });
   expect(run.ledger.get(`codex:${SECOND}`).facts.terminal.env).toEqual({});
 });
+
+test("a thread that the user has ended stays ended when the daemon names it, and comes back when resumed", async () => {
+  const { terminal, launch, run, world, rows, pass } = await deskAfter(inDaemon, ["prompt", "finish"]);
+  world.processes.kill(terminal.pid);
+  run.feed.reportNow(ID, { type: "ended" });
+  startDaemon(world).rename(FIRST, "A late title");
+  await pass();
+  expect([rows(), run.ledger.ended(run.clock.now())]).toMatchObject([[], [{ id: ID }]]);
+  await (await launch(FIRST)).does("prompt");
+  expect(rows()).toMatchObject([{ id: ID, state: "running" }]);
+});
