@@ -21,7 +21,10 @@ export const NOT_SHOWN =
 
 export const isRefusal = (name: string): name is Refusal => Object.hasOwn(REFUSALS, name);
 
-export const refused = (why: Refusal) => new BeckonError("refused", REFUSALS[why], "Jump to the session instead.");
+export const refused = (why: Refusal) =>
+  new BeckonError("refused", REFUSALS[why], "Jump to the session instead.", { cause: why });
+
+export const wasRefusedAs = (why: Refusal, error: unknown): boolean => error instanceof Error && error.cause === why;
 
 export const unconfirmed = () =>
   new BeckonError("unconfirmed", "The agent did not confirm it.", "Look at the session before you try again.");

@@ -1,15 +1,21 @@
 import { BeckonError, codeOf, messageOf } from "../../shared/errors";
 import type { Row } from "../../shared/protocol";
+import { wasRefusedAs } from "../agents/refusals";
 import type { Observers } from "../agents/runtime/observers";
 import type { Routes } from "../agents/runtime/routes";
 import type { Controls } from "../agents/runtime/source";
 import type { Feed } from "../feed/feed";
 import type { Session } from "../sessions/session";
+import { sleepOn } from "../system/clock";
 import { becomesTrue } from "../system/wait";
 import { noSession } from "./lookup";
 
 /** How long a reply that the agent has taken may need to show as a turn. Until then, a second reply is refused. */
 const TURN_SHOWS_MS = 3000;
+
+/** The part of an agent that takes replies can hear of a turn's end this much later than Beckon does. */
+const CATCH_UP_MS = 1500;
+const RETRY_MS = 100;
 
 const WHY_NO_REPLY = {
   waiting: "That session has a dialog open, which a reply does not answer.",
@@ -49,6 +55,20 @@ export function createReach(feed: Feed, agents: Observers, routes: Routes) {
     throw refusal(reason ?? "", id);
   }
 
+  /** A reply that was refused has done nothing, so it can be offered again while the session's rest is new. */
+  async function offer(id: string, text: string): Promise<void> {
+    const { session, track, commands } = reach(id, "cannotReply");
+    try {
+      await commands.reply?.(track, text);
+    } catch (error) {
+      const restedMs = feed.clock.now() - (session.shown?.since ?? 0);
+      if (!wasRefusedAs("busy", error) || restedMs > CATCH_UP_MS) throw error;
+      await sleepOn(feed.clock, RETRY_MS);
+      if (feed.ledger.get(id)?.shown?.since !== session.shown?.since) throw error;
+      return offer(id, text);
+    }
+  }
+
   return {
     find,
     whyNot,
@@ -60,12 +80,12 @@ export function createReach(feed: Feed, agents: Observers, routes: Routes) {
     },
 
     async reply(id: string, text: string) {
-      const { session, track, commands } = reach(id, "cannotReply");
+      const { session, track } = reach(id, "cannotReply");
       if (replying.has(id))
         throw new BeckonError("refused", "Another reply is on its way there.", "Wait for its turn to end.");
       replying.add(id);
       try {
-        await commands.reply?.(track, text).catch(offerJump(id));
+        await offer(id, text).catch(offerJump(id));
         // The agent does not take the reply for a typed prompt, so its turn could pass for a scheduled one.
         track.report([{ type: "seen", facts: { promptedAt: feed.clock.now() } }], "you");
         const hasTurn = async () => feed.ledger.get(id)?.turn?.startedAt !== session.turn?.startedAt;

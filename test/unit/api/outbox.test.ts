@@ -74,12 +74,31 @@ test.each([
 
 test("a message that the agent refuses is not sent again, and nor are those behind it", async () => {
   const { terminal, routes, send, sent, outbox } = await atWork();
-  routes.reply.mockRejectedValue(refused("busy"));
+  routes.reply.mockRejectedValue(refused("declined"));
   await send("First", "queue");
   await send("Second", "queue");
   await terminal.does("finish", "prompt", "finish");
   expect(sent()).toEqual(["First"]);
   expect((await outbox()).map(({ dropped }) => !!dropped)).toEqual([true, true]);
+});
+
+test("a message is offered again to an agent that has yet to notice the end of its own turn", async () => {
+  const { terminal, routes, rows, send, sent, outbox } = await atWork();
+  routes.reply.mockRejectedValueOnce(refused("busy"));
+  await send("Then test", "queue");
+  await terminal.does("finish");
+  await eventually(async () => expect(await outbox()).toBeUndefined());
+  expect([sent(), rows()[0].state]).toEqual([["Then test", "Then test"], "running"]);
+});
+
+test("a message is dropped if the agent stays busy, and is not offered after a later turn", async () => {
+  const { terminal, routes, send, sent, outbox } = await atWork();
+  routes.reply.mockRejectedValue(refused("busy"));
+  await send("Then test", "queue");
+  await terminal.does("finish");
+  const offered = sent();
+  await terminal.does("prompt", "finish");
+  expect([sent(), await outbox()]).toMatchObject([offered, [{ dropped: expect.stringContaining("busy") }]]);
 });
 
 test("a message that the agent does not confirm may have arrived", async () => {
