@@ -4,13 +4,10 @@ import type { Tool } from "../agents/events";
 import { realFiles } from "../system/folders";
 import type { Log } from "../system/log";
 import { LIMITS } from "./limits";
+import { refreshDelay, type Readings } from "./pace";
 import { figuresOf, type Diff, type Figures } from "./result";
 import { Task } from "./task";
 
-/** A running task's figures are refreshed this long after a tool, or later if its checkout is slow to read. */
-const REFRESH_MS = { least: 2000, most: 60_000 };
-/** The wait before a refresh is this many times as long as the last reading took. */
-const REST_RATIO = 20;
 /** An edit can be reported this long after it was made. */
 const LATE_REPORT_MS = 1000;
 
@@ -26,7 +23,7 @@ interface Entry {
   /** Settles when every tool that has been reported is taken into account. */
   heard: Promise<unknown>;
   refresh?: NodeJS.Timeout;
-  readingMs: number;
+  readings: Readings;
   figures?: Figures;
 }
 
@@ -44,7 +41,8 @@ export function createChanges({ onFigures, log }: Options) {
   function begin(session: string, cwd: string, at?: number): void {
     forget(session);
     const task = new Task(cwd, at);
-    const entry: Entry = { session, task, heard: task.ready.then(keepWithinLimit), readingMs: 0 };
+    const readings = { lastTookMs: 0, withoutNews: 0 };
+    const entry: Entry = { session, task, heard: task.ready.then(keepWithinLimit), readings };
     for (const other of entries.values())
       if (other.task.authorship.isBusy && isRunning(other)) noteBusy(other, [entry]);
     entries.set(session, entry);
@@ -58,11 +56,12 @@ export function createChanges({ onFigures, log }: Options) {
     const entry = entries.get(session);
     if (!entry || !isOpen(entry)) return undefined;
     const { task } = entry;
-    const others = othersThan(entry);
-    if (tool.kind === "execute" || tool.kind === "other") {
+    // A task that begins later is told of this one by `begin`.
+    if ((tool.kind === "execute" || tool.kind === "other") && !task.authorship.isBusy) {
       task.authorship.isBusy = true;
-      noteBusy(entry, others.filter(isRunning));
+      noteBusy(entry, othersThan(entry).filter(isRunning));
     }
+    const others = hasEdited ? othersThan(entry) : [];
     const namedForOthers = others.map(({ task: { endedAt, authorship } }) =>
       endedAt === undefined ? authorship.others : authorship.borderline,
     );
@@ -77,18 +76,33 @@ export function createChanges({ onFigures, log }: Options) {
       keepWithinLimit();
     }
     entry.heard = entry.heard.then(noteFiles).catch(logFailure);
-    if (hasEdited) others.filter(({ figures }) => figures).forEach(refreshSoon);
+    if (hasEdited) endBackoff(entry);
+    others.filter(({ figures }) => figures).forEach(refreshSoon);
     return entry;
   }
 
   function refreshSoon(entry: Entry) {
-    const delay = Math.min(Math.max(REFRESH_MS.least, entry.readingMs * REST_RATIO), REFRESH_MS.most);
-    entry.refresh ??= setTimeout(() => void read(entry).catch(logFailure), delay).unref();
+    entry.refresh ??= setTimeout(() => void refresh(entry), refreshDelay(entry.readings)).unref();
+  }
+
+  async function refresh(entry: Entry) {
+    const before = entry.figures;
+    await read(entry).catch(logFailure);
+    if (entry.figures === before) entry.readings.withoutNews++;
+  }
+
+  function cancelRefresh(entry: Entry) {
+    clearTimeout(entry.refresh);
+    entry.refresh = undefined;
+  }
+
+  function endBackoff(entry: Entry) {
+    if (entry.readings.withoutNews) cancelRefresh(entry);
+    entry.readings.withoutNews = 0;
   }
 
   async function read(entry: Entry): Promise<Diff> {
-    clearTimeout(entry.refresh);
-    entry.refresh = undefined;
+    cancelRefresh(entry);
     await entry.heard;
     const startedAt = performance.now();
     let diff: Diff | undefined;
@@ -96,7 +110,7 @@ export function createChanges({ onFigures, log }: Options) {
       diff = await entry.task.read();
       return diff;
     } finally {
-      entry.readingMs = performance.now() - startedAt;
+      entry.readings.lastTookMs = performance.now() - startedAt;
       keepWithinLimit();
       tell(entry, diff?.files.length && diff.basis !== "uncommitted" ? figuresOf(diff.files) : undefined);
     }
@@ -105,6 +119,7 @@ export function createChanges({ onFigures, log }: Options) {
   function tell(entry: Entry, figures?: Figures) {
     if (entries.get(entry.session) !== entry || JSON.stringify(figures) === JSON.stringify(entry.figures)) return;
     entry.figures = figures;
+    entry.readings.withoutNews = 0;
     onFigures(entry.session, figures);
   }
 
@@ -121,7 +136,7 @@ export function createChanges({ onFigures, log }: Options) {
   function forget(session: string): void {
     const entry = entries.get(session);
     if (!entry) return;
-    clearTimeout(entry.refresh);
+    cancelRefresh(entry);
     tell(entry, undefined);
     entries.delete(session);
   }

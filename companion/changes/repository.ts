@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import { askChild } from "./child";
 import { LIMITS } from "./limits";
@@ -68,6 +69,7 @@ function withoutFilters(settings: Repository["settings"]): NodeJS.ProcessEnv {
 
 /** The submodules that are checked out. Each is read by itself, since it has its own filters to turn off. */
 export async function openSubmodules(program: string, { top, git }: Repository): Promise<Repository[]> {
+  if (!lstatSync(resolve(top, ".gitmodules"), { throwIfNoEntry: false })) return [];
   const declared = await git(["config", "--file", ".gitmodules", "--list", "-z"]).then(settingsIn, () => []);
   const folders = [...declared].flatMap(([name, path]) => (name.endsWith(".path") ? resolve(top, path) : []));
   const inside = [...new Set(folders)].filter((folder) => folder.startsWith(`${top}/`)).slice(0, LIMITS.submodules);

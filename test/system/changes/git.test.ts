@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { eventually } from "../../support/sandbox";
+import { eventually, onCleanup } from "../../support/sandbox";
 import { COMMITTED, edit, letFilesAge, patchOf, project, SHELL, summary } from "./rig";
 
 const after = (script) => `${COMMITTED}; ${script}`;
@@ -222,6 +222,28 @@ test("the figures follow a running task, stay when it has ended, and go with the
   expect(figures.get("s")).toEqual({ files: 2, added: 1, removed: 30 });
   changes.taskStarted("s", top);
   expect(figures.get("s")).toBeUndefined();
+});
+
+test("the figures are read ever more rarely while commands change nothing, until an edit", async () => {
+  const { top, sh, changes, figures, start, read } = project();
+  await start();
+  const timers = jest.spyOn(globalThis, "setTimeout");
+  onCleanup(() => timers.mockRestore());
+  /** Reports a tool's end, and runs the refresh that it sets without waiting for that. Resolves with its delay. */
+  async function refreshAfter(tool) {
+    timers.mockClear();
+    changes.toolEnded("s", tool);
+    const [refresh, delay] = timers.mock.calls.at(-1);
+    refresh();
+    await read();
+    return delay;
+  }
+  for (let command = 0; command < 3; command++) await refreshAfter(SHELL);
+  expect(await refreshAfter(SHELL)).toBe(60_000);
+  changes.toolEnded("s", SHELL);
+  sh("echo x >>a");
+  expect(await refreshAfter(edit(join(top, "a")))).toBeLessThan(60_000);
+  expect(figures.get("s")).toEqual({ files: 1, added: 1, removed: 0 });
 });
 
 test("edits to files that git does not see are named apart", async () => {
