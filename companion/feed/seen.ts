@@ -12,7 +12,7 @@ const pauseAfter = (costMs: number, quietMs: number) =>
   Math.min(LONGEST_PAUSE_MS, Math.max(SHORTEST_PAUSE_MS + quietMs / 20, costMs * 10));
 
 /**
- * Marks a finished turn as seen once the user goes and looks at it. Nothing runs while no turn is unseen.
+ * Marks a finished turn as seen once the user goes and looks at it. Nothing runs while there is none that they may be at.
  * Returns a function to call when the settings have changed.
  */
 export function watchUnseen(
@@ -22,7 +22,11 @@ export function watchUnseen(
   { config, clock, signal }: Services,
 ): () => void {
   const lookAfter = createAlarm(clock, signal, look);
-  const unseen = () => (config()["alerts.quietInView"] ? directory.rows().filter((row) => row.unseen) : []);
+  function isWorthALook(id: string): boolean {
+    const listed = directory.get(id);
+    return !!listed?.row?.unseen && !listed.session.isBlurred;
+  }
+  const unseen = () => (config()["alerts.quietInView"] ? directory.rows().filter(({ id }) => isWorthALook(id)) : []);
   let changedAt = 0;
   let costMs = 0;
   let isLooking = false;
@@ -61,6 +65,7 @@ export function watchUnseen(
     changedAt = clock.elapsed();
     schedule();
   }
-  feed.subscribe(({ isNews }) => isNews && onChange());
+  // A terminal that gains the focus changes no row.
+  feed.subscribe(({ isNews, touched }) => (isNews || touched.some(isWorthALook)) && onChange());
   return onChange;
 }

@@ -7,7 +7,7 @@ import { endSubagentsWork, unviewTurn, viewTurn } from "./turns";
 /** The fields of a session that its agent sets as they are. */
 export type AgentsNotes = Pick<
   Session,
-  "contextPercent" | "model" | "mode" | "costUsd" | "blindSpot" | "subagentsAtWork"
+  "contextPercent" | "model" | "mode" | "costUsd" | "blindSpot" | "subagentsAtWork" | "isBlurred"
 >;
 
 /** What is noted about a session from outside. A note is no sign of life, and a field that is left out stays as it is. */

@@ -76,6 +76,8 @@ export interface Session {
   approvesItself?: boolean;
   /** Subagents work on while the main agent takes prompts, so the end of its turn is not yet the end of the task. */
   subagentsAtWork?: boolean;
+  /** Its terminal has lost the focus, and the agent will tell when that comes back. */
+  isBlurred?: boolean;
   suspendedAt?: number;
   /** When the agent's next scheduled prompt is due. */
   scheduledAt?: number;
@@ -142,7 +144,7 @@ export const newSession = (id: string, facts: Facts, at: number): Session => ({
 
 /** A session as alerts see it, on this machine or on another. */
 export interface ListedSession {
-  session: Pick<Session, "id" | "turn" | "mutedAt">;
+  session: Pick<Session, "id" | "turn" | "mutedAt" | "isBlurred">;
   /** Undefined when the session has left the list. */
   row?: Row;
   /** How far the row's times are ahead of the clock of the session's own machine, which dates its turn. */

@@ -17,6 +17,9 @@ const HELD = "sh held.sh";
 const COMMIT = "git -c user.name=a -c user.email=a@example.com commit -qm";
 /** Longer than the companion waits for the outcome of any other order. */
 const LONG_TOOL_MS = 13_000;
+/** What a terminal sends to a program that has asked for focus reports. */
+const FOCUS_LOST = "\x1b[O";
+const FOCUS_GAINED = "\x1b[I";
 
 async function startSession(replies) {
   const box = sandbox();
@@ -29,7 +32,7 @@ async function startSession(replies) {
   write(join(cwd, "kept.txt"), "one\n");
   const prepare = `git init -q && git add . && ${COMMIT} First && echo mine >before.txt`;
   expect(await box.exec("sh", ["-c", `cd "$0" && ${prepare}`, cwd])).toMatchObject({ code: 0 });
-  await box.serve();
+  const companion = await box.serve();
   const claude = await start();
   const [{ id }] = await box.expectRows([{ replyable: true }]);
   const expectShown = (expected) => eventually(async () => expect(await shown(box, id)).toMatchObject(expected));
@@ -37,7 +40,7 @@ async function startSession(replies) {
     box,
     id,
     claude,
-
+    companion,
     expectShown,
     release: () => write(join(box.home, "released"), ""),
     send: (text, delivery) => box.ask("reply", { session: id, text, delivery }),
@@ -52,6 +55,21 @@ async function startSession(replies) {
 }
 
 describeWith(["tmux", "script", "lsof", "git"], "the real Claude Code's work", () => {
+  test("an unseen turn is not looked for while its terminal lacks the focus", async () => {
+    const { box, claude, companion } = await startSession([{ text: "Done." }]);
+    await claude.prompt("Hello");
+    await box.expectRows([{ reason: "finished", unseen: true }]);
+    async function programsWithin(ms) {
+      const before = box.programsOf(companion).length;
+      await sleep(ms);
+      return box.programsOf(companion).length - before;
+    }
+    await claude.press("-l", FOCUS_LOST);
+    await eventually(async () => expect(await programsWithin(8000)).toBe(0), 40_000);
+    await claude.press("-l", FOCUS_GAINED);
+    await eventually(async () => expect(await programsWithin(3000)).toBeGreaterThan(0));
+  });
+
   test("its words, steps, todos, figures and diff show, and its own turn hides no unread question", async () => {
     const { box, id, claude, expectShown, release } = await startSession([
       addTask("Edit"),

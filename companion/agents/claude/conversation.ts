@@ -146,7 +146,8 @@ export function follow(origin: Origin<Conversation>, host: Host<Conversation>): 
       if (signal.event === "Guard") return [];
       if (signal.event !== "Measure") return [...hearEvent(signal, view, at), ...figuresIn(signal.payload)];
       host.noteLimits(conversation, memory.file?.configDir ?? configDir, limitsIn(signal.payload));
-      return figuresIn(signal.payload);
+      const isBlurred = signal.payload.focus === "blurred" || undefined;
+      return [...figuresIn(signal.payload), { type: "noted", notes: { isBlurred } }];
     },
     loseFile(view, isDeleted) {
       memory.file = undefined;

@@ -58,6 +58,8 @@ export const payload = toolCall.extend({
   model: name,
   permission_mode: name,
   usage: lenient(usage),
+  /** From the mod: `focused`, `blurred`, or `unknown` until the terminal has reported either. */
+  focus: name,
   source: name,
   reason: name,
   trigger: name,

@@ -2,14 +2,14 @@ import { watchUnseen } from "../../../companion/feed/seen";
 import { createTopic } from "../../../companion/system/topic";
 import { manualClock } from "../../support/clock";
 
-function watch(rows) {
+function watch(rows, blurred = new Set()) {
   const [clock, updates] = [manualClock(), createTopic()];
   const settings = { "alerts.quietInView": true };
   const looks = [];
   const user = { sees: async () => false };
   const directory = {
     rows: () => rows,
-    get: (id) => ({ row: rows.find((row) => row.id === id) }),
+    get: (id) => ({ row: rows.find((row) => row.id === id), session: { isBlurred: blurred.has(id) } }),
     jumpTarget: (id) => ({
       isInView: (table, _, since) => (looks.push({ id, table, since, at: clock.now() }), user.sees(id)),
     }),
@@ -19,7 +19,7 @@ function watch(rows) {
   const onSettings = watchUnseen(updates, directory, markSeen, services);
   const change = () => updates.publish({ isNews: true });
   change();
-  return { clock, settings, looks, user, markSeen, onSettings, change };
+  return { clock, settings, looks, user, markSeen, onSettings, change, updates };
 }
 
 const turn = (id) => ({ id, unseen: true, since: 0 });
@@ -57,6 +57,16 @@ test("pauses for longer after a slow look, and does not mark a turn that ended d
   user.sees = () => new Promise((resolve) => clock.after(1000, () => resolve(++row.since)));
   await clock.runTo(13_000);
   expect([looks.map(({ at }) => at), markSeen.mock.calls]).toEqual([[1500, 12_500], []]);
+});
+
+test("does not look at a terminal that has lost the focus, until it tells of its return", async () => {
+  const blurred = new Set(["a"]);
+  const { clock, looks, updates } = watch([turn("a")], blurred);
+  await clock.runTo(600_000);
+  blurred.clear();
+  updates.publish({ isNews: false, touched: ["a"] });
+  await clock.runTo(602_000);
+  expect(looks).toMatchObject([{ id: "a", at: 601_500 }]);
 });
 
 test("does not look while `alerts.quietInView` is off", async () => {

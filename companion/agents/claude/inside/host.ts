@@ -13,11 +13,11 @@ export interface Host {
   process: { hookEnv(): Promise<Record<string, string | undefined>> };
   prompt: { submit(prompt: { text: string; asUser: true; wait?: false }): Promise<{ drop?: string } | undefined> };
   session: { id(): Promise<string>; model(): Promise<string>; usage(): Promise<unknown> };
-  state: { get(name: Mode): Promise<{ value?: string } | undefined> };
+  state: { get(name: Watched): Promise<{ value?: string } | undefined> };
   turn: { abort(turn: { turnId: string }): Promise<void> };
 }
 
-type Mode = { plugin: "engine"; key: "mode" };
+type Watched = { plugin: "engine"; key: "mode" | "focus" };
 
 export interface ToolCheck {
   tool: string;
@@ -70,7 +70,7 @@ type Handler<Name extends keyof Events> = (
   next: { (event: Events[Name]): Result<Name>; signal: AbortSignal },
 ) => Result<Name>;
 
-type Matcher = { door: string } | { tool: string | string[]; agentId?: RegExp } | { component: string } | Mode;
+type Matcher = { door: string } | { tool: string | string[]; agentId?: RegExp } | { component: string } | Watched;
 
 export interface On {
   <Name extends keyof Events>(name: Name, handler: Handler<Name>): void;

@@ -37,6 +37,10 @@ export function tellOfTurns(on: On): void {
     void tell($, "Measure");
     return next(event);
   });
+  on("state.set", { plugin: "engine", key: "focus" }, ($, event, next) => {
+    void tell($, "Measure");
+    return next(event);
+  });
 }
 
 export function startTelling($: Host): void {
@@ -64,11 +68,12 @@ function measureSoon($: Host) {
 }
 
 async function measure($: Host) {
-  const [usage, model, mode] = await Promise.all([
+  const [usage, model, mode, focus] = await Promise.all([
     $.session.usage(),
     $.session.model(),
-    // An older Claude Code does not tell a mod its mode.
+    // An older Claude Code does not tell a mod these.
     $.state.get({ plugin: "engine", key: "mode" }).catch(() => undefined),
+    $.state.get({ plugin: "engine", key: "focus" }).catch(() => undefined),
   ]);
-  return { usage, model, permission_mode: mode?.value };
+  return { usage, model, permission_mode: mode?.value, focus: focus?.value };
 }
