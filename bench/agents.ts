@@ -117,6 +117,32 @@ export const AGENTS = [
     ),
   },
   {
+    name: "OpenCode 2",
+    prepare: (box) => prepareOpenCode(box, "opencode2").then(withArgs),
+    unasked: ["--auto"],
+    clear: "/new",
+    dialog: "Permission required",
+    turn: FIGURES.turnWithRoute,
+    hearTools: plugin(
+      OPENCODE_PLUGIN,
+      `async function setup({ tool }) {
+        for (const on of ["execute.before", "execute.after"]) await tool.hook(on, curl);
+      }
+      export default { id: "bare", setup };`,
+    ),
+    hearDialogs: plugin(
+      OPENCODE_PLUGIN,
+      `const heard = (globalThis.heardByBare ??= new Set());
+      async function follow({ event }) {
+        for await (const { type, id } of event.subscribe({})) {
+          if (type === "permission.asked" && !heard.has(id)) post();
+          heard.add(id);
+        }
+      }
+      export default { id: "bare", setup: (context) => void follow(context) };`,
+    ),
+  },
+  {
     name: "Copilot CLI",
     prepare: (box) => prepareCopilot(box, NO_STOP_HOOK).then(withArgs),
     unasked: ["--yolo"],
@@ -135,7 +161,7 @@ export const AGENTS = [
     unasked: ["--yolo"],
     clear: "/clear",
     dialog: /allow once/i,
-    turn: FIGURES.turnByHooks,
+    turn: FIGURES.turnWithRoute,
     ...byHooks(hooksIn(".qwen/settings.json"), TOOL_EVENTS, "Notification"),
   },
   {

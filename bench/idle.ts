@@ -5,7 +5,7 @@ import { pretendMac, read, sandbox, sleep, write } from "../test/support/sandbox
 import { tmuxServer } from "../test/support/tmux";
 import { FIGURES } from "./figures";
 import { figure, mb, percent, ratio } from "./report";
-import { bareServer, cpuFor, installed, median, populate, post, serve, toolCall } from "./rig";
+import { bareServer, cpuFor, installed, makeRepository, median, populate, post, serve, toolCall } from "./rig";
 
 /** V8 gives back what the start has left behind after 100 s at the latest. */
 const SETTLE_MS = 120_000;
@@ -39,7 +39,8 @@ export async function idle() {
   const box = await installed();
   const bare = await bareServer(box);
   const companion = await serve(box);
-  await populate(box, 14, "idle");
+  // As the mod reports once the user has left the terminal.
+  for (const agent of await populate(box, 14, "idle")) await post(box, agent, "Measure", { focus: "blurred" });
   await inPanes(box, "codex", "shop", ["SessionStart", "UserPromptSubmit", "Stop"]);
   await inPanes(box, "gemini", "◇  Ready", ["SessionStart", "BeforeAgent", "AfterAgent"]);
   const allIdle = Array.from({ length: 20 }, () => ({ state: "idle", unseen: true }));
@@ -84,8 +85,7 @@ export async function programs() {
   pretendMac(box);
   const companion = await serve(box);
   const agents = Array.from({ length: 20 }, (_, i) => {
-    const cwd = join(box.home, `project-${i}`);
-    write(join(cwd, ".git/HEAD"), "ref: refs/heads/main\n");
+    const cwd = makeRepository(box, `project-${i}`);
     return { ...box.agent(`session-${i}`, { cwd }), cwd };
   });
   const busy = agents.slice(10);
@@ -107,7 +107,7 @@ export async function programs() {
     }
     await box.snapshot();
   }
-  await sleep(SETTLE_MS);
+  await during(SETTLE_MS, work);
   const before = box.programsOf(companion).length;
   await during(WATCH_MS, work);
   const started = box.programsOf(companion).length - before;

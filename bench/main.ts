@@ -12,7 +12,7 @@ import { hook, next } from "./commands";
 import { dialogs } from "./dialogs";
 import { editor } from "./editor";
 import { burst, change, scale } from "./events";
-import { heap } from "./heap";
+import { heap, tasks } from "./heap";
 import { idle, programs, running } from "./idle";
 import { list, menu } from "./raycast";
 import { faultOf, HEADINGS, recordedIn, toRow, withRecord } from "./report";
@@ -26,7 +26,7 @@ const MEASURES = {
   ...forEachAgent("turn", turn),
   ...forEachAgent("dialogs", dialogs),
   ...{ list, menu, hook, next, editor, diff },
-  ...{ scale, change, burst, heap },
+  ...{ scale, change, burst, heap, tasks },
   ...RESTFUL,
 };
 

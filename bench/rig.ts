@@ -104,13 +104,18 @@ export async function bareListener() {
   return { url, heardAt };
 }
 
-/** A sandbox whose project is a repository, so that each task's changes are followed. */
+/** Makes a project that is a repository, so that each task's changes are followed. Returns its folder. */
+export function makeRepository(box, name) {
+  const cwd = join(box.home, name);
+  write(join(cwd, "README.md"), "A shop.\n");
+  const commit = "git add . && git -c user.name=A -c user.email=a@example.com commit -qm First";
+  execSync(`git init -qb main && ${commit}`, { cwd, env: box.env });
+  return cwd;
+}
+
 function sandboxWithProject() {
   const box = sandbox();
-  const cwd = join(box.home, "shop");
-  write(join(cwd, "README.md"), "A shop.\n");
-  const commit = "git init -q && git add . && git -c user.name=A -c user.email=a@example.com commit -qm First";
-  execSync(commit, { cwd, env: box.env });
+  makeRepository(box, "shop");
   return box;
 }
 
