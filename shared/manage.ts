@@ -1,7 +1,8 @@
 // What the extension and the hidden command `beckon manage` say to each other. It is a command and not a method of the
 // companion, since it must work before setup, and since no method may change an agent's files or the list of machines.
 import * as z from "zod";
-import { change, connection, finding, outcome, problem, step, type Step } from "./actions";
+import { connection, problem } from "./actions";
+import { change, finding, outcome, step, type Step } from "./steps";
 
 /** What a plan is for. */
 const goal = z.union([

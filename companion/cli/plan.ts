@@ -1,4 +1,4 @@
-import type { Step } from "../../shared/actions";
+import type { Step } from "../../shared/steps";
 import { BeckonError } from "../../shared/errors";
 import { withoutDeclined } from "../../shared/manage";
 import { beckonPaths } from "../../shared/paths";

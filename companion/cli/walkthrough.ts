@@ -1,6 +1,6 @@
 import { release } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Outcome } from "../../shared/actions";
+import type { Outcome } from "../../shared/steps";
 import type { Client } from "../../shared/connection";
 import { BeckonError, toProblem } from "../../shared/errors";
 import type { Jump } from "../../shared/methods";

@@ -1,4 +1,4 @@
-import type { Change } from "../../shared/actions";
+import type { Change } from "../../shared/steps";
 import { withClient } from "../../shared/client";
 import type { Applied } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Step } from "../../shared/actions";
+import type { Step } from "../../shared/steps";
 import { BeckonError, toProblem } from "../../shared/errors";
 import type { Applied } from "../../shared/manage";
 import type { Paths } from "../../shared/paths";

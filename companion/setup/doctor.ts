@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Finding } from "../../shared/actions";
+import type { Finding } from "../../shared/steps";
 import { withClient } from "../../shared/client";
 import { codeOf, messageOf, NOT_RUNNING, remedyOf, toProblem, type Remedy } from "../../shared/errors";
 import type { Paths } from "../../shared/paths";

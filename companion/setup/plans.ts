@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Step } from "../../shared/actions";
+import type { Step } from "../../shared/steps";
 import { BeckonError, orUndefined } from "../../shared/errors";
 import { installedCopy, needsUpdate, wasStopped } from "../../shared/installed";
 import type { Goal } from "../../shared/manage";

@@ -1,4 +1,4 @@
-import type { Finding } from "../../shared/actions";
+import type { Finding } from "../../shared/steps";
 import { remedyFields, type Remedy } from "../../shared/errors";
 
 /** What one of doctor's checks has found. */

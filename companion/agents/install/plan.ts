@@ -1,4 +1,4 @@
-import type { Snippet } from "../../../shared/actions";
+import type { Snippet } from "../../../shared/steps";
 import type { Paths } from "../../../shared/paths";
 import type { Advice } from "../../system/advice";
 import type { Edit } from "../../system/editing/edit";

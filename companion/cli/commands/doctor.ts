@@ -1,4 +1,5 @@
-import { repair, type Finding, type Step } from "../../../shared/actions";
+import { repair } from "../../../shared/actions";
+import type { Finding, Step } from "../../../shared/steps";
 import { toProblem } from "../../../shared/errors";
 import { beckonPaths, type Paths } from "../../../shared/paths";
 import { printable } from "../../../shared/text";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import type { Change, Step } from "../../../shared/actions";
+import type { Change, Step } from "../../../shared/steps";
 import { BeckonError, toProblem } from "../../../shared/errors";
 import { manageRequest, type Applied, type ManageRequest, type ManageResult } from "../../../shared/manage";
 import { beckonPaths, type Paths } from "../../../shared/paths";

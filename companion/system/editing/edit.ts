@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Snippet } from "../../../shared/actions";
+import type { Snippet } from "../../../shared/steps";
 import { BeckonError, messageOf } from "../../../shared/errors";
 import type { Paths } from "../../../shared/paths";
 import { withoutBom } from "../../../shared/text";

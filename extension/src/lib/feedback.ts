@@ -1,5 +1,5 @@
 import { Alert, Clipboard, confirmAlert, showHUD, showToast, Toast } from "@raycast/api";
-import type { Change, Outcome } from "../../../shared/actions";
+import type { Change, Outcome } from "../../../shared/steps";
 import { BeckonError, toProblem } from "../../../shared/errors";
 import { manage } from "./manage";
 import { describeFailure, explain } from "./remedies";

@@ -1,5 +1,6 @@
 import { Icon, open, openExtensionPreferences } from "@raycast/api";
-import type { Action, Change } from "../../../shared/actions";
+import type { Action } from "../../../shared/actions";
+import type { Change } from "../../../shared/steps";
 import { BeckonError, NOT_RUNNING, toProblem, type Problem } from "../../../shared/errors";
 import { installedCopy } from "../../../shared/installed";
 import { ask, paths } from "./companion";

@@ -1,6 +1,6 @@
 import { Action, Color, Icon, Keyboard, List } from "@raycast/api";
 import { useContext } from "react";
-import type { Change } from "../../../../shared/actions";
+import type { Change } from "../../../../shared/steps";
 import { confirmDestructive, perform, withToast } from "../../lib/feedback";
 import { MachineForm } from "./machine-form";
 import { PhoneForm, Subscription } from "./phone-form";

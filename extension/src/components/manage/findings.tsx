@@ -1,6 +1,7 @@
 import { Action, ActionPanel, Color, Detail, Icon, Keyboard, List } from "@raycast/api";
 import { useContext } from "react";
-import { repair, type Action as ToDo, type Finding } from "../../../../shared/actions";
+import { repair, type Action as ToDo } from "../../../../shared/actions";
+import type { Finding } from "../../../../shared/steps";
 import { withToast } from "../../lib/feedback";
 import { literalLines } from "../../lib/markdown";
 import { fixFor, MANAGE } from "../../lib/remedies";

@@ -1,6 +1,6 @@
 import { Action, ActionPanel, Form, Icon, useNavigation } from "@raycast/api";
 import { useContext, useRef, useState } from "react";
-import type { Change, Outcome, Step } from "../../../../shared/actions";
+import type { Change, Outcome, Step } from "../../../../shared/steps";
 import { problemOf } from "../../../../shared/errors";
 import { withoutDeclined, type Applied, type Goal } from "../../../../shared/manage";
 import { printable } from "../../../../shared/text";

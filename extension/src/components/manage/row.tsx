@@ -1,6 +1,6 @@
 import { Action, ActionPanel, Color, Icon, Keyboard, List, type Image } from "@raycast/api";
 import { createContext, useContext, type ReactNode } from "react";
-import type { Change } from "../../../../shared/actions";
+import type { Change } from "../../../../shared/steps";
 import type { Overview } from "../../../../shared/manage";
 import { withoutControls } from "../../../../shared/text";
 import { perform, withToast } from "../../lib/feedback";
