@@ -119,7 +119,8 @@ export const AGENTS = [
   {
     name: "OpenCode 2",
     prepare: (box) => prepareOpenCode(box, "opencode2").then(withArgs),
-    unasked: ["--auto"],
+    // The shared servers of several homes would want the same port.
+    unasked: ["--auto", "--standalone"],
     clear: "/new",
     dialog: "Permission required",
     turn: FIGURES.turnWithRoute,
