@@ -30,6 +30,9 @@ const MEASURES = {
   ...RESTFUL,
 };
 
+/** Its 11,000 tasks start about 170,000 programs, so it runs only when it is named. */
+const BY_NAME_ONLY = "tasks";
+
 /** `turn` stands for `turn:codex` and all its like. */
 function measuresNamed(name) {
   const found = Object.keys(MEASURES).filter((each) => each === name || each.startsWith(`${name}:`));
@@ -45,7 +48,8 @@ async function record(line) {
 
 async function main() {
   const { values, positionals } = parseArgs({ options: { record: { type: "boolean" } }, allowPositionals: true });
-  const names = positionals.length ? positionals.flatMap(measuresNamed) : Object.keys(MEASURES);
+  const usual = Object.keys(MEASURES).filter((name) => name !== BY_NAME_ONLY);
+  const names = positionals.length ? positionals.flatMap(measuresNamed) : usual;
   console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}\n`);
   console.log(toRow([...HEADINGS, "Record"]));
   console.log(toRow(Array(HEADINGS.length + 1).fill("---")));
