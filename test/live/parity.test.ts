@@ -23,8 +23,13 @@ const INCIDENTAL = [
   /chunk_id\W+\w+/g,
 ];
 
+/** On a busy machine Claude Code may send a mid-turn prompt without this frame, also where there is no Beckon. */
+const MID_TURN_FRAME =
+  /The user sent a new message while you were working:\\n(.*?)\\n\\nThis is how Claude Code [^"]*/g;
+
 function outcomeOf(box, conversations) {
-  const sent = INCIDENTAL.reduce((text, each) => text.replace(each, "…"), JSON.stringify(conversations, null, 1));
+  const unframed = JSON.stringify(conversations, null, 1).replace(MID_TURN_FRAME, "$1");
+  const sent = INCIDENTAL.reduce((text, each) => text.replace(each, "…"), unframed);
   return { sent: sent.split(/\n|\\n/), files: readdirSync(join(box.home, "shop")).sort() };
 }
 
