@@ -5,8 +5,12 @@ import { FIGURES } from "./figures";
 import { mb, ratio } from "./report";
 import { makeRepository, post, serveProbed, toolCall } from "./rig";
 
-/** Has each session play its rounds, all at once. The warm-up lasts until each one's bounded history is full. */
-async function growth(what, sessions, { warmUp, rounds }, playRound) {
+/** Enough to fill the bounded history of each of 20 sessions, which holds 256 calls. A round makes two. */
+const WARM_UP_ROUNDS = 3000;
+const ROUNDS = 10_000;
+
+/** Has each session play its rounds, all at once. */
+async function growth(what, sessions, playRound) {
   const box = sandbox();
   const { ask } = await serveProbed(box);
   const agents = sessions(box).map((cwd, i) => {
@@ -25,8 +29,8 @@ async function growth(what, sessions, { warmUp, rounds }, playRound) {
     return ask("heap");
   }
 
-  const before = await heapAfter(warmUp);
-  return [ratio(what, await heapAfter(rounds), before, FIGURES.heap, mb)];
+  const before = await heapAfter(WARM_UP_ROUNDS);
+  return [ratio(what, await heapAfter(ROUNDS), before, FIGURES.heap, mb)];
 }
 
 /** Ten events: a turn with two tools and a dialog, and a session that comes and goes. */
@@ -66,8 +70,6 @@ const SESSIONS = Array.from({ length: 20 }, (_, i) => `project-${i}`);
 const noFolders = () => SESSIONS.map(() => null);
 const repositories = (box) => SESSIONS.map((name) => makeRepository(box, name));
 
-export const heap = () =>
-  growth("Heap after 100,000 more events, against before", noFolders, { warmUp: 3000, rounds: 10_000 }, playEvents);
+export const heap = () => growth("Heap after 100,000 more events, against before", noFolders, playEvents);
 
-export const tasks = () =>
-  growth("Heap after 10,000 more tasks with diffs and steps", repositories, { warmUp: 1000, rounds: 10_000 }, playTask);
+export const tasks = () => growth("Heap after 10,000 more tasks with diffs and steps", repositories, playTask);

@@ -30,7 +30,7 @@ const MEASURES = {
   ...RESTFUL,
 };
 
-/** Its 11,000 tasks start about 170,000 programs, so it runs only when it is named. */
+/** Its 13,000 tasks start about 200,000 programs, so it runs only when it is named. */
 const BY_NAME_ONLY = "tasks";
 
 /** `turn` stands for `turn:codex` and all its like. */
