@@ -38,9 +38,12 @@ export async function openDesk(agent, usualActor, { config = {}, copies = 1, has
     world.processes.run(pid + 1000, shell);
     world.processes.run(pid, { ...shell, args: isHeadless ? actor.headless : actor.interactive, parent: pid + 1000 });
     /** Starts a child of the agent, and returns a function that ends it. */
+    /** With `own.execMs`, a child still has its parent's name for that long. */
     function spawn(args) {
       const child = ++lastPid;
-      world.processes.run(child, { args, parent: own.runner, startedAt: clock.now() });
+      const origin = { parent: own.runner, startedAt: clock.now() };
+      world.processes.run(child, { ...origin, args: own.execMs ? agent.name : args });
+      if (own.execMs) clock.after(own.execMs, () => world.processes.run(child, { ...origin, args }));
       return () => world.processes.kill(child);
     }
     // `runner` is the process that runs the hooks.

@@ -12,6 +12,8 @@ const LONGEST_PAUSE_MS = 2000;
 const HOOKS_START_MS = 100;
 /** Most hooks have exited within this time. */
 const STAYS_MS = 1500;
+/** A new child has its parent's arguments until its exec, which comes within this time. */
+const EXECS_MS = 1000;
 
 interface Asked {
   request: View["requests"][number];
@@ -22,6 +24,8 @@ interface Asked {
 interface Family {
   /** Their pids at the last look. */
   known?: number[];
+  /** When the newest was first seen. Undefined once its arguments have been read after its exec. */
+  grewAt?: number;
   /** Those that first appeared just after a hook. They may be hooks themselves, whatever they run. */
   mayBeHooks: Set<number>;
   /** When each child that no call accounts for was first seen. */
@@ -89,7 +93,9 @@ export function watchApprovals(rule: ShellRule, host: Host<unknown>) {
     family.known = pids;
     doubtIfStrangerStays(track, pids, family);
     const isNew = (pid: number) => !known?.includes(pid);
-    if (!pids.some(isNew)) return;
+    if (pids.some(isNew)) family.grewAt = clock.now();
+    if (family.grewAt === undefined) return;
+    if (clock.now() - family.grewAt > EXECS_MS) family.grewAt = undefined;
 
     if (hasRunHooks) pids.filter(isNew).forEach((pid) => family.mayBeHooks.add(pid));
     const children = await table.childrenOf(track.pid);

@@ -37,6 +37,18 @@ describe.each(WAYS)("%s", (_, agent, actor) => {
     expect(states()).toEqual(["waiting"]);
   });
 
+  test.each([
+    { waitMs: 0, execMs: 500 },
+    { waitMs: 20 * 60_000, execMs: 1990 },
+  ])("a command that is first seen before its exec ends a wait of $waitMs ms", async ({ waitMs, execMs }) => {
+    const { terminal, states, pass } = await deskAfter(["prompt", "askToRun"]);
+    await pass(waitMs);
+    terminal.own.execMs = execMs;
+    await terminal.does("run");
+    await pass(execMs);
+    expect(states()).toEqual(["running"]);
+  });
+
   test("Esc at a dialog ends the wait and the turn", async () => {
     const { rows, run } = await deskAfter(["prompt", "askToRun", "escape"]);
     expect(rows()).toMatchObject([{ state: "idle", reason: "interrupted", requests: [], unseen: false }]);
