@@ -20,6 +20,8 @@ const AGENTS = {
 };
 /** It lacks some of what Beckon's mods use. */
 const OLDEST_CLAUDE = ["@anthropic-ai/claude-code", "2.1.314"];
+/** Pins the agents' own dependencies, which have no lock file. Move it on when you pin a later agent. */
+const PUBLISHED_BEFORE = "2026-12-25";
 
 function run(program, args, options) {
   const { status, error } = spawnSync(program, args, { stdio: "inherit", ...options });
@@ -33,7 +35,7 @@ function install([name, version]) {
   if (!existsSync(`${folder}/node_modules/.package-lock.json`)) {
     mkdirSync(folder, { recursive: true });
     writeFileSync(`${folder}/package.json`, JSON.stringify({ private: true, dependencies: { [name]: version } }));
-    run("npm", ["install", "--loglevel=error"], { cwd: folder });
+    run("npm", ["install", `--before=${PUBLISHED_BEFORE}`, "--loglevel=error"], { cwd: folder });
   }
   return `${folder}/node_modules/.bin`;
 }
