@@ -46,6 +46,20 @@ async function record(line) {
   write(PAGE, await format(withRecord(read(PAGE), line), options));
 }
 
+/** Runs some measures side by side and prints their lines. Returns why they fail, if they do. */
+async function measure(names, replacesRecords) {
+  const lines = await Promise.all(names.map((name) => MEASURES[name]())).finally(cleanUp);
+  const faults = [];
+  for (const line of lines.flat()) {
+    const recorded = recordedIn(read(PAGE), line);
+    console.log(toRow([...line.cells, recorded ?? "new"]));
+    if (!Number.isNaN(line.value) && (replacesRecords || !recorded)) await record(line);
+    const fault = faultOf(line, read(PAGE));
+    if (fault) faults.push(`"${line.what}" ${fault}`);
+  }
+  return faults;
+}
+
 async function main() {
   const { values, positionals } = parseArgs({ options: { record: { type: "boolean" } }, allowPositionals: true });
   const usual = Object.keys(MEASURES).filter((name) => name !== BY_NAME_ONLY);
@@ -57,14 +71,9 @@ async function main() {
   const faults = [];
   const alone = names.filter((name) => !(name in RESTFUL)).map((name) => [name]);
   for (const group of [...alone, names.filter((name) => name in RESTFUL)]) {
-    const lines = await Promise.all(group.map((name) => MEASURES[name]())).finally(cleanUp);
-    for (const line of lines.flat()) {
-      const recorded = recordedIn(read(PAGE), line);
-      console.log(toRow([...line.cells, recorded ?? "new"]));
-      if (!Number.isNaN(line.value) && (values.record || !recorded)) await record(line);
-      const fault = faultOf(line, read(PAGE));
-      if (fault) faults.push(`"${line.what}" ${fault}`);
-    }
+    const found = await measure(group, values.record);
+    // Another load on the machine can spoil one measurement. Slower code spoils both.
+    if (found.length) faults.push(...(await measure(group, values.record)));
   }
   for (const fault of faults) console.error(fault);
   process.exitCode = faults.length ? 1 : 0;

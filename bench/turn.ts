@@ -5,7 +5,8 @@ import { ratio } from "./report";
 import { bareListener, interleave, raycastSandbox, serve, withoutBeckon } from "./rig";
 
 const TOOLS = 30;
-const ROUNDS = 3;
+/** One turn can differ from the next by more than the delays come to. */
+const ROUNDS = 7;
 /** For what an agent does after a turn, which must not fall into the next contender's. */
 const REST_MS = 500;
 
@@ -36,7 +37,7 @@ async function contender(agent, box, { beforeStart = () => {}, afterTurn = () =>
   };
 }
 
-async function compare(agent) {
+async function compare(agent, rounds) {
   const bare = withoutBeckon();
   const watched = raycastSandbox();
   const { url, heardAt } = await bareListener();
@@ -53,7 +54,7 @@ async function compare(agent) {
       });
     });
 
-  return interleave(ROUNDS, [
+  return interleave(rounds, [
     await contender(agent, withoutBeckon()),
     await contender(agent, bare, { beforeStart: () => agent.hearTools(bare, url), afterTurn: expectHeard }),
     await contender(agent, watched, { beforeStart: () => serve(watched), afterTurn: expectFollowed }),
@@ -64,7 +65,8 @@ export async function turn(agent) {
   direction.thinkMs = 0;
   const runs = [];
   const { starts = 1 } = agent;
-  while (runs.length < starts) runs.push(await compare(agent).finally(cleanUp));
+  const rounds = Math.ceil(ROUNDS / starts);
+  while (runs.length < starts) runs.push(await compare(agent, rounds).finally(cleanUp));
   const [none, bare, own] = [0, 1, 2].map((which) => runs.reduce((sum, run) => sum + run[which], 0) / starts);
   return [ratio(`Delay on a ${TOOLS}-tool turn: ${agent.name}`, own - none, bare - none, agent.turn)];
 }
