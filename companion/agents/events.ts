@@ -26,7 +26,7 @@ export type AgentEvent = { at?: number; source?: string } & (
   | { type: "noted"; notes: AgentsNotes & Pick<Notes, "isViewed" | "reply" | "answers"> }
   /** For an agent whose todo list is not written whole by one call. */
   | { type: "todos"; todos: Todo[] }
-  /** The turn has finished, unless a stop hook of the user's, which may still be running, sends the agent back. */
+  /** The turn has finished, unless a stop hook of the user's sends the agent back. It needs `reportsStopping`. */
   | { type: "stopping"; reply?: string }
   | { type: "tool-started"; call: string; owner?: string; tool: Tool }
   /** With no `call`, all of the owner's calls have ended. `tool` is for a call whose start may come later or never. */

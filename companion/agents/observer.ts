@@ -30,6 +30,8 @@ export interface Observer<Signal, F extends Follower<Signal>> {
   pane?: PaneSigns<F>;
   /** For an agent that may not tell of a Yes to a command. The runtime then looks for that command's process. */
   shell?: ShellRule;
+  /** The agent reports `stopping`. The runtime then looks for its stop hooks' processes. */
+  reportsStopping?: true;
   /** Starts following the agent's files or its server. Resolves once sessions that are running have been reported. */
   watch?(): Promise<unknown>;
   /** Called once a hook's events have been reported. `track` is undefined if the hook's conversation has no row. */

@@ -41,7 +41,9 @@ export async function openDesk(agent, usualActor, { config = {}, copies = 1, has
     /** With `own.execMs`, a child still has its parent's name for that long. */
     function spawn(args) {
       const child = ++lastPid;
-      const origin = { parent: own.runner, startedAt: clock.now() };
+      // `ps` gives whole seconds, and Linux's /proc is finer.
+      const startedAt = own.hasExactStarts ? clock.now() : clock.now() - (clock.now() % 1000);
+      const origin = { parent: own.runner, startedAt };
       world.processes.run(child, { ...origin, args: own.execMs ? agent.name : args });
       if (own.execMs) clock.after(own.execMs, () => world.processes.run(child, { ...origin, args }));
       return () => world.processes.kill(child);

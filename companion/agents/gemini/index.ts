@@ -33,6 +33,7 @@ export const gemini: Agent<Signal, Conversation> = {
       dialog: { cue: CUE, find: (text) => dialogIn(text, DIALOGS) },
     },
     shell: { before: "EXIT", after: "__code=$?; exit $__code" },
+    reportsStopping: true,
     commands: { read: (track) => exchangeIn(track.view().facts.transcript) },
   }),
 };

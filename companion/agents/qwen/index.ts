@@ -31,6 +31,7 @@ export const qwen: Agent<Signal, Conversation> = {
     roleOf: (caller) => roleBy(headlessRule, caller, host),
     follow,
     pane: { title: (text, conversation) => conversation.stateInTitle(text), trailsHooks: true },
+    reportsStopping: true,
     commands: { read: (track) => exchangeIn(track.view().facts.transcript) },
   }),
 };

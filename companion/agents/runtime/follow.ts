@@ -9,7 +9,7 @@ import { watchApprovals } from "./approvals";
 import { watchSigns } from "./pane-signs";
 import { createRoster } from "./roster";
 import type { HookOutput, Listener, Source, SourceContext } from "./source";
-import { endAfterHooks } from "./stop-hooks";
+import { watchStopHooks } from "./stop-hooks";
 import { createTrack, type OwnTrack, type Sender } from "./track";
 import { watchTranscripts } from "./transcripts";
 
@@ -58,13 +58,13 @@ async function follow(agent: Agent, context: SourceContext): Promise<Listener> {
   const observer = agent.observe(host);
   const signs = observer.pane && watchSigns(observer.pane, host);
   const approvals = observer.shell && watchApprovals(observer.shell, host);
+  const stopHooks = observer.reportsStopping && watchStopHooks(observer.shell ?? "plain", host);
   const transcripts = watchTranscripts(agent, host);
 
   function afterReport(track: Track, events: AgentEvent[]) {
     signs?.afterReport(track);
     approvals?.afterReport(track);
-    const stop = events.find((event) => event.type === "stopping");
-    if (stop) void supervise("stop hooks", () => endAfterHooks(track, stop.reply, observer.shell ?? "plain", host));
+    stopHooks?.afterReport(track, events);
   }
 
   function namedIn({ process, role, isUntraced }: Sighting): Sender {

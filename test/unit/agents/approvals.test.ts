@@ -86,6 +86,8 @@ describe("Codex without its daemon", () => {
     "doubts its wait if a process that it cannot tell appears after %i ms, and stays",
     async (ms) => {
       const { own, rows, pass } = await desk();
+      // By `ps`, one that appears at once cannot be told from the helper of the next test.
+      own.hasExactStarts = ms === 0;
       await withoutDaemon.askToRun(own);
       await pass(ms);
       own.spawn("npm exec jest");
@@ -93,6 +95,15 @@ describe("Codex without its daemon", () => {
       expect(rows()).toMatchObject([{ state: "waiting", unconfirmed: true }]);
     },
   );
+
+  test("does not doubt its wait because of the helper that it starts just before its first call", async () => {
+    const { terminal, own, rows, pass } = await desk();
+    own.spawn("/bin/codex-code-mode-host --listen grpc+stdio://");
+    await pass(20);
+    await terminal.does("askToRun");
+    await pass(10_000);
+    expect(rows().map(({ state, unconfirmed }) => [state, !!unconfirmed])).toEqual([["waiting", false]]);
+  });
 
   test("alerts once for a task whose subagent is never heard to stop", async () => {
     const { alerts, pass } = await desk("delegate");

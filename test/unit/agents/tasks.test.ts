@@ -86,6 +86,30 @@ describe.each(WAYS)("%s", (_, agent, actor) => {
     expect(await exchange()).toMatchObject({ prompt: "Go", reply: "Done." });
   });
 
+  /** Plays a step in the same second as the prompt, which is as finely as `ps` tells when a process started. */
+  async function quickTurn({ own }, step) {
+    await own.pass(1001 - (own.now() % 1000));
+    own.spawn("node /bin/mcp-server");
+    own.turn++;
+    await actor.prompt(own);
+    await own.pass(400);
+    await actor[step](own);
+    await own.pass();
+  }
+
+  testWith("overruleStop", "a slow hook can also overrule the stop of a very quick turn", async () => {
+    const { terminal, story, alerts } = await deskAfter([]);
+    await quickTurn(terminal, "overruleStop");
+    await terminal.does("finish");
+    expect([story(), alerts()]).toEqual([["running", "idle"], ["finished"]]);
+  });
+
+  test("a server that started just before a very quick turn is not taken for a stop hook", async () => {
+    const { terminal, rows } = await deskAfter([]);
+    await quickTurn(terminal, "finish");
+    expect(rows()).toMatchObject([{ reason: "finished" }]);
+  });
+
   testWith(
     "delegate",
     "a task that ends in a quick word on long background work has one alert, at its end",
