@@ -16,8 +16,9 @@ export const osascriptArgs = (script: string, args: string[]): string[] => ["-e"
 export function runForCompanion({ id, script, args }: ScriptMessage): Promise<ScriptResultMessage> {
   const options = { env: plainEnvironment(), timeout: PROMPT_MS, killSignal: "SIGKILL" } as const;
   return new Promise((resolve) => {
-    execFile("osascript", osascriptArgs(script, args), options, (failure, stdout, stderr) => {
-      const error = failure ? excerpt(stderr, 1000) || "it gave no answer" : undefined;
+    const child = execFile("osascript", osascriptArgs(script, args), options, (failure, stdout, stderr) => {
+      // Node reports no failure if it kills a script that had ended unnoticed, though it drops the output.
+      const error = failure || child.killed ? excerpt(stderr, 1000) || "it gave no answer" : undefined;
       resolve({ type: "scriptResult", id, stdout, error });
     });
   });

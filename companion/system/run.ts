@@ -32,10 +32,12 @@ export async function run(program: string, args: string[], options: RunOptions =
     const settings = { env: { ...inherited, ...env }, timeout, killSignal: "SIGKILL", maxBuffer: 2 ** 24 } as const;
     try {
       const child = execFile(file, args, settings, (error, stdout, stderr) => {
-        if (!error) return resolve({ ok: true, stdout, stderr });
+        // If this process stalls past the limit, Node drops the unread output of a program that worked, with no error.
+        const timedOut = error ? error.killed : child.killed;
+        if (!error && !timedOut) return resolve({ ok: true, stdout, stderr });
         // Node's own message would quote the arguments, which may hold a user's text.
-        const cause = error.killed ? "did not answer in time" : `failed (${excerpt(stderr) || error.code})`;
-        resolve({ ok: false, error: `${program} ${cause}`, stdout, timedOut: error.killed });
+        const cause = timedOut ? "did not answer in time" : `failed (${excerpt(stderr) || error?.code})`;
+        resolve({ ok: false, error: `${program} ${cause}`, stdout, timedOut });
       });
       // A program that exits without reading its input is reported by its exit status.
       endOnExit(child)
